@@ -1,0 +1,150 @@
+"""What a release offers, and what a later one would break.
+
+`python -m tests.support.promises`, run at a release, rewrites the fixtures from the code.
+"""
+
+import dataclasses
+import inspect
+import json
+import pkgutil
+from importlib import import_module
+from symtable import symtable
+
+import kings_corner
+from tests.support.tools import ROOT
+
+FIXTURES = ROOT / "tests/fixtures"
+_ABSENT = object()
+_POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+_MAY_NOT_FALL = ("maximum", "maxLength", "maxItems")
+_MAY_NOT_RISE = ("minimum", "minLength", "minItems")
+_PROSE = ("description", "summary", "example", "info", "links")
+
+
+def broken_in_document(old, new, path="", named=False):
+    """Where an OpenAPI document takes away from an earlier one, or asks for more."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        if not named:
+            yield from _newly_demanded(old, new, path)
+        for key, value in old.items():
+            here = f"{path}/{key}"
+            if not named and key in (*_PROSE, *_MAY_NOT_FALL, *_MAY_NOT_RISE):
+                continue
+            if key not in new:
+                yield f"{here} is gone"
+            elif key == "parameters" and isinstance(value, list):
+                before, after = _by_name(value), _by_name(new[key])
+                yield from broken_in_document(before, after, here, named=True)
+            else:
+                yield from broken_in_document(value, new[key], here, key == "properties")
+    elif isinstance(old, list) and isinstance(new, list):
+        if path == "/tags":
+            old, new = _by_name(old), _by_name(new)
+        yield from (f"{path} has lost {item}" for item in old if item not in new)
+    elif old != new:
+        yield f"{path} was {old} and is {new}"
+
+
+def _by_name(items):
+    return {item.get("name") or item["$ref"]: item for item in items}
+
+
+def _newly_demanded(old, new, path):
+    # A response may promise more. Only what a client sends is closed to unknown fields.
+    is_sent = new.get("additionalProperties") is False or path.endswith(("/Move", "/MoveList"))
+    if isinstance(new.get("required"), list):
+        added = set(new["required"]) - set(old.get("required", ()))
+        yield from (f"{path}/{name} is newly required" for name in added if is_sent)
+    elif new.get("required") and not old.get("required"):
+        yield f"{path} is newly required"
+    if "requestBody" in new and "requestBody" not in old:
+        yield f"{path} newly takes a body"
+    if old.get("security") == [] and new.get("security") and {} not in new["security"]:
+        yield f"{path} newly needs a token"
+    if "enum" in new and not set(new["enum"]) <= set(old.get("enum", ())):
+        yield f"{path} has an enum that generated clients do not know"
+    if isinstance(new.get("parameters"), list):
+        known = _by_name(old.get("parameters", []))
+        for name, parameter in _by_name(new["parameters"]).items():
+            if parameter.get("required") and name not in known:
+                yield f"{path} newly requires {name}"
+    for limit in (*_MAY_NOT_FALL, *_MAY_NOT_RISE):
+        sign = 1 if limit in _MAY_NOT_FALL else -1
+        if limit in new and (limit not in old or sign * new[limit] < sign * old[limit]):
+            yield f"{path} has a tighter {limit}"
+
+
+def python_names():
+    """Every name without an underscore that a module defines, with its parameters if any."""
+    names = {}
+    for found in pkgutil.walk_packages(kings_corner.__path__, "kings_corner."):
+        if found.name.endswith("__main__"):
+            continue
+        module = import_module(found.name)
+        for name in _defined(inspect.getsource(module)):
+            value, path = getattr(module, name), f"{found.name}:{name}"
+            ours = getattr(value, "__module__", None) == found.name
+            names[path] = _parameters(value) if ours else None
+            if ours and inspect.isclass(value):
+                for member in {*vars(value), *_fields(value)}:
+                    inner = getattr(value, member, None)
+                    planted = inspect.isfunction(inner) and inner.__module__ != found.name
+                    if not member.startswith("_") and not planted:  # by a library's base class
+                        names[f"{path}.{member}"] = _parameters(inner)
+    return dict(sorted(names.items()))
+
+
+def _defined(source):
+    symbols = symtable(source, "", "exec").get_symbols()
+    names = [s.get_name() for s in symbols if s.is_assigned() and not s.is_imported()]
+    return [name for name in names if not name.startswith("_")]
+
+
+def _fields(value):
+    return [f.name for f in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
+
+
+def _parameters(value):
+    """Such as `name POSITIONAL_OR_KEYWORD optional`, one for each."""
+    if not (inspect.isfunction(inspect.unwrap(value)) or inspect.isclass(value)):
+        return None
+    try:
+        parameters = inspect.signature(value, follow_wrapped=False).parameters.values()
+    except ValueError:  # it takes whatever its built-in parent does
+        return None
+    return [
+        f"{p.name} {p.kind.name} "
+        + ("required" if p.default is p.empty and "VAR" not in p.kind.name else "optional")
+        for p in parameters
+    ]
+
+
+def broken_in_python(released):
+    for path, parameters in released.items():
+        module, _, names = path.partition(":")
+        value = import_module(module)
+        for name in names.split("."):
+            value = getattr(value, name, None if name in _fields(value) else _ABSENT)
+        if value is _ABSENT:
+            yield f"{path} is gone"
+        elif parameters is not None and not is_compatible(parameters, _parameters(value)):
+            yield f"{path} took {parameters} and takes {_parameters(value)}"
+
+
+def is_compatible(old, new):
+    if new is None:
+        return False
+    old, new = ([each.split() for each in parameters] for parameters in (old, new))
+    in_order = [[name for name, kind, _ in side if kind in _POSITIONAL] for side in (old, new)]
+    needed = [{name for name, _, need in side if need == "required"} for side in (old, new)]
+    return (
+        in_order[1][: len(in_order[0])] == in_order[0]
+        and {(name, kind) for name, kind, _ in old} <= {(name, kind) for name, kind, _ in new}
+        and needed[1] <= needed[0]
+    )
+
+
+if __name__ == "__main__":
+    lines = (f" {json.dumps(name)}: {json.dumps(p)}" for name, p in python_names().items())
+    (FIXTURES / "released-python.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+    (FIXTURES / "released-openapi.json").write_text((ROOT / "docs/openapi.json").read_text())

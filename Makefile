@@ -20,7 +20,7 @@ lint: .venv/has-lint
 	$(BIN)/lint-imports
 
 # The checks that also need Node, Java, Chromium and git.
-kit: .venv/has-test .venv/has-kit $(REDIS) tests/kit/node_modules
+kit: .venv/has-test .venv/has-lint .venv/has-kit $(REDIS) tests/kit/node_modules
 	$(BIN)/pytest tests/kit $(ARGS)
 
 bench: .venv/has-test .venv/has-bench $(REDIS)

@@ -1,5 +1,7 @@
+import time
 from random import Random
 
+import gevent
 import pytest
 from hypothesis import given, settings
 
@@ -9,6 +11,7 @@ from kings_corner.bots.levels import LEVELS, choose
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN
+from kings_corner.service import autoplay
 from kings_corner.service.autoplay import bot_moves
 from tests.rules.test_invariants import chances, games, states
 from tests.support.positions import after, dealt, hand, hidden_cards_rearranged, position, step
@@ -65,6 +68,20 @@ def test_a_search_is_bounded_by_a_count_of_positions():
     found = search.lines(view.rules, view.position, lambda: looked_at.append(1))
     assert search.MAX_POSITIONS / 2 < len(looked_at) <= search.MAX_POSITIONS + 200
     assert found[0].moves[-1] == END_TURN
+
+
+@pytest.mark.parametrize("level", ["medium", "hard"])
+def test_a_thinking_bot_gives_way_to_the_workers_other_requests(level, monkeypatch):
+    cards = " ".join(card for card in DECK if card[:-1] in ("2", "4", "6", "7", "9", "10", "Q"))
+    game = position(cards, north="", east="", south="JH", west="8S", preset="pagat")
+    monkeypatch.setattr(time, "sleep", gevent.sleep)  # as in a worker
+    monkeypatch.setattr(autoplay, "THINK_SECONDS", 0)
+    thinking, turns = gevent.spawn(bot_moves, level, game, None), 0
+    while not thinking.ready():
+        gevent.sleep(1e-6)
+        turns += 1
+    assert thinking.get()[-1] == END_TURN
+    assert turns > 100
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -93,6 +93,20 @@ def test_alarms_of_damaged_and_vanished_games_do_not_stop_the_others(api, tables
     assert (sweep(tables), timeouts(sound), redis.zcard("kc:deadlines")) == (3, [0], 1)
 
 
+def test_no_kind_of_failure_holds_up_other_clocks(api, tables, run_down, redis, caplog):
+    broken, *sound = (api.dealt(turn_seconds=60) for _ in range(10))
+    run_down(broken, ago=9000)
+    for match in sound:
+        run_down(match)
+    key = state_key(broken.id)
+    redis.set(key, redis.get(key).replace(b'"turn":{"seat":0', b'"turn":{"seat":8'))
+    redis.zadd("kc:deadlines", {b"not an alarm \xff": 1})
+    sweep(tables)
+    assert [timeouts(match) for match in sound] == [[0]] * 9
+    assert {"game_id": broken.id} in [record.facts for record in caplog.records]
+    assert sweep(tables) == 0
+
+
 def test_a_finished_games_stream_is_spent_after_ten_minutes(api, tables, redis):
     match = won(api)
     table = tables.games.load(match.id).table

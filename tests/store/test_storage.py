@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from kings_corner.rules.seating import resign
+from kings_corner.service.identity import Caller
 from kings_corner.store.games import state_key
 from kings_corner.store.table import FORMAT
 from tests.support.client import Match, code, ok, won
@@ -10,14 +12,18 @@ from tests.support.tools import ROOT, eventually
 
 
 def test_a_commit_on_an_old_version_writes_nothing(api):
-    match = api.dealt()
-    games = api.service.tables.games
-    old = games.load(match.id, after=-1, limit=1)
-    ok(match.post(0, "draw"))
-    before = match.game(0), match.log()
-    assert not games.commit(old.table, old.events)
-    assert not games.delete(old.table)
-    assert (match.game(0), match.log()) == before
+    beaten, alone = api.dealt(), api.dealt()
+    tables = api.service.tables
+
+    def resign_as_loaded(match, meanwhile):
+        now, table, *_ = tables.games.load(match.id)
+        meanwhile()
+        return table, tables.commit(Caller(), now, table, resign(table.game, 0))
+
+    assert resign_as_loaded(alone, lambda: None)[1]
+    old, outcome = resign_as_loaded(beaten, lambda: ok(beaten.post(0, "draw")))
+    assert (outcome, tables.games.delete(old)) == (None, False)
+    assert (beaten.game()["status"], beaten.log()[-1]["type"]) == ("playing", "card_drawn")
 
 
 def test_all_of_a_games_keys_expire_together_and_each_change_renews_them(api, redis, keys):

@@ -1,16 +1,9 @@
-"""What a release offers, and what a later one would break.
-
-`python -m tests.support.promises`, run at a release, rewrites the fixtures from the code.
-"""
+"""What a release offers, and what a later one would break."""
 
 import dataclasses
 import inspect
-import json
-import pkgutil
 from importlib import import_module
-from symtable import symtable
 
-import kings_corner
 from tests.support.tools import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -74,32 +67,6 @@ def _newly_demanded(old, new, path):
             yield f"{path} has a tighter {limit}"
 
 
-def python_names():
-    """Every name without an underscore that a module defines, with its parameters if any."""
-    names = {}
-    for found in pkgutil.walk_packages(kings_corner.__path__, "kings_corner."):
-        if found.name.endswith("__main__"):
-            continue
-        module = import_module(found.name)
-        for name in _defined(inspect.getsource(module)):
-            value, path = getattr(module, name), f"{found.name}:{name}"
-            ours = getattr(value, "__module__", None) == found.name
-            names[path] = _parameters(value) if ours else None
-            if ours and inspect.isclass(value):
-                for member in {*vars(value), *_fields(value)}:
-                    inner = getattr(value, member, None)
-                    planted = inspect.isfunction(inner) and inner.__module__ != found.name
-                    if not member.startswith("_") and not planted:  # by a library's base class
-                        names[f"{path}.{member}"] = _parameters(inner)
-    return dict(sorted(names.items()))
-
-
-def _defined(source):
-    symbols = symtable(source, "", "exec").get_symbols()
-    names = [s.get_name() for s in symbols if s.is_assigned() and not s.is_imported()]
-    return [name for name in names if not name.startswith("_")]
-
-
 def _fields(value):
     return [f.name for f in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
 
@@ -142,9 +109,3 @@ def is_compatible(old, new):
         and {(name, kind) for name, kind, _ in old} <= {(name, kind) for name, kind, _ in new}
         and needed[1] <= needed[0]
     )
-
-
-if __name__ == "__main__":
-    lines = (f" {json.dumps(name)}: {json.dumps(p)}" for name, p in python_names().items())
-    (FIXTURES / "released-python.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
-    (FIXTURES / "released-openapi.json").write_text((ROOT / "docs/openapi.json").read_text())

@@ -46,8 +46,9 @@ def test_a_move_makes_two_round_trips_whatever_the_limits(api, backend):
 
 
 def test_the_default_limit_leaves_room_for_a_classroom(api):
-    pupils, looks_a_minute = 40, 20
+    pupils, looks_a_minute = 40, 30
     assert set(statuses(lambda: api.get("/v1/games"), pupils * looks_a_minute)) == {200}
+    assert code(api.get("/v1/games")) == "rate_limited"
 
 
 def test_limits_can_be_off(make_api, backend):

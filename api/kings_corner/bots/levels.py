@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import get_args
 
 from kings_corner.bots.judge import best_line, fitted
 from kings_corner.bots.search import lines
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, Move
+from kings_corner.rules.terms import Level
 from kings_corner.rules.view import View
 
-LEVELS = ("easy", "medium", "hard")
+LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 def choose(
-    level: str, view: View, chance: Random, pause: Callable[[], None] = lambda: None
+    level: Level, view: View, chance: Random, pause: Callable[[], None] = lambda: None
 ) -> tuple[Move, ...]:
     """The next moves: the draw if it is due, else one move (easy) or the rest of the turn."""
     if view.must_draw:

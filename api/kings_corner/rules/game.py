@@ -11,10 +11,11 @@ from kings_corner.rules.moves import Position
 from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import Piles
 from kings_corner.rules.refusal import Refusal
+from kings_corner.rules.terms import GameEnd, Level, Status
 from kings_corner.rules.view import View
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 4
-STATUSES = {
+STATUSES: dict[Status, str] = {
     "waiting": "has not been dealt yet",
     "playing": "is being played",
     "between_rounds": "is between rounds",
@@ -26,7 +27,7 @@ STATUSES = {
 class Player:
     id: str
     name: str
-    bot: str | None = None
+    bot: Level | None = None
     points: int = 0
     chips: int | None = None
     resigned: bool = False
@@ -72,10 +73,10 @@ class Game:
     rules: Rules
     max_players: int = MAX_PLAYERS
     players: tuple[Player, ...] = ()
-    status: str = "waiting"
+    status: Status = "waiting"
     round: Round | None = None  # the running one, or the last
     pot: int | None = None
-    end_reason: str | None = None
+    end_reason: GameEnd | None = None
 
     @property
     def dealt(self) -> Round:
@@ -119,7 +120,7 @@ class Game:
             round_.recent_tops,
         )
 
-    def require_status(self, *statuses: str) -> None:
+    def require_status(self, *statuses: Status) -> None:
         if self.status not in statuses:
             raise Refusal("wrong_status", f"Not now: the game {STATUSES[self.status]}.")
 

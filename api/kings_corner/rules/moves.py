@@ -1,17 +1,18 @@
 """Moves, and what they do to the cards within a player's reach."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from kings_corner.rules.cards import Card
 from kings_corner.rules.piles import COMPLETE, Pile, Piles
 
-MOVE_TYPES = ("draw", "play", "shift", "tuck", "end_turn")
+MoveType = Literal["draw", "play", "shift", "tuck", "end_turn"]
+MOVE_TYPES: tuple[MoveType, ...] = get_args(MoveType)
 
 
 class Move(NamedTuple):
     """One move. The fields that its type does not use are empty."""
 
-    type: str
+    type: MoveType
     card: Card = ""
     from_pile: str = ""
     to_pile: str = ""

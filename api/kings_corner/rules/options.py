@@ -1,43 +1,39 @@
 """House rules: data that the one engine reads."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args, get_origin, get_type_hints
+
+Preset = Literal["classic", "pagat"]
 
 
 @dataclass(frozen=True, slots=True)
 class Rules:
     """The effective value of every option. The defaults are the classic game."""
 
-    preset: str = "classic"
-    first_player: str = "left_of_dealer"
-    next_dealer: str = "left"
+    preset: Preset = "classic"
+    first_player: Literal["left_of_dealer", "high_card"] = "left_of_dealer"
+    next_dealer: Literal["left", "loser"] = "left"
     tuck: bool = False
-    missed_draw: str = "refuse"
-    scoring: str = "points"
+    missed_draw: Literal["refuse", "lose_turn", "penalty_card"] = "refuse"
+    scoring: Literal["points", "chips"] = "points"
     target_score: int | None = None
     max_rounds: int = 1
     chip_ante: int = 0
-    chip_payout: str = "per_player"
-    draw: str = "start"
-    must_play: str = "all"
-    drawn_king: str = "corner"
+    chip_payout: Literal["per_player", "per_card"] = "per_player"
+    draw: Literal["start", "end"] = "start"
+    must_play: Literal["all", "kings", "none"] = "all"
+    drawn_king: Literal["corner", "hand"] = "corner"
     kings_on_sides: bool = False
 
 
-PRESETS: dict[str, dict[str, Any]] = {
+PRESETS: dict[Preset, dict[str, Any]] = {
     "classic": {},
     "pagat": {"draw": "end", "must_play": "none", "drawn_king": "hand", "kings_on_sides": True},
 }
-CHOICES = {
-    "preset": tuple(PRESETS),
-    "first_player": ("left_of_dealer", "high_card"),
-    "next_dealer": ("left", "loser"),
-    "missed_draw": ("refuse", "lose_turn", "penalty_card"),
-    "scoring": ("points", "chips"),
-    "chip_payout": ("per_player", "per_card"),
-    "draw": ("start", "end"),
-    "must_play": ("all", "kings", "none"),
-    "drawn_king": ("corner", "hand"),
+CHOICES: dict[str, tuple[str, ...]] = {
+    name: get_args(hint)
+    for name, hint in get_type_hints(Rules).items()
+    if get_origin(hint) is Literal
 }
 RANGES = {"target_score": (1, 500), "max_rounds": (1, 100), "chip_ante": (0, 5)}
 
@@ -50,7 +46,7 @@ class Contradiction(ValueError):
         self.option = option
 
 
-def house_rules(preset: str = "classic", **options: Any) -> Rules:
+def house_rules(preset: Preset = "classic", **options: Any) -> Rules:
     """The preset overridden by `options`, whose values come from CHOICES and RANGES."""
     chosen = PRESETS[preset] | options
     if chosen.get("scoring") == "chips":

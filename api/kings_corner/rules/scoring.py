@@ -7,16 +7,17 @@ from kings_corner.rules.cards import penalty
 from kings_corner.rules.chips import pay_out
 from kings_corner.rules.game import Game
 from kings_corner.rules.step import Event, FinalHand, RoundResult, Step, happened
+from kings_corner.rules.terms import GameEnd, RoundEnd
 
 
-def end_round(game: Game, reason: str) -> Step:
+def end_round(game: Game, reason: RoundEnd) -> Step:
     """Score a round in which the player on turn `went_out`, or that is `blocked`."""
     step = pay_out(game, game.dealt.turn.seat) if reason == "went_out" else Step(game)
     step = step.then(_score, reason)
     return step.then(end_game, "completed") if _is_decided(step.game) else step
 
 
-def end_game(game: Game, reason: str) -> Step:
+def end_game(game: Game, reason: GameEnd) -> Step:
     game = replace(game, status="finished", end_reason=reason)
     return happened(game, {"type": "game_ended", "reason": reason, "winners": outcome(game)[0]})
 
@@ -45,7 +46,7 @@ def deficit(game: Game, seat: int) -> int:
     return player.points if player.chips is None else -player.chips
 
 
-def _score(game: Game, reason: str) -> Step:
+def _score(game: Game, reason: RoundEnd) -> Step:
     round_ = game.dealt
     hands = tuple(
         FinalHand(seat, cards, penalty(cards), game.players[seat].chips)

@@ -2,25 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Concatenate, NamedTuple, ParamSpec, Required, TypedDict
+from typing import Concatenate, Literal, NamedTuple, ParamSpec, Required, TypedDict, get_args
 
 from kings_corner.rules.cards import Card
 from kings_corner.rules.game import Game
+from kings_corner.rules.terms import GameEnd, RoundEnd, TurnEnd
 
 P = ParamSpec("P")
 
-EVENT_TYPES = (
-    *("player_joined", "player_left", "player_resigned"),
-    *("card_cut", "round_started", "card_laid", "turn_started"),
-    *("card_drawn", "card_played", "card_tucked", "pile_shifted", "pile_cleared"),
-    *("chips_paid", "chips_won", "turn_ended", "round_ended", "game_ended", "rematch_created"),
-)
+EventType = Literal[
+    "player_joined", "player_left", "player_resigned",
+    "card_cut", "round_started", "card_laid", "turn_started",
+    "card_drawn", "card_played", "card_tucked", "pile_shifted", "pile_cleared",
+    "chips_paid", "chips_won", "turn_ended", "round_ended", "game_ended", "rematch_created",
+]  # fmt: skip
+EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
 
 
 class Event(TypedDict, total=False):
     """A public fact. No event names a card that is in a hand or in the stock."""
 
-    type: Required[str]
+    type: Required[EventType]
     seat: int
     player_id: str
     name: str
@@ -29,7 +31,7 @@ class Event(TypedDict, total=False):
     from_pile: str
     to_pile: str
     count: int
-    reason: str
+    reason: TurnEnd | RoundEnd | GameEnd
     winners: list[int]
     game_id: str
 
@@ -47,7 +49,7 @@ class RoundResult:
     """A finished round. It is kept apart from the game, which so never grows."""
 
     number: int
-    reason: str
+    reason: RoundEnd
     winners: list[int]
     losers: list[int]
     hands: tuple[FinalHand, ...]

@@ -12,7 +12,8 @@ from kings_corner.rules.piles import first_empty_corner
 from kings_corner.rules.reasons import why_not
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.scoring import end_round
-from kings_corner.rules.step import Event, Step, happened
+from kings_corner.rules.step import Event, EventType, Step, happened
+from kings_corner.rules.terms import TurnEnd
 
 IDLE_TURNS_EACH = 2  # that block a round
 REMEMBERED_TURNS = 12
@@ -51,7 +52,7 @@ def make_move(game: Game, move: Move) -> Step:
     return step if step.game.dealt.hands[view.seat] else step.then(end_round, "went_out")
 
 
-def end_turn(game: Game, reason: str) -> Step:
+def end_turn(game: Game, reason: TurnEnd) -> Step:
     """End the turn unchecked: the closing draw, the chip for not playing, the next player."""
     rules, turn = game.rules, game.dealt.turn
     step = Step(game)
@@ -83,7 +84,7 @@ def _move_cards(game: Game, move: Move) -> Step:
     if move.type == "shift":
         events = [Event(type="pile_shifted", seat=seat, from_pile=move.from_pile, to_pile=target)]
     else:
-        kind = "card_played" if move.type == "play" else "card_tucked"
+        kind: EventType = "card_played" if move.type == "play" else "card_tucked"
         events = [Event(type=kind, seat=seat, card=move.card, to_pile=target)]
 
     cleared = round_.cleared

@@ -11,6 +11,7 @@ from gunicorn.http.errors import ParseException
 from gunicorn.workers.ggevent import GeventWorker
 
 from kings_corner.logs import log
+from kings_corner.rules.refusal import ErrorCode
 from kings_corner.web.problems import CODES, problem
 
 STALL_SECONDS = 20  # for which a client may neither send its body nor read the answer
@@ -38,6 +39,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: Any) -> None:
         """Answer what is not valid HTTP. gunicorn would log and echo the line, token and all."""
+        code: ErrorCode
         if isinstance(error, ParseException):
             code, detail = "malformed_request", f"This is not valid HTTP ({type(error).__name__})."
             log.warning(detail)

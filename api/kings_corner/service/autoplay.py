@@ -8,6 +8,7 @@ from kings_corner.rules.dealing import deal, next_round_number
 from kings_corner.rules.game import Game
 from kings_corner.rules.moves import Move
 from kings_corner.rules.step import Step
+from kings_corner.rules.terms import Level
 from kings_corner.rules.turns import make_moves
 from kings_corner.store.table import Table
 
@@ -27,7 +28,7 @@ def let_bots_move(step: Step, seed: str | None) -> Step:
     return step._replace(drawn=drawn)  # what a bot drew is not the caller's to see
 
 
-def bot_moves(level: str, game: Game, seed: str | None) -> tuple[Move, ...]:
+def bot_moves(level: Level, game: Game, seed: str | None) -> tuple[Move, ...]:
     view, round_ = game.view(), game.dealt
     moment = (
         round_.number,

@@ -10,6 +10,7 @@ from kings_corner.rules.game import MAX_PLAYERS, Game, Player
 from kings_corner.rules.options import Rules
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Step
+from kings_corner.rules.terms import Level
 from kings_corner.service.identity import (
     Caller,
     digest,
@@ -18,9 +19,11 @@ from kings_corner.service.identity import (
     no_such_game,
     require_host,
     require_player,
+    seat_of,
     token_secret,
 )
-from kings_corner.service.tables import Outcome, Tables, key_reused
+from kings_corner.service.receipts import key_reused
+from kings_corner.service.tables import Outcome, Tables
 from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.reservations import Reservation, Reservations
 from kings_corner.store.table import Table
@@ -30,7 +33,7 @@ MAX_LOBBY_EVENTS = 200  # joins and leaves, so that churn cannot grow a log for 
 
 class NewPlayer(NamedTuple):
     name: str = ""
-    bot: str | None = None
+    bot: Level | None = None
 
 
 @dataclass(frozen=True)
@@ -141,15 +144,14 @@ def _hashed_tokens(game_id: str, players: list[Player], secret: str) -> dict[str
 
 
 def _admission(outcome: Outcome, wanted: Sequence[NewPlayer], secret: str) -> Admission:
-    """Tokens for the humans that the request's events seated, the first time and on a retry."""
-    table = outcome.table
-    tokens = [
-        PlayerToken(
-            event["player_id"], event["seat"], make_token(secret, table.id, event["player_id"])
-        )
-        for player, (_, _, event) in zip(wanted, outcome.events, strict=True)
-        if not player.bot
-    ]
-    if tokens:
-        outcome = outcome._replace(seat=table.game.seat_of(tokens[0].player_id))
-    return Admission(outcome, tokens)
+    """Tokens for the humans whom the request seated. On a retry, those that still work."""
+    table, tokens = outcome.table, []
+    joined = (event["player_id"] for _, _, event in outcome.events if "player_id" in event)
+    humans = [id_ for player, id_ in zip(wanted, joined, strict=False) if not player.bot]
+    for player_id in humans:
+        token = make_token(secret, table.id, player_id)
+        if (seat := seat_of(table, token)) is not None:
+            tokens.append(PlayerToken(player_id, seat, token))
+    if humans and not tokens:
+        raise Refusal("forbidden", "The seat that this request took has been given up since.")
+    return Admission(outcome._replace(seat=tokens[0].seat) if tokens else outcome, tokens)

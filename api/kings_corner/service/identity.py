@@ -35,6 +35,11 @@ def new_id(length: int = 12) -> str:
     return "".join(secrets.choice(_CROCKFORD) for _ in range(length))
 
 
+def derived_id(text: str) -> str:
+    """An ID that everyone who knows `text` arrives at, and that does not give `text` away."""
+    return "".join(_CROCKFORD[byte % 32] for byte in sha256(text.encode()).digest()[:12])
+
+
 def parse_game_id(text: str) -> str:
     game_id = text.lower().translate(_LOOKALIKES)
     if not GAME_ID.fullmatch(game_id):

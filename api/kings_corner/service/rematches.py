@@ -3,41 +3,58 @@
 from dataclasses import replace
 
 from kings_corner.rules import seating
+from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Event, Step, happened
-from kings_corner.service.identity import Caller, new_id, no_such_game, require_player, seat_of
+from kings_corner.service.identity import Caller, derived_id, no_such_game, require_player, seat_of
 from kings_corner.service.tables import Outcome, Tables
 from kings_corner.store.table import Table
 
+MAX_REMATCHES = 20  # of one game, so that deleting each in turn cannot grow its log for ever
+_TAIL = 5 * MAX_REMATCHES  # events, among which are all of a game's `rematch_created`
+
 
 def rematch(tables: Tables, caller: Caller) -> Outcome:
-    """Create the new game, then link it. Whoever loses the race to link deletes their own."""
-    made: list[Table] = []
+    """Create the new game, then link it. All who ask at once create the same one."""
 
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         require_player(table, seat)
         step = seating.rematch(table.game)
         if table.rematch_id and tables.games.load(table.rematch_id):
             return table, Step(table.game)
-        made.append(_open(tables, table, step))
-        linked = Event(type="rematch_created", game_id=made[-1].id)
-        return replace(table, rematch_id=made[-1].id), happened(table.game, linked)
+        if table.rematch_id and len(_links(tables, table.id, table.version)) >= MAX_REMATCHES:
+            raise Refusal("game_full", "This game has had too many rematches. Start a new game.")
+        game_id = _open(tables, table, step)
+        linked = Event(type="rematch_created", game_id=game_id)
+        return replace(table, rematch_id=game_id), happened(table.game, linked)
 
     outcome = tables.change(caller, decide)
-    linked = outcome.events[0].event["game_id"] if outcome.events else outcome.table.rematch_id
-    for spare in made:
-        if spare.id != linked:
-            tables.delete(spare)
-    snapshot = tables.games.load(linked or "")
+    game_id = _first_answer(tables, caller) if outcome.replayed else outcome.table.rematch_id
+    snapshot = tables.games.load(game_id or "")
     if snapshot is None:
         raise no_such_game()
     seat = seat_of(snapshot.table, caller.token)
+    if seat is None:
+        raise Refusal("forbidden", "You have left the rematch, or were removed from it.")
     return Outcome(snapshot.table, seat, replayed=outcome.replayed)
 
 
-def _open(tables: Tables, old: Table, step: Step) -> Table:
-    now = tables.games.now()
+def _open(tables: Tables, old: Table, step: Step) -> str:
+    game_id, now = derived_id(f"{old.id}:{old.rematch_id}"), tables.games.now()
     tokens = {h: id_ for h, id_ in old.tokens.items() if step.game.seat_of(id_) is not None}
-    table = Table(new_id(), step.game, tokens, now, turn_seconds=old.turn_seconds, is_rematch=True)
-    outcome = tables.commit(Caller(), now, table, step)
-    assert outcome, "a random game ID is taken"
-    return outcome.table
+    table = Table(game_id, step.game, tokens, now, turn_seconds=old.turn_seconds, is_rematch=True)
+    tables.commit(Caller(), now, table, step)  # fails only if another player has just made it
+    return game_id
+
+
+def _first_answer(tables: Tables, caller: Caller) -> str | None:
+    """The rematch that was the current one when the caller's key was first used."""
+    receipt = tables.look(caller, receipt_id=caller.receipt_id)[0].receipt
+    return receipt and _links(tables, caller.game_id, receipt.after + receipt.events)[-1]
+
+
+def _links(tables: Tables, game_id: str, version: int) -> list[str]:
+    """The rematches that a game had had by `version`, oldest first."""
+    snapshot = tables.games.load(game_id, after=max(version - _TAIL, 0), limit=min(version, _TAIL))
+    if snapshot is None:
+        raise no_such_game()
+    return [event["game_id"] for _, _, event in snapshot.events if "game_id" in event]

@@ -1,45 +1,51 @@
 """Runs out turn clocks and tidies the lobby. Every worker sweeps; compare-and-set lets one win."""
 
 import threading
+from contextlib import suppress
+from functools import partial
 
 from kings_corner.logs import log
 from kings_corner.rules.timeouts import time_out
 from kings_corner.service.autoplay import deal_next
+from kings_corner.service.crew import Crew
 from kings_corner.service.identity import Caller
 from kings_corner.service.tables import Tables
 from kings_corner.store.database import DamagedGame, StoreUnavailable
 from kings_corner.store.deadlines import Alarm
+from kings_corner.store.work_queue import Job
 
-TICK_SECONDS = 0.25
-BATCH = 20
-GRACE_MS = 30_000  # for which an alarm that matches no deadline may be a commit still on its way
+TICK_SECONDS = 5  # between tidyings
+BATCH = 20  # clocks that one worker runs out at once
+GRACE_MS = 30_000  # for which a hint that matches no game may be a commit still on its way
 
 
 def sweep_until(stopped: threading.Event, tables: Tables) -> None:
+    threading.Thread(target=_crew(tables).work_until, args=(stopped,), daemon=True).start()
     while not stopped.wait(TICK_SECONDS):
-        try:
-            while sweep(tables) == BATCH and not stopped.is_set():
-                pass
+        with suppress(StoreUnavailable, DamagedGame):  # requests and /readyz report it
             tables.lobby.prune()
-        except StoreUnavailable:
-            continue  # requests and /readyz report it
-        except Exception:
-            log.exception("The sweep failed")
 
 
 def sweep(tables: Tables) -> int:
     """Deal with one batch of due alarms, and return how many it held."""
-    now, alarms = tables.deadlines.claim(BATCH)
-    for alarm in alarms:
-        try:
-            if not _ring(tables, alarm) and now > alarm.deadline + GRACE_MS:
-                tables.deadlines.remove(alarm)
-        except StoreUnavailable:
-            continue  # its shard is away, or it needs a newer version: it comes due again
-        except DamagedGame:
-            log.exception("A game is damaged", extra={"facts": {"game_id": alarm.game_id}})
+    crew = _crew(tables)
+    due = crew.start_due()
+    crew.join()
+    return due
+
+
+def _crew(tables: Tables) -> Crew:
+    return Crew(tables.deadlines, partial(_attend, tables), BATCH)
+
+
+def _attend(tables: Tables, job: Job, now: int) -> None:
+    alarm = Alarm(*job)
+    try:
+        if not _ring(tables, alarm) and now > alarm.deadline + GRACE_MS:
             tables.deadlines.remove(alarm)
-    return len(alarms)
+    except DamagedGame:
+        log.exception("A game is damaged", extra={"facts": {"game_id": alarm.game_id}})
+        tables.deadlines.remove(alarm)
 
 
 def _ring(tables: Tables, alarm: Alarm) -> bool:

@@ -1,20 +1,26 @@
-"""The storage of the `limits` library, on the connection that everything else uses."""
+"""A storage for the `limits` library, on the connection that everything else uses."""
 
-from limits.storage import RedisStorage
+import time
+
+from limits.storage import Storage
 
 from kings_corner.store.database import Database, Script
 
-_COUNT = Script(RedisStorage.SCRIPT_INCR_EXPIRE.decode())
+_COUNT = Script("""
+local count = redis.call('INCRBY', KEYS[1], ARGV[2])
+if count == tonumber(ARGV[2]) then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
+return count
+""")
 
 
-class Counters(RedisStorage):
-    """Enough for fixed windows. Its own client would know neither our URLs nor our timeouts."""
+class Counters(Storage):
+    """Fixed windows. The library's Redis storage would know neither our URLs nor our timeouts."""
 
-    STORAGE_SCHEME = []  # noqa: RUF012 - leaves redis:// to the library's own class
+    STORAGE_SCHEME = None
 
     def __init__(self, database: Database) -> None:
+        super().__init__()
         self._database = database
-        self.key_prefix = "kc"
 
     @property
     def base_exceptions(self) -> tuple[type[Exception], ...]:
@@ -28,3 +34,19 @@ class Counters(RedisStorage):
 
     def seconds_left(self, key: str) -> int:
         return max(int(self._database.call("TTL", self.prefixed_key(key))), 1)
+
+    def get_expiry(self, key: str) -> float:
+        return time.time() + self.seconds_left(key)
+
+    def clear(self, key: str) -> None:
+        self._database.call("DEL", self.prefixed_key(key))
+
+    def check(self) -> bool:
+        self._database.ping()
+        return True
+
+    def reset(self) -> None:
+        raise NotImplementedError("Counters expire by themselves, and finding all needs a scan.")
+
+    def prefixed_key(self, key: str) -> str:
+        return f"kc:{key}"

@@ -35,27 +35,41 @@ return {
 }
 """)
 
-# The log's length is the version. A full Redis refuses a script's first write and no later one,
-# so starting with SET keeps the commit whole. A failed publish must not fail it, hence pcall.
-_COMMIT = Script("""
+# The log's length is the version. The stamp also catches a change that had no event.
+_COMPARE = """
 local state, log, rounds, receipts = unpack(KEYS)
-local publish, version, table, expires_at, result, receipt_id, receipt = unpack(ARGV, 1, 7)
+local publish, version, stamp = unpack(ARGV, 1, 3)
 if redis.call('LLEN', log) ~= tonumber(version) then return 0 end
+if stamp ~= '' and redis.sha1hex(redis.call('GET', state) or '') ~= stamp then return 0 end
+"""
+
+# A full Redis refuses a script's first write and no later one, so starting with SET keeps the
+# commit whole. A failed publish must not fail it, hence pcall. Only 200 receipts may lack an
+# event, or repeating a request that changes nothing could fill Redis.
+_COMMIT = Script(
+    _COMPARE
+    + """
+local table, expires_at, result, receipt_id, receipt = unpack(ARGV, 4, 8)
 redis.call('SET', state, table)
-for i = 8, #ARGV do redis.call('RPUSH', log, ARGV[i]) end
+for i = 9, #ARGV do version = redis.call('RPUSH', log, ARGV[i]) end
 if result ~= '' then redis.call('RPUSH', rounds, result) end
-if receipt_id ~= '' then redis.call('HSET', receipts, receipt_id, receipt) end
+if receipt_id ~= '' and redis.call('HLEN', receipts) < version + 200 then
+  redis.call('HSET', receipts, receipt_id, receipt)
+end
 for _, key in ipairs(KEYS) do redis.call('PEXPIREAT', key, expires_at) end
 redis.pcall(publish, state, '')
 return 1
-""")
+"""
+)
 
-_DELETE = Script("""
-if redis.call('LLEN', KEYS[2]) ~= tonumber(ARGV[2]) then return 0 end
+_DELETE = Script(
+    _COMPARE
+    + """
 redis.call('DEL', unpack(KEYS))
-redis.pcall(ARGV[1], KEYS[1], '')
+redis.pcall(publish, state, '')
 return 1
-""")
+"""
+)
 
 
 class Snapshot(NamedTuple):
@@ -111,9 +125,12 @@ class Games:
             return Snapshot(
                 now,
                 table,
-                receipt and decode_receipt(receipt),
-                [Logged(seq, *decode_event(event)) for seq, event in enumerate(events, first)],
-                [decode_result(result) for result in rounds],
+                receipt and decode_receipt(receipt, table.format),
+                [
+                    Logged(seq, *decode_event(event, table.format))
+                    for seq, event in enumerate(events, first)
+                ],
+                [decode_result(result, table.format) for result in rounds],
             )
         except (msgspec.DecodeError, UnicodeError) as error:
             raise DamagedGame("An event, result or receipt cannot be decoded.") from error
@@ -141,15 +158,21 @@ class Games:
         result: RoundResult | None = None,
         receipt_id: str = "",
         receipt: Receipt | None = None,
+        *,
+        stamp: str = "",
     ) -> bool:
-        """Write a change whole, or write nothing and return False if another came first."""
+        """Write a change whole, or write nothing and return False if another came first.
+
+        `stamp` is that of the table on which the change was decided.
+        """
         return bool(
             self._database.run(
                 _COMMIT,
                 _keys(table.id),
                 self._publish,
                 table.version - len(events),
-                encode_table(table),
+                stamp,
+                encode_table(table, (event["type"] for _, _, event in events)),
                 table.expires_at,
                 encode(result) if result else "",
                 receipt_id,
@@ -160,7 +183,8 @@ class Games:
 
     def delete(self, table: Table) -> bool:
         """Delete the game, or return False if it has changed."""
-        return bool(self._database.run(_DELETE, _keys(table.id), self._publish, table.version))
+        expected = self._publish, table.version, table.stamp
+        return bool(self._database.run(_DELETE, _keys(table.id), *expected))
 
 
 def _possible_results(table: Table) -> tuple[int, int]:

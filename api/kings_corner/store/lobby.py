@@ -40,8 +40,8 @@ class Listing(NamedTuple):
         return f"{self.cursor}-{self.version}"
 
 
-def listing(table: Table) -> Listing | None:
-    return Listing(table.created_at, table.id, table.version) if table.in_lobby else None
+def listing(table: Table | None) -> Listing | None:
+    return Listing(table.created_at, table.id, table.version) if table and table.in_lobby else None
 
 
 class Lobby:

@@ -1,18 +1,19 @@
 """The stored format: a game with all that the service keeps beside it. Times are Unix ms."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from hashlib import sha1
 from typing import NamedTuple
 
 import msgspec
 
 from kings_corner.rules.cards import DECK, Card
 from kings_corner.rules.game import Game
-from kings_corner.rules.step import Event, RoundResult
+from kings_corner.rules.step import Event, EventType, RoundResult
 from kings_corner.store.database import DamagedGame, StoreUnavailable
+from kings_corner.store.formats import ADDITIONS, Decoder, shed_unused
 
-# Covers the table, its log, its round results and its receipts. To change any of them, raise the
-# number and make `decode_table` migrate the older formats.
-FORMAT = 1
+FORMAT = max(ADDITIONS)  # the newest that this release reads
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +31,9 @@ class Table:
     ended_at: int | None = None
     rematch_id: str | None = None
     is_rematch: bool = False
+    # How it was found in Redis. Neither is stored as a field.
+    format: int = field(default=1, compare=False)  # never falls, because the log stays
+    stamp: str = field(default="", compare=False)  # the SHA-1 of the stored state
 
     @property
     def in_lobby(self) -> bool:
@@ -57,36 +61,36 @@ class Receipt(NamedTuple):
 
 class _Stored(msgspec.Struct):
     format: int
-    table: Table
-
-
-class _Numbered(msgspec.Struct):
-    format: int
+    table: msgspec.Raw = msgspec.Raw()
 
 
 encode = msgspec.json.Encoder().encode
-decode_event = msgspec.json.Decoder(tuple[int, Event]).decode
-decode_result = msgspec.json.Decoder(RoundResult).decode
-decode_receipt = msgspec.json.Decoder(Receipt).decode
+decode_state = Decoder(Table)
+decode_event = Decoder(tuple[int, Event])
+decode_result = Decoder(RoundResult)
+decode_receipt = Decoder(Receipt)
 _decode_stored = msgspec.json.Decoder(_Stored).decode
-_decode_number = msgspec.json.Decoder(_Numbered).decode
 _DECK = frozenset(DECK)
 
 
-def encode_table(table: Table) -> bytes:
-    return encode(_Stored(FORMAT, table))
+def encode_table(table: Table, events: Iterable[EventType] = ()) -> bytes:
+    """The state in the lowest format that holds it, and the `events` that are logged with it."""
+    plain = msgspec.to_builtins(table)
+    del plain["format"], plain["stamp"]
+    return encode({"format": max(table.format, shed_unused(plain, events)), "table": plain})
 
 
 def decode_table(data: bytes) -> Table:
     try:
-        if _decode_number(data).format > FORMAT:
+        stored = _decode_stored(data)
+        if stored.format > FORMAT:
             # A 503, because during an upgrade the retry may reach an instance that can read it.
             raise StoreUnavailable("This game was saved by a newer version of the service.")
-        table = _decode_stored(data).table
+        table = decode_state(bytes(stored.table), stored.format)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise DamagedGame("The state cannot be decoded.") from error
     if round_ := table.game.round:
         places = (*round_.hands, *round_.piles.values(), round_.stock, round_.cleared)
         if sum(map(len, places)) != len(_DECK) or _DECK.difference(*places):
             raise DamagedGame("The round does not hold the 52 cards.")
-    return table
+    return replace(table, format=stored.format, stamp=sha1(data, usedforsecurity=False).hexdigest())

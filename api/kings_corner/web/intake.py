@@ -33,6 +33,7 @@ def checking(
             request.environ["kings.facts"]["game_id"] = game_id
         if query and request.query_string:
             named |= validated(query, request.args.to_dict())
+        version = named.pop("if_version", None)
 
         key, fingerprint, loaded = None, "", []
         if request.method == "POST":
@@ -42,12 +43,17 @@ def checking(
                 loaded.append(validated(body, value))
             elif value != {}:
                 validated(NoFields(), value)
-            if key:  # the fingerprint is stored, so it rests on the path, which never changes
-                action = request.path.rstrip("/").rpartition("/")[2]
-                fingerprint = digest(action.encode() + canonical)
+            if key:
+                fingerprint = _fingerprint(request, named, canonical)
         bearer = None if token == "none" else callers.bearer_token(request)
-        version = named.pop("if_version", None)
         caller = Caller(client, game_id, bearer, key, fingerprint, version, token == "required")
         return view(caller, *loaded, **named)
 
     return checked
+
+
+def _fingerprint(request: flask.Request, named: dict[str, Any], body: bytes) -> str:
+    """Of the route below the game, its parameters and the body. Stored ones must keep matching."""
+    action = str(request.url_rule).rpartition("<game_id>/")[2].removeprefix("/v1/")
+    parameters = repr(sorted(named.items())) if named else ""
+    return digest((action + parameters).encode() + body)

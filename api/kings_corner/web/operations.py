@@ -80,12 +80,13 @@ class Operations(Blueprint):  # type: ignore[misc]
         other path parameters by name. `limit` is the kind of rate limit that it spends. `errors`
         adds to the statuses that follow from the other arguments.
         """
-        is_change = path.startswith(GAME) and method != "GET"
-        query = ChangeQuery if is_change else query
+        is_change = "<game_id>" in path and method != "GET"
+        if is_change:
+            query = ChangeQuery.from_dict(dict(query().fields)) if query else ChangeQuery
         statuses = {*errors, 429, 503}
         for applies, more in (
             (method == "POST", (413, 422)),
-            (path.startswith(GAME), (401, 404)),
+            ("<game_id>" in path, (401, 404)),
             (is_change or token == "required", (403, 409)),
             (query, (422,)),
             (api_key, (401,)),

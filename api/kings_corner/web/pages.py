@@ -48,7 +48,9 @@ def openapi() -> Response:
 
 @pages.get("/problems/<code>")
 def explain(code: str) -> Response:
-    status, _, meaning = CODES.get(code) or abort(404)
+    if code not in CODES:
+        abort(404)
+    status, _, meaning = CODES[code]
     return as_text(f"{code} ({status}): {meaning}\n")
 
 

@@ -1,8 +1,9 @@
 """The OpenAPI document: what flask-smorest generates, and the parts that all operations share."""
 
 import json
+from collections.abc import Iterator
 from inspect import getdoc
-from typing import Any
+from typing import Any, TypeVar
 
 from flask import Flask
 from flask_smorest import Api, Blueprint
@@ -15,6 +16,8 @@ from kings_corner.web.examples import examples
 from kings_corner.web.problems import CODES, problem
 from kings_corner.web.schemas.fields import NamedEnum, listed
 from kings_corner.web.schemas.responses import Problem
+
+T = TypeVar("T")
 
 _DESCRIPTION = """\
 Kings in the Corner for two to four players, human or bot. The service knows the rules: a player's
@@ -89,7 +92,7 @@ def _whole_limits(self: Any, field: Field[Any], ret: dict[str, Any]) -> dict[str
 
 
 def _add_components(components: Any) -> None:
-    for enum in NamedEnum.__subclasses__():
+    for enum in _descendants(NamedEnum):
         values = {"type": "string", "enum": enum.VALUES, "example": enum.VALUES[0]}
         components.schema(enum.__name__, {**values, "description": getdoc(enum)})
     token = {"type": "http", "scheme": "bearer", "description": "A player's token."}
@@ -108,16 +111,18 @@ def _add_components(components: Any) -> None:
 
 
 def _describe_schemas(schemas: dict[str, Any]) -> None:
-    classes = {
-        schema.__name__: schema
-        for base in Schema.__subclasses__()
-        for schema in base.__subclasses__()
-    }
+    classes = {schema.__name__: schema for schema in _descendants(Schema)}
     for name, example in examples().items():
         schemas[name] |= {"description": getdoc(classes[name]), "example": example}
     del schemas["Error"], schemas["PaginationMetadata"]  # flask-smorest's own, which we do not use
     for name in ("Move", "MoveList"):  # responses hold these too, and must stay open
         del schemas[name]["additionalProperties"]
+
+
+def _descendants(base: type[T]) -> Iterator[type[T]]:
+    for child in base.__subclasses__():
+        yield child
+        yield from _descendants(child)
 
 
 def _link_operations(paths: dict[str, Any]) -> None:

@@ -23,7 +23,7 @@ games = Operations("games", "Create, find, join and leave games, and read their 
     token="none",
     limit="create",
     api_key=True,
-    errors=(404,),
+    errors=(403, 404),
 )
 def create_game(caller: Caller, wanted: hosting.NewGame) -> Response:
     """Create a game
@@ -120,7 +120,8 @@ def rematch(caller: Caller) -> Response:
     """Play again
 
     Answers with a waiting game that has the unresigned players, their tokens, and the same rules
-    and clock. Everyone who asks gets the same one, or a new one if that is gone.
+    and clock. Everyone who asks gets the same one, or a new one if that is gone. Whoever has
+    left it is `forbidden`.
     """
     outcome = rematches.rematch(service().tables, caller)
     return _created(present.game(outcome.table, outcome.seat), outcome.table.id, outcome.replayed)

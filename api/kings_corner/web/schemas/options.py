@@ -34,9 +34,9 @@ def option_fields(complete: bool) -> dict[str, Field[Any]]:
         if name in CHOICES:
             description += f" One of {listed(CHOICES[name])}; classic is `{default}`."
             fields[name] = Choice(CHOICES[name], **about(description, default, required))
-        elif name in RANGES:
+        elif isinstance(default, bool):
+            fields[name] = Boolean(**about(description, default, required))
+        else:
             limits = None if complete else between(*RANGES[name])
             fields[name] = Integer(validate=limits, **about(description, default, required))
-        else:
-            fields[name] = Boolean(**about(description, default, required))
     return fields

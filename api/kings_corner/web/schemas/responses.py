@@ -115,7 +115,7 @@ class PlayerToken(Reply):
     """A human player's credential."""
 
     player_id = String(**about("The player's ID.", _PLAYER_ID))
-    seat = Integer(**about("The seat at the time of joining.", 0))
+    seat = Integer(**about("The player's seat as of this answer.", 0))
     token = String(**about("Secret: send it as `Authorization: Bearer <token>`.", "kc_example"))
 
 

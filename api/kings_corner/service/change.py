@@ -1,0 +1,39 @@
+"""A change to a game, worked out in full before anything is written."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from kings_corner.rules.step import Step
+from kings_corner.store.table import Logged, Table
+
+
+class Change(NamedTuple):
+    before: Table | None  # as it was loaded; None if the change creates the game
+    after: Table | None  # None if the change deletes the game
+    events: Sequence[Logged] = ()
+
+    @property
+    def game_id(self) -> str:
+        return next(table.id for table in (self.before, self.after) if table)
+
+
+def advanced(table: Table, step: Step, now: int, game_ttl: int) -> Table:
+    """The table after `step`. Only a step with events counts as activity and renews the game."""
+    return replace(
+        table,
+        game=step.game,
+        version=table.version + len(step.events),
+        expires_at=now + game_ttl * 1000 if step.events else table.expires_at,
+        deadline=_deadline(table, step, now),
+        ended_at=table.ended_at or (now if step.game.status == "finished" else None),
+        stamp="",
+    )
+
+
+def _deadline(table: Table, step: Step, now: int) -> int | None:
+    if not table.turn_seconds or step.game.status in ("waiting", "finished"):
+        return None
+    if any(event["type"] in ("turn_started", "round_ended") for event in step.events):
+        return now + table.turn_seconds * 1000
+    return table.deadline

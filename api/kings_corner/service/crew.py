@@ -1,0 +1,65 @@
+"""Does a queue's jobs side by side, so that one that fails or hangs holds up no other."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+from kings_corner.logs import log
+from kings_corner.store.database import StoreUnavailable
+from kings_corner.store.work_queue import Job, WorkQueue
+
+TICK_SECONDS = 0.25
+BROKEN_MS = 30_000  # before a job that failed for no temporary reason is tried again
+
+
+class Crew:
+    """`do` is given a job and the time. It removes the job, or else the job comes due again."""
+
+    def __init__(self, queue: WorkQueue, do: Callable[[Job, int], None], hands: int) -> None:
+        self._queue, self._do, self._hands = queue, do, hands
+        self._busy: dict[Job, threading.Thread] = {}
+        self._woken = threading.Event()
+
+    def work_until(self, stopped: threading.Event) -> None:
+        while not stopped.is_set():
+            self._woken.clear()
+            try:
+                self.start_due()
+            except StoreUnavailable:
+                pass  # requests and /readyz report it
+            except Exception:
+                log.exception("The queue could not be read")
+            self._woken.wait(TICK_SECONDS)
+
+    def start_due(self) -> int:
+        """Start as many due jobs as there are free hands, and return how many were due."""
+        if (free := self._hands - len(self._busy)) <= 0:
+            return 0
+        now, jobs, _ = self._queue.lease(free)
+        for job in jobs:
+            if job not in self._busy:  # it can outlast its lease
+                thread = threading.Thread(target=self._attempt, args=(job, now), daemon=True)
+                self._busy[job] = thread
+                thread.start()
+        if len(jobs) == free:
+            self._woken.set()
+        return len(jobs)
+
+    def join(self) -> None:
+        for thread in list(self._busy.values()):
+            thread.join()
+
+    def _attempt(self, job: Job, now: int) -> None:
+        facts = {"facts": {"game_id": job.game_id}}
+        try:
+            self._do(job, now)
+        except StoreUnavailable as refusal:  # its shard is away, or it needs a newer release
+            log.warning(f"A job must wait. {refusal.detail}", extra=facts)
+        except Exception:
+            log.exception("A job failed", extra=facts)
+            with suppress(StoreUnavailable):
+                self._queue.postpone(job, now + BROKEN_MS)
+        finally:
+            if len(self._busy) >= self._hands:
+                self._woken.set()
+            del self._busy[job]

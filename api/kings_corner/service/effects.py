@@ -1,0 +1,64 @@
+"""What a change brings about beyond its own game. A new side effect is one entry in `effects_of`.
+
+In a cluster an index cannot join a game's atomic write, so it holds hints: added before the commit,
+removed after it, and checked against the game by whoever reads them.
+"""
+
+from dataclasses import dataclass
+
+from kings_corner import metrics
+from kings_corner.rules.step import EventType
+from kings_corner.service.change import Change
+from kings_corner.store.database import Database
+from kings_corner.store.deadlines import Deadlines, alarm
+from kings_corner.store.lobby import Lobby, listing
+
+_MOVES: set[EventType] = {"card_drawn", "card_played", "card_tucked", "pile_shifted", "turn_ended"}
+
+
+class Effect:
+    def prepare(self, change: Change) -> None:
+        """Before a commit that may yet lose its race. An exception stops the change."""
+
+    def finish(self, change: Change) -> None:
+        """After the commit. It may never run, and an exception stops nothing."""
+
+
+def effects_of(database: Database) -> list[Effect]:
+    return [_Listings(Lobby(database)), _Alarms(Deadlines(database)), _Metrics()]
+
+
+@dataclass
+class _Listings(Effect):
+    lobby: Lobby
+
+    def prepare(self, change: Change) -> None:
+        if change.after and (entry := listing(change.after)):
+            self.lobby.add(entry, change.after.expires_at)
+
+    def finish(self, change: Change) -> None:
+        if (entry := listing(change.before)) and entry != listing(change.after):
+            self.lobby.remove(entry)
+
+
+@dataclass
+class _Alarms(Effect):
+    deadlines: Deadlines
+
+    def prepare(self, change: Change) -> None:
+        if (entry := alarm(change.after)) and entry != alarm(change.before):
+            self.deadlines.add(entry)
+
+    def finish(self, change: Change) -> None:
+        if (entry := alarm(change.before)) and entry != alarm(change.after):
+            self.deadlines.remove(entry)
+
+
+class _Metrics(Effect):
+    def finish(self, change: Change) -> None:
+        happened = [logged.event["type"] for logged in change.events]
+        metrics.MOVES.inc(sum(kind in _MOVES for kind in happened))
+        if change.before is None:
+            metrics.GAMES_CREATED.inc()
+        if "game_ended" in happened:
+            metrics.GAMES_FINISHED.inc()

@@ -1,0 +1,23 @@
+"""Recognising a request that has been carried out before."""
+
+from kings_corner.rules.refusal import Refusal
+from kings_corner.service.identity import Caller
+from kings_corner.store.games import Snapshot
+from kings_corner.store.reservations import ADMISSION_SECONDS
+from kings_corner.store.table import Receipt
+
+
+def receipt_for(caller: Caller, snapshot: Snapshot) -> Receipt | None:
+    """The receipt of the caller's key, if it is still good. Refuses another request's key."""
+    receipt = snapshot.receipt
+    if receipt is None:
+        return None
+    if caller.token is None and snapshot.now > receipt.at + ADMISSION_SECONDS * 1000:
+        return None
+    if receipt.fingerprint != caller.fingerprint:
+        raise key_reused()
+    return receipt
+
+
+def key_reused() -> Refusal:
+    return Refusal("idempotency_key_reused", "That Idempotency-Key was used for another request.")

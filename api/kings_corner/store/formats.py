@@ -1,0 +1,70 @@
+"""The stored formats, and which of them a game needs.
+
+A game is stored in the lowest format that holds it, so that releases can share a Redis. An instance
+refuses a game in a format that it does not know, where it would otherwise drop what is new.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from kings_corner.rules.step import EventType
+
+T = TypeVar("T")
+Plain = dict[str, Any]
+
+
+class Addition(NamedTuple):
+    """What a format has that the one before it lacks. Any one of these makes a game need it."""
+
+    # By their path from the table, with the value that means unused. That value is not written.
+    fields: Mapping[str, object] = {}
+    events: tuple[EventType, ...] = ()
+    has_new_value: Callable[[Plain], bool] = lambda table: False  # in a field that is not new
+
+
+ADDITIONS: dict[int, Addition] = {1: Addition()}
+
+
+def shed_unused(table: Plain, events: Iterable[EventType] = ()) -> int:
+    """Take the unused newer fields out of `table`, and return the lowest format that holds it."""
+    needed, logged = 1, set(events)
+    for number, addition in ADDITIONS.items():
+        if addition.has_new_value(table) or not logged.isdisjoint(addition.events):
+            needed = number
+        for path, unused in addition.fields.items():
+            *steps, name = path.split(".")
+            for holder in _holders(table, steps):
+                if holder[name] == unused:
+                    del holder[name]
+                else:
+                    needed = number
+    return needed
+
+
+def _holders(table: Plain, steps: list[str]) -> list[Plain]:
+    found = [table]
+    for step in steps:
+        inner = (holder[step] or () for holder in found)
+        found = [each for value in inner for each in ([value] if type(value) is dict else value)]
+    return found
+
+
+class Decoder(Generic[T]):
+    """Reads one kind of record: a state, an event, a round's result or a receipt.
+
+    A missing field gets its default. For any other difference, set `upgrade`: it is given the plain
+    record and its game's format. A log keeps what it held before its game's format rose, so the
+    record can be older than that format, but never newer.
+    """
+
+    def __init__(self, shape: type[T]) -> None:
+        self.shape = shape
+        self.upgrade: Callable[[Any, int], Any] | None = None
+        self._decode = msgspec.json.Decoder(shape).decode
+
+    def __call__(self, data: bytes, stored_format: int = 1) -> T:
+        if self.upgrade is None:
+            return self._decode(data)
+        return msgspec.convert(self.upgrade(msgspec.json.decode(data), stored_format), self.shape)

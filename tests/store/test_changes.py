@@ -1,0 +1,65 @@
+"""The path from a decision to its commit."""
+
+from dataclasses import replace
+
+from kings_corner.rules.step import Step
+from kings_corner.service.identity import Caller
+from tests.support.client import ok
+
+
+def altering(**fields):
+    return lambda table, _: (replace(table, **fields), Step(table.game))
+
+
+def test_a_decision_without_an_event_is_stored_and_indexed(api):
+    match = api.create(listed=True)
+    before = match.game()
+    api.service.tables.change(Caller(game_id=match.id), altering(listed=False))
+    assert match.game() == {**before, "listed": False}
+    assert api.service.tables.lobby.page(None, 10) == []
+
+
+def test_a_decision_without_an_event_is_not_overwritten_by_one_that_raced_it(api):
+    match, tables = api.create(), api.service.tables
+    caller, rivals = Caller(game_id=match.id), [altering(turn_seconds=60)]
+
+    def decide(table, seat):
+        while rivals:
+            tables.change(caller, rivals.pop())
+        return altering(listed=True)(table, seat)
+
+    tables.change(caller, decide)
+    assert (match.game()["listed"], match.game().get("turn_seconds")) == (True, 60)
+    assert [game["id"] for game in ok(api.get("/v1/games"))["games"]] == [match.id]
+
+
+def test_a_side_effect_is_given_the_game_before_and_after(api):
+    seen = []
+
+    class Witness:
+        def prepare(self, change):
+            seen.append([table and len(table.tokens) for table in (change.before, change.after)])
+
+        def finish(self, change):
+            seen.append(len(change.events))
+
+    api.service.tables.effects.append(Witness())
+    match = api.create(1)
+    ok(match.post(None, "players"))
+    ok(match.delete(0))
+    assert seen == [[None, 1], 1, [1, 2], 1, [2, None], 0]
+
+
+def test_a_side_effect_that_fails_after_the_commit_fails_nothing_else(api, caplog):
+    class Broken:
+        def prepare(self, change):
+            pass
+
+        def finish(self, change):
+            raise KeyError
+
+    api.service.tables.effects.insert(0, Broken())
+    match = api.create(listed=True)
+    ok(match.post(0, "deal"))
+    assert api.service.tables.lobby.page(None, 10) == []
+    assert caplog.records[-1].facts == {"game_id": match.id}

@@ -1,0 +1,104 @@
+"""Rematches and joins, when they are repeated, raced or outlived by their seat."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from random import Random
+from uuid import uuid4
+
+from kings_corner.rules import seating
+from kings_corner.rules.dealing import deal
+from tests.support.client import code, ok, types, won
+
+KEY = str(uuid4())
+
+
+def delete_rematch(match, game):
+    ok(match.api.send("DELETE", f"/v1/games/{game['id']}", token=match.tokens[1]))
+
+
+def test_everyone_who_asks_for_a_rematch_gets_a_receipt(api, keys):
+    match = won(api)
+    game = ok(match.post(0, "rematch"))
+    first, again = (match.post(1, "rematch", key=KEY) for _ in range(2))
+    assert "Idempotent-Replayed" not in first.headers
+    assert (ok(again), again.headers.get("Idempotent-Replayed")) == (ok(first), "true")
+    delete_rematch(match, game)
+    assert code(match.post(1, "rematch", key=KEY)) == "game_not_found"
+    assert len(keys("*:state")) == 1
+    ok(match.post(0, "rematch"))
+    assert code(match.post(1, "rematch", key=KEY)) == "game_not_found"
+
+
+def test_asking_at_once_with_a_version_leaves_no_spare_game(api, backend, keys):
+    match = api.dealt(4).play_out()
+    version = match.game()["version"]
+    for node in backend.primaries:  # so that all four have loaded the game before any commits
+        node.client.client_pause(300)
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(lambda n: match.post(n, "rematch", if_version=version), range(4)))
+    assert [code(answer) for answer in answers if answer.is_error] == ["stale_version"] * 3
+    assert len(keys("*:state")) == 2
+
+
+def test_rematches_cannot_grow_a_finished_game_without_limit(api, redis, keys):
+    match = won(api)
+    for _ in range(30):
+        if (response := match.post(0, "rematch")).is_error:
+            break
+        delete_rematch(match, ok(response))
+    assert (code(response), types(match.log()).count("rematch_created")) == ("game_full", 20)
+    assert len(keys("*:state")) == 1
+
+
+def test_requests_without_an_event_cannot_grow_a_game_without_limit(api, redis, keys):
+    match = won(api)
+    for _ in range(250):
+        ok(match.post(0, "rematch", key=str(uuid4())))
+    assert redis.hlen(*keys(f"*{match.id}*receipts")) == match.game()["version"] + 200
+
+
+def test_someone_who_left_the_rematch_is_told_so(api):
+    match = won(api)
+    game = ok(match.post(0, "rematch", key=KEY))
+    path = f"/v1/games/{game['id']}/players/{game['you']['player_id']}"
+    ok(api.send("DELETE", path, token=match.tokens[0]))
+    assert code(match.post(0, "rematch")) == code(match.post(0, "rematch", key=KEY)) == "forbidden"
+
+
+def test_a_repeated_join_gives_the_seat_as_it_is_now(api):
+    match = api.create()
+    (first,) = ok(match.post(None, "players", key=KEY))["tokens"]
+    ok(match.delete(0, f"players/{match.game()['players'][1]['id']}"))
+    assert ok(match.post(None, "players", key=KEY))["tokens"] == [{**first, "seat": 1}]
+    ok(match.delete(0, f"players/{first['player_id']}"))
+    assert code(match.post(None, "players", key=KEY)) == "forbidden"
+
+
+def test_a_repeated_create_gives_only_the_tokens_that_still_work(api):
+    body = {"players": [{}, {}]}
+    admission = ok(api.post("/v1/games", body, key=KEY))
+    gone, staying = admission["tokens"]
+    path = f"/v1/games/{admission['game']['id']}/players/{gone['player_id']}"
+    ok(api.send("DELETE", path, token=gone["token"]))
+    again = ok(api.post("/v1/games", body, key=KEY))
+    assert (again["tokens"], again["game"]["you"]["seat"]) == ([{**staying, "seat": 0}], 0)
+
+
+def test_a_join_may_cause_more_than_one_event(api, monkeypatch):
+    match, join = api.create(1), seating.join
+    monkeypatch.setattr(seating, "join", lambda *args: join(*args).then(deal, Random(0)))
+    admission = ok(match.post(None, "players"))
+    assert (admission["game"]["status"], admission["tokens"][0]["seat"]) == ("playing", 1)
+
+
+def test_a_join_that_loses_a_race_is_judged_again(api, monkeypatch):
+    match, join, rivals = api.create(1), seating.join, [{"name": "Rival"}]
+
+    def after_a_rival(game, player):
+        while rivals:
+            ok(match.post(None, "players", rivals.pop()))
+        return join(game, replace(player, name=player.name or "Late"))
+
+    monkeypatch.setattr(seating, "join", after_a_rival)
+    game = ok(match.post(None, "players"))["game"]
+    assert [player["name"] for player in game["players"]] == ["Player 1", "Rival", "Late"]

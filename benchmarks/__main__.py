@@ -1,14 +1,13 @@
-"""python -m benchmarks [cost speed memory listeners bots]"""
+"""python -m benchmarks [NAME ...]"""
 
 import sys
+from importlib import import_module
 
-from benchmarks import bots, cost, listeners, memory, speed
-
-ALL = {"cost": cost, "speed": speed, "memory": memory, "listeners": listeners, "bots": bots}
+ALL = ("cost", "speed", "memory", "listeners", "abuse", "replicas", "bots")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(ALL):
         sys.exit(f"No benchmark {', '.join(unknown)}. Choose from {', '.join(ALL)}.")
     for name in sys.argv[1:] or ALL:
         print(f"\n## {name}\n", flush=True)
-        ALL[name].main()
+        import_module(f"benchmarks.{name}").main()

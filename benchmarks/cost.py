@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from benchmarks.load import Connection, Match, own_core, running, together
+from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
 from kings_corner.service.identity import new_id
 from kings_corner.store.database import Database
 from kings_corner.store.games import Games
@@ -68,7 +68,7 @@ async def _cpu(instance: Instance, redis: RedisServer, scripts: list[list[Reques
     def used() -> list[float]:
         info = redis.client.info("cpu")
         return [
-            sum(instance.workers[0].cpu_times()[:2]),
+            worker_cpu(instance),
             info["used_cpu_user"] + info["used_cpu_sys"],
         ]
 

@@ -48,6 +48,17 @@ def running(**settings: Any) -> Iterator[tuple[Instance, RedisServer]]:
         instance.stop()
 
 
+def worker_cpu(instance: Instance) -> float:
+    """Seconds used so far."""
+    return sum(sum(worker.cpu_times()[:2]) for worker in instance.workers)
+
+
+class Refused(RuntimeError):
+    @property
+    def code(self) -> str:
+        return json.loads(str(self))["code"]
+
+
 class Connection:
     """One keep-alive connection. httpx would cost more than the server that it measures."""
 
@@ -67,7 +78,7 @@ class Connection:
         head = f"{'GET' if body is None else 'POST'} {path} HTTP/1.1\r\nHost: localhost\r\n"
         if token:
             head += f"Authorization: Bearer {token}\r\n"
-        data = b"" if body is None else json.dumps(body).encode()
+        data = b"" if body is None else msgspec.json.encode(body)
         if data:
             head += f"Idempotency-Key: {uuid4()}\r\nContent-Length: {len(data)}\r\n"
         start = time.perf_counter()
@@ -78,7 +89,7 @@ class Connection:
         )
         self.seconds[kind].append(time.perf_counter() - start)
         if not headers.startswith(b"HTTP/1.1 2"):
-            raise RuntimeError(answer.decode())
+            raise Refused(answer.decode())
         return msgspec.json.decode(answer)
 
 
@@ -94,19 +105,20 @@ class Match:
     async def create(cls, http: Connection, **fields: Any) -> "Match":
         return cls(await http.send("create", "/v1/games", {"players": [{}, {}], **fields}))
 
-    async def step(self, http: Connection) -> None:
+    async def step(self, http: Connection) -> list[Any]:
+        """Deal, move, or look at the game from the seat on turn. Returns the events caused."""
         game, seat = self.game, self.game.get("turn", {}).get("seat", 0)
         if game["status"] != "playing":
             kind, action, body = "deal", "deal", {}
         elif game["you"]["seat"] != seat:
             self.game = await http.send("look", self.path, token=self.tokens[seat])
-            return
+            return []
         else:
             body = dict(game["you"]["legal_moves"][0])
             kind, action = "move", body.pop("type").replace("_", "-")
-        self.game = (await http.send(kind, f"{self.path}/{action}", body, self.tokens[seat]))[
-            "game"
-        ]
+        result = await http.send(kind, f"{self.path}/{action}", body, self.tokens[seat])
+        self.game = result["game"]
+        return result["events"]
 
     async def play_out(self, http: Connection) -> None:
         while self.game["status"] != "finished":

@@ -15,7 +15,15 @@ class CannotStart(Exception):
 
 
 def _default_data_dir() -> Path:
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "kings-corner"
+    return _folder(os.environ.get("XDG_DATA_HOME") or "~/.local/share") / "kings-corner"
+
+
+def _folder(text: str) -> Path:
+    """With no home directory the ~ stays, which matters only if the folder is used."""
+    try:
+        return Path(text).expanduser().absolute()
+    except RuntimeError:
+        return Path(text)
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,8 @@ class Settings:
     trusted_proxies: int = 0
     max_listeners: int = 5000
     heartbeat: int = 15
+    keep_alive: int = 75
+    min_replicas: int = 0
 
 
 def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None]) -> Settings:
@@ -87,7 +97,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "port": _whole_number(0, 65535),
     "workers": _whole_number(1, 256),
     "redis_url": str,
-    "data_dir": lambda text: Path(text).expanduser().absolute(),
+    "data_dir": _folder,
     "game_ttl": _whole_number(1, 10 * 365 * 24 * 3600),
     "rate_limit": _rate,
     "cors_origins": _origins,
@@ -95,4 +105,6 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "trusted_proxies": _whole_number(0, 10),
     "max_listeners": _whole_number(1, 100_000),
     "heartbeat": _whole_number(1, 300),
+    "keep_alive": _whole_number(1, 3600),
+    "min_replicas": _whole_number(0, 5),
 }

@@ -18,7 +18,7 @@ def test_listeners_are_capped_and_departed_ones_make_room(single, serve):
         assert all(next(frames) == {"": "waiting"} for frames in streams)
         assert instance.metric("kings_listeners") == 3
         with match.stream() as frames:
-            assert list(frames) == [{"": "too_many_listeners", "retry": "1000"}]
+            assert [frame[""] for frame in frames] == ["too_many_listeners"]
         assert code(match.get(None, "events", after=version, wait=5)) == "too_many_listeners"
         ok(match.post(0, "draw"))
     eventually(lambda: instance.metric("kings_listeners") == 0)
@@ -47,7 +47,7 @@ def test_sigterm_ends_streams_and_long_polls_cleanly(single, serve):
         poll = pool.submit(match.get, None, "events", after=2, wait=30)
         eventually(lambda: instance.metric("kings_listeners") == 2)
         instance.process.terminate()
-        assert list(frames)[-1]["retry"] == "1000"
+        assert 1000 <= int(list(frames)[-1]["retry"]) < 4000
         assert ok(poll.result(10))["events"] == []
     instance.api.http.close()
     assert instance.process.wait(10) == 0

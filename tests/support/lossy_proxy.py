@@ -1,4 +1,4 @@
-"""A relay to a test's own Redis that can lose the reply to a commit."""
+"""A relay to a test's own Redis that can lose the reply to a commit, or lead elsewhere."""
 
 import socket
 import threading
@@ -14,6 +14,10 @@ class LossyProxy:
         self._listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"redis://127.0.0.1:{self._listener.getsockname()[1]}"
         threading.Thread(target=self._accept, daemon=True).start()
+
+    def move_to(self, redis):
+        """As a hosted endpoint does: connections that are open stay where they are."""
+        self._redis_port = redis.port
 
     def close(self):
         self._listener.close()

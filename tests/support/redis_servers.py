@@ -65,6 +65,30 @@ class RedisServer:
             said = (self.folder / "log").read_text().splitlines()[-1]
             lacking(f"a Redis that starts with these options. This one said: {said}")
 
+    def follow(self, primary):
+        primary.client.config_set("repl-diskless-sync-delay", 0)
+        self.client.replicaof("127.0.0.1", primary.port)
+        eventually(lambda: primary.has_replica())
+        return self
+
+    def has_replica(self):
+        """One that has caught up, so that WAIT counts it."""
+        self.client.publish("nowhere", "")
+        return any(
+            name.startswith("slave")
+            and isinstance(v, dict)
+            and v["state"] == "online"
+            and v["offset"]
+            for name, v in self.client.info("replication").items()
+        )
+
+    def lag(self, lagging=True):
+        """Make this replica fall behind, by keeping it from logging in, or let it catch up."""
+        self.client.config_set("masteruser", "nobody" if lagging else "")
+        self.client.config_set("masterauth", "wrong" if lagging else "")
+        if lagging:
+            self.client.client_kill_filter(_type="master")
+
     def kill(self):
         self.process.kill()
         self.process.wait()
@@ -119,6 +143,16 @@ class Cluster:
     def primaries(self):
         alive = [node for node in self.nodes if node.process.poll() is None]
         return [node for node in alive if node.client.info("replication")["role"] == "master"]
+
+    def holder(self, match):
+        return next(node for node in self.primaries if node.client.keys(f"*{match.id}*:state"))
+
+    def replica_of(self, primary):
+        return next(
+            node
+            for node in self.nodes
+            if node.client.info("replication").get("master_port") == primary.port
+        )
 
     def close(self):
         for node in self.nodes:

@@ -1,5 +1,6 @@
 """Rate limits, API keys, proxies and CORS."""
 
+from kings_corner.bots import search
 from tests.support.client import code, ok
 
 ORIGIN = {"Origin": "https://cards.example"}
@@ -14,7 +15,7 @@ def test_each_kind_has_its_own_limit_shared_by_all_instances(make_api):
     waiting, playing = one.create(1), two.dealt()
     response = one.post("/v1/games")
     assert code(response) == "rate_limited"
-    assert 1 <= int(response.headers["Retry-After"]) <= 60
+    assert 1 <= int(response.headers["Retry-After"]) <= 62
     assert statuses(lambda: two.get("/v1/games"), 3) == [200, 200, 429]
     assert statuses(lambda: waiting.post(None, "players"), 3) == [201, 201, 429]
     assert statuses(lambda: playing.get(0, "hint"), 3) == [200, 200, 429]
@@ -38,7 +39,7 @@ def test_a_move_makes_two_round_trips_whatever_the_limits(api, backend):
     match = api.dealt()
     with backend.client.monitor() as monitor:
         ok(match.post(0, "draw", key="k" * 16))
-        api.get("/readyz")
+        api.service.database.ping()
         sent = []
         while not (seen := monitor.next_command())["command"].startswith("EXISTS"):
             sent += [seen["command"].split()[0]] * (seen["client_type"] != "lua")
@@ -106,3 +107,38 @@ def test_origins_can_be_restricted(make_api):
 
     assert allowed("https://cards.example") == "https://cards.example"
     assert allowed("https://cards.example.test") is allowed("https://cardsxexample") is None
+
+
+def test_only_so_many_hints_may_search_for_long(make_api, monkeypatch):
+    match = make_api(rate_limit="60/minute").dealt(
+        seed="hoard", rules={"preset": "pagat", "tuck": True}
+    )
+    for turn in range(34):
+        ok(match.post(turn % 2, "end-turn"))
+    searched, table_moves = [], search.table_moves
+
+    def counting(*args):
+        searched[-1] += 1
+        return table_moves(*args)
+
+    monkeypatch.setattr(search, "table_moves", counting)
+    for _ in range(60):
+        searched.append(0)
+        hint = ok(match.get(0, "hint"))
+    assert [count > 200 for count in searched] == [True] * 3 + [False] * 57
+    assert code(match.get(0, "hint")) == "rate_limited"
+    ok(match.post(0, "moves", hint))
+
+
+def test_a_back_end_that_reads_deleted_games_is_no_guesser(make_api):
+    api, key = make_api(api_keys=("key",), rate_limit="3/minute"), {"X-API-Key": "key"}
+    path = api.post("/v1/games", headers=key).headers["Location"]
+    assert statuses(lambda: api.get("/v1/games/zzzzzzzzzzzz", headers=key), 9) == [404] * 9
+    ok(api.get(path, headers=key))
+
+
+def test_those_refused_together_are_not_told_to_return_together(make_api):
+    api = make_api(rate_limit="1/hour")
+    match, _ = api.create(), api.get("/v1/games/zzzzzzzzzzzz")
+    assert len({match.get().headers["Retry-After"] for _ in range(60)}) >= 3
+    assert len({match.get(None, "stream").text for _ in range(20)}) > 10

@@ -83,7 +83,7 @@ def test_nothing_null_and_empty_lists_are_absent(api, body):
         ({"rules": {"preset": "mine"}}, "rules.preset", "classic, pagat"),
         ({"rules": {"draw": ["end"]}}, "rules.draw", "start, end"),
         ({"rules": {"max_rounds": 101}}, "rules.max_rounds", "1 to 100"),
-        ({"rules": {"target_score": 0}}, "rules.target_score", "1 to 500"),
+        ({"rules": {"target_score": -1}}, "rules.target_score", "1 to 500"),
         ({"rules": {"chip_ante": 6}}, "rules.chip_ante", "0 to 5"),
         ({"rules": {"scoring": "chips", "target_score": 9}}, "rules.target_score", "points"),
         ({"rules": {"preset": "pagat", "missed_draw": "lose_turn"}}, "rules.missed_draw", "refuse"),
@@ -127,7 +127,7 @@ def test_wrong_parameters_and_headers_are_named(api):
     assert wrong_fields(match.post(0, "draw", key="short")) == ["Idempotency-Key"]
     assert wrong_fields(match.get(0, "events", wait=31, after=-1)) == ["after", "wait"]
     assert wrong_fields(match.get(0, "stream", headers={"Last-Event-ID": "x"})) == ["Last-Event-ID"]
-    assert wrong_fields(api.get("/v1/games", cursor="x", limit=0)) == ["cursor", "limit"]
+    assert wrong_fields(api.get("/v1/games", cursor="x", limit=101)) == ["cursor", "limit"]
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,20 @@ def test_a_name_may_be_in_any_script(api, name):
 
 @pytest.mark.parametrize(
     "name",
-    ["", "  ", "\u200b", "x" * 41, "a\nb", "a\n", "\x1b[2J", "a\x9b", "a\u202eb", "a\u2028", 5],
+    [
+        "\u3164",
+        "\u2800\ufe0f",
+        "  ",
+        "\u200b",
+        "x" * 41,
+        "a\nb",
+        "a\n",
+        "\x1b[2J",
+        "a\x9b",
+        "a\u202eb",
+        "a\u2028",
+        5,
+    ],
 )
 def test_a_name_has_no_controls_and_is_not_blank(api, name):
     assert wrong_fields(api.post("/v1/games", {"players": [{"name": name}]})) == ["players.0.name"]

@@ -35,7 +35,7 @@ def fitted() -> Network:
     return Network(**json.loads((files("kings_corner.bots") / "weights.json").read_text()))
 
 
-def best_line(view: View, lines: list[Line], network: Network, pause: Callable[[], None]) -> Line:
+def best_line(view: View, lines: list[Line], network: Network, pause: Callable[[], object]) -> Line:
     """The line, among the first of `lines`, that is likeliest to win the round."""
     if view.rules.scoring == "chips":  # the network knows nothing of the chip that passing costs
         lines = [line for line in lines if len(line.moves) > 1] or lines

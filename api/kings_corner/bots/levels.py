@@ -15,7 +15,7 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 def choose(
-    level: Level, view: View, chance: Random, pause: Callable[[], None] = lambda: None
+    level: Level, view: View, chance: Random, pause: Callable[[], bool | None] = lambda: None
 ) -> tuple[Move, ...]:
     """The next moves: the draw if it is due, else one move (easy) or the rest of the turn."""
     if view.must_draw:

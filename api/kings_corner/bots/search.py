@@ -20,18 +20,20 @@ class Line(NamedTuple):
     position: Position
 
 
-def lines(rules: Rules, start: Position, pause: Callable[[], None]) -> list[Line]:
+def lines(rules: Rules, start: Position, pause: Callable[[], bool | None]) -> list[Line]:
     """The lines that keep no king, best first: fewest cards kept, then highest, then shortest.
 
     The search goes deep first, so it has a whole line however early its budget runs out, and it
-    stops at the first line that goes out. It calls `pause` often, to let other work run.
+    stops at the first line that goes out. It calls `pause` often, to let other work run,
+    and makes do with what it has found once that returns true.
     """
     found: list[Line] = []
     seen: set[Hashable] = set()
     pending = [Line((), start)]
     budget = MAX_POSITIONS
     while pending and (budget > 0 or not found):
-        pause()
+        if pause():
+            budget = 0
         line = pending.pop()
         played, position = line
         if not position.hand:

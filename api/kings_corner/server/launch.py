@@ -3,12 +3,11 @@
 import logging
 import os
 import resource
-import shutil
 import signal
 import socket
 import sys
-import tempfile
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
 from typing import Any
 from warnings import filterwarnings
@@ -17,38 +16,43 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
 from kings_corner.logs import log, log_to_stderr
-from kings_corner.server.private_redis import PrivateRedis
+from kings_corner.server.metrics_folder import MetricsFolder
+from kings_corner.server.private_redis import PrivateRedis, unused_url_warning
 from kings_corner.settings import CannotStart, Settings
 from kings_corner.store.checkup import check_up
 from kings_corner.store.database import Database
 
 ORDINARY_CONNECTIONS = 1000  # in each worker, which listeners can never take
+BACKLOG = 2048
+HEADER_SECONDS = 5
 
 
 def serve(settings: Settings) -> None:
     launcher = os.getpid()
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # until gunicorn takes over
+    under_nohup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+    for ending in (signal.SIGTERM,) if under_nohup else (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(ending, lambda *_: sys.exit())  # until gunicorn takes over
     cleanup = ExitStack()
     try:
         listener = cleanup.enter_context(_listen(settings.host, settings.port))
-        private = None
+        private, warnings = None, unused_url_warning(settings)
         if not settings.redis_url:
             private = PrivateRedis(settings.data_dir)
             cleanup.callback(private.stop)
             private.start()
             settings = replace(settings, redis_url=private.url)
-        warnings = check_up(settings.redis_url)
+        warnings += check_up(settings.redis_url, settings.min_replicas)
         if (room := _room_for_listeners(settings.max_listeners)) < settings.max_listeners:
             warnings.append(f"The limit on open files allows only {room} listeners a worker.")
             settings = replace(settings, max_listeners=room)
 
         # prometheus_client reads this when it is imported, so nothing above may import it.
-        metrics_dir = tempfile.mkdtemp(prefix="kings-corner-")
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = metrics_dir
-        cleanup.callback(shutil.rmtree, metrics_dir, ignore_errors=True)
+        metrics = cleanup.enter_context(closing(MetricsFolder()))
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(metrics.path)
 
         _announce(settings, listener.getsockname()[1], private, warnings)
-        arbiter = _Arbiter(_Application(settings, listener.detach()), private)
+        upkeep = [metrics.restore, *([private.revive] if private else [])]
+        arbiter = _Arbiter(_Application(settings, listener.detach()), upkeep, under_nohup)
         log_to_stderr(logging.getLogger())
         log_to_stderr(logging.getLogger("gunicorn.error"))
         log.setLevel(logging.INFO)
@@ -58,13 +62,17 @@ def serve(settings: Settings) -> None:
     finally:
         if os.getpid() == launcher:  # forked workers leave through here too
             signal.signal(signal.SIGINT, signal.SIG_IGN)
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)
             cleanup.close()
 
 
 def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
+        # gunicorn leaves a socket that it is handed as it is.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return listener
     except (OSError, TypeError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (")[0]
         raise CannotStart(
@@ -108,8 +116,8 @@ class _Application(BaseApplication):  # type: ignore[misc]
             "workers": self._settings.workers,
             "worker_class": "kings_corner.server.worker.Worker",
             "worker_connections": self._settings.max_listeners + ORDINARY_CONNECTIONS,
-            "keepalive": 5,
-            "graceful_timeout": 8,  # outlasts idle connections, within Docker's ten seconds
+            "keepalive": HEADER_SECONDS,
+            "graceful_timeout": 8,  # within Docker's ten seconds
             "loglevel": "warning",
             "forwarded_allow_ips": "",  # KINGS_TRUSTED_PROXIES alone decides whom to believe
             "control_socket_disable": True,
@@ -126,14 +134,21 @@ class _Application(BaseApplication):  # type: ignore[misc]
 
 
 class _Arbiter(Arbiter):  # type: ignore[misc]
-    def __init__(self, application: _Application, private: PrivateRedis | None) -> None:
+    def __init__(
+        self, application: _Application, upkeep: list[Callable[[], None]], under_nohup: bool
+    ) -> None:
         super().__init__(application)
-        self._private = private
+        self._upkeep, self._under_nohup = upkeep, under_nohup
 
     def manage_workers(self) -> None:
-        if self._private:
-            self._private.revive()
+        for chore in self._upkeep:
+            chore()
         super().manage_workers()
+
+    def handle_hup(self) -> None:
+        """The terminal has closed. gunicorn would reload, and run on unseen."""
+        if not self._under_nohup:
+            self.handle_term()
 
 
 def _forget_worker(_arbiter: Any, worker: Any) -> None:

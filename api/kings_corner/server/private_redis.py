@@ -12,7 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from kings_corner.settings import CannotStart
+from kings_corner.logs import log
+from kings_corner.settings import CannotStart, Settings
 
 _MAX_SOCKET_PATH = 100  # bytes; the kernel's limit is 104 or 108
 _OPTIONS = {
@@ -36,6 +37,17 @@ def programs() -> Iterator[str]:
         yield str(get_binary_path())
 
 
+def unused_url_warning(settings: Settings) -> list[str]:
+    """Hosts set REDIS_URL. Following it unasked would hide the games already stored here."""
+    if settings.redis_url or not os.environ.get("REDIS_URL"):
+        return []
+    return ["REDIS_URL is not used: games go to a private Redis. Set KINGS_REDIS_URL to use it."]
+
+
+class InUse(CannotStart):
+    """Another process runs the directory's server."""
+
+
 class PrivateRedis:
     def __init__(self, data_dir: Path) -> None:
         self._data_dir = data_dir
@@ -43,6 +55,7 @@ class PrivateRedis:
         self._process: subprocess.Popen[bytes] | None = None
         self._socket = data_dir / "redis.sock"
         self.program = ""
+        self._pause, self._tried_at = 0.0, 0.0
 
     @property
     def url(self) -> str:
@@ -50,6 +63,8 @@ class PrivateRedis:
 
     def start(self) -> None:
         """Start the first server that can read the data directory."""
+        if str(self._data_dir).startswith("~"):
+            raise CannotStart("There is no home directory for data: set KINGS_DATA_DIR.")
         try:
             self._claim_directory()
         except OSError as error:
@@ -67,9 +82,23 @@ class PrivateRedis:
         )
 
     def revive(self) -> None:
-        """Start the server again if it has died."""
-        if self._process and self._process.poll() is not None:
-            self._launch()
+        """Start the server again if it has died, less and less often if it keeps dying."""
+        since = time.monotonic() - self._tried_at
+        if not self._process or self._process.poll() is None or since < self._pause:
+            return
+        self._pause = min(2 * self._pause + 1, 30) if since < 60 else 0
+        self._tried_at = time.monotonic()
+        log.error(f"The private Redis {self._last_words()}. See {self._log}.")
+        self._launch()
+
+    def share(self) -> None:
+        """Use the server of the process that holds the directory, once that answers."""
+        for _ in range(300):
+            elsewhere = (self._data_dir / "lock").read_bytes().partition(b"\0")[2]
+            self._socket = Path(os.fsdecode(elsewhere or self._socket))
+            if self._answers():
+                return
+            time.sleep(0.1)
 
     def stop(self) -> None:
         if self._process:
@@ -85,7 +114,7 @@ class PrivateRedis:
         try:
             fcntl.lockf(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError:
-            raise CannotStart(
+            raise InUse(
                 f"Another kings-corner is using {self._data_dir}: stop it, or pass --data-dir."
             ) from None
         self._lock.seek(0)
@@ -112,21 +141,35 @@ class PrivateRedis:
     def _launch(self) -> str | None:
         """Start the server and wait until it has loaded its data. Returns what went wrong."""
         options = {**_OPTIONS, "unixsocket": str(self._socket)}
-        with self._log.open("wb") as log:
-            self._process = subprocess.Popen(
-                [self.program, *(part for k, v in options.items() for part in (f"--{k}", v))],
-                cwd=self._data_dir,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,  # Ctrl-C must not reach it before the workers are done
-            )
+        try:
+            with self._log.open("ab") as output:
+                self._process = subprocess.Popen(
+                    [self.program, *(part for k, v in options.items() for part in (f"--{k}", v))],
+                    cwd=self._data_dir,
+                    env=os.environ | {"LC_ALL": "C"},  # it stops if the locale is not installed
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,  # Ctrl-C must not reach it before the workers are done
+                )
+        except OSError as error:
+            return f"could not be started: {error.strerror}"
         while self._process.poll() is None:
-            if _ask(os.fsencode(self._socket), b"PING").startswith(b"+PONG"):
+            if self._answers():
                 return None
             time.sleep(0.02)
-        last_words = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
-        return f"stopped with {last_words!r}"
+        return self._last_words()
+
+    def _answers(self) -> bool:
+        return _ask(os.fsencode(self._socket), b"PING").startswith(b"+PONG")
+
+    def _last_words(self) -> str:
+        with suppress(OSError):
+            if shutil.disk_usage(self._data_dir).free < 2**20:  # its log could not say so
+                return "stopped because the disk is full"
+            last_line = self._log.read_text(errors="replace").strip().rpartition("\n")[2]
+            return f"stopped with {last_line!r}"
+        return "stopped"
 
 
 def _ask(path: bytes, command: bytes) -> bytes:

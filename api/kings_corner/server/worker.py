@@ -1,6 +1,7 @@
 """gunicorn's gevent worker, taught to end streams and to keep requests out of its log."""
 
 import json
+import signal
 import socket
 from contextlib import suppress
 from types import FrameType
@@ -12,30 +13,61 @@ from gunicorn.workers.ggevent import GeventWorker
 
 from kings_corner.logs import log
 from kings_corner.rules.refusal import ErrorCode
+from kings_corner.server.connections import Connections
 from kings_corner.web.problems import CODES, problem
 
 STALL_SECONDS = 20  # for which a client may neither send its body nor read the answer
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
+    """gunicorn's own `keepalive` is left to limit the time for a request's headers."""
+
     def run(self) -> None:
-        self.wsgi.extensions["service"].start()
+        service = self.wsgi.extensions["service"]
+        self._connections = Connections(self.worker_connections, service.settings.keep_alive)
+        service.start()
         super().run()
+
+    def init_signals(self) -> None:
+        super().init_signals()
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # the launcher decides what a hang-up means
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         super().handle_exit(sig, frame)
-        if app := getattr(self, "wsgi", None):
+        if connections := getattr(self, "_connections", None):
             # Open streams would hold up the shutdown. A signal handler may not block, so spawn.
-            gevent.spawn(app.extensions["service"].stop)
+            gevent.spawn(self.wsgi.extensions["service"].stop)
+            gevent.spawn(connections.close_idle)
 
     handle_quit = handle_exit  # Ctrl-C lets running requests finish too
+
+    def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
+        with self._connections.counted():
+            super().handle(listener, client, address)
 
     def handle_request(self, name: Any, request: Any, client: socket.socket, address: Any) -> None:
         client.settimeout(STALL_SECONDS)
         try:
             super().handle_request(name, request, client, address)
+            self._discard_body(request)
+            if early := request.unreader.take_buffered():
+                request.unreader.unread(early)
+            elif self.alive:
+                self._connections.idle(client)
+            else:
+                raise StopIteration
         except TimeoutError:
             raise StopIteration from None  # gunicorn's way to close a connection quietly
+
+    def _discard_body(self, request: Any) -> None:
+        """A refused request's body is unread, and must not pass for the next request's start."""
+        try:
+            if request.body.read(1):
+                with gevent.Timeout(self.cfg.keepalive, TimeoutError):
+                    while request.body.read(8192):
+                        pass
+        except Exception:
+            raise StopIteration from None
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: Any) -> None:
         """Answer what is not valid HTTP. gunicorn would log and echo the line, token and all."""

@@ -11,7 +11,8 @@ def admit(guard: Guard, caller: Caller, table: Table) -> int | None:
     seat = seat_of(table, caller.token)
     if seat is None:
         # Else a guesser could still tell a hit from a miss. Players skip the round trip.
-        guard.check("guess", caller.client)
+        if not caller.has_api_key:
+            guard.check("guess", caller.client)
         if caller.token is not None:
             raise Refusal("invalid_token", "That token belongs to no player in this game.")
         if caller.needs_token:
@@ -20,6 +21,7 @@ def admit(guard: Guard, caller: Caller, table: Table) -> int | None:
 
 
 def missed(guard: Guard, caller: Caller) -> Refusal:
-    """Count a request for a game that does not exist as a guess."""
-    guard.spend("guess", caller.client)
+    """Count a request for a game that does not exist as a guess, unless a back end made it."""
+    if not caller.has_api_key:
+        guard.spend("guess", caller.client)
     return no_such_game()

@@ -1,6 +1,7 @@
 """The moves that no human makes, and the chance behind shuffles and bots."""
 
 import time
+from collections.abc import Callable
 from random import Random, SystemRandom
 
 from kings_corner.bots.levels import choose
@@ -13,6 +14,7 @@ from kings_corner.rules.turns import make_moves
 from kings_corner.store.table import Table
 
 THINK_SECONDS = 0.001  # at a stretch, before the worker's other requests get a turn
+LONG_SEARCH = 200  # positions
 
 
 def deal_next(table: Table, stacked: tuple[str, ...] = ()) -> Step:
@@ -28,7 +30,10 @@ def let_bots_move(step: Step, seed: str | None) -> Step:
     return step._replace(drawn=drawn)  # what a bot drew is not the caller's to see
 
 
-def bot_moves(level: Level, game: Game, seed: str | None) -> tuple[Move, ...]:
+def bot_moves(
+    level: Level, game: Game, seed: str | None, may_think_long: Callable[[], bool] = lambda: True
+) -> tuple[Move, ...]:
+    """`may_think_long` is asked, once, if the search proves to be a long one."""
     view, round_ = game.view(), game.dealt
     moment = (
         round_.number,
@@ -36,7 +41,7 @@ def bot_moves(level: Level, game: Game, seed: str | None) -> tuple[Move, ...]:
         len(view.position.hand),
         *view.position.piles.values(),
     )
-    return choose(level, view, _chance(seed, "bot", moment), _Pause())
+    return choose(level, view, _chance(seed, "bot", moment), _Pause(may_think_long))
 
 
 def _chance(seed: str | None, purpose: str, moment: object) -> Random:
@@ -44,10 +49,13 @@ def _chance(seed: str | None, purpose: str, moment: object) -> Random:
 
 
 class _Pause:
-    def __init__(self) -> None:
-        self._since = time.monotonic()
+    def __init__(self, may_think_long: Callable[[], bool]) -> None:
+        self._since, self._positions, self._may_think_long = time.monotonic(), 0, may_think_long
 
-    def __call__(self) -> None:
+    def __call__(self) -> bool:
+        """Whether to cut the search short."""
         if time.monotonic() - self._since > THINK_SECONDS:
             time.sleep(1e-6)  # gevent polls its sockets for any sleep but one of zero
             self._since = time.monotonic()
+        self._positions += 1
+        return self._positions == LONG_SEARCH and not self._may_think_long()

@@ -8,7 +8,8 @@ from kings_corner.logs import log
 from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.work_queue import Job, WorkQueue
 
-TICK_SECONDS = 0.25
+REST_SECONDS = 3.0  # at most between looks at a queue; less than the shortest clock
+RETRY_SECONDS = 1.0
 BROKEN_MS = 30_000  # before a job that failed for no temporary reason is tried again
 
 
@@ -19,30 +20,33 @@ class Crew:
         self._queue, self._do, self._hands = queue, do, hands
         self._busy: dict[Job, threading.Thread] = {}
         self._woken = threading.Event()
+        self._rest = RETRY_SECONDS
 
     def work_until(self, stopped: threading.Event) -> None:
         while not stopped.is_set():
             self._woken.clear()
+            self._rest = RETRY_SECONDS
             try:
                 self.start_due()
             except StoreUnavailable:
                 pass  # requests and /readyz report it
             except Exception:
                 log.exception("The queue could not be read")
-            self._woken.wait(TICK_SECONDS)
+            self._woken.wait(self._rest)
 
     def start_due(self) -> int:
         """Start as many due jobs as there are free hands, and return how many were due."""
         if (free := self._hands - len(self._busy)) <= 0:
             return 0
-        now, jobs, _ = self._queue.lease(free)
+        now, jobs, next_due = self._queue.lease(free)
+        self._rest = (
+            REST_SECONDS if next_due is None else min((next_due - now) / 1000, REST_SECONDS)
+        )
         for job in jobs:
             if job not in self._busy:  # it can outlast its lease
                 thread = threading.Thread(target=self._attempt, args=(job, now), daemon=True)
                 self._busy[job] = thread
                 thread.start()
-        if len(jobs) == free:
-            self._woken.set()
         return len(jobs)
 
     def join(self) -> None:

@@ -11,7 +11,7 @@ def open_games(tables: Tables, cursor: str | None, limit: int) -> tuple[list[Tab
     found: dict[str, Table] = {}
     for _ in range(BATCHES):
         entries = tables.lobby.page(cursor, limit + 1)
-        games = tables.games.tables([entry.game_id for entry in entries])
+        games = tables.games.tables([entry.game_id for entry in entries], spare=True)
         # An entry ahead of its game, or with none, may be a commit on its way: it stays.
         stale = [e for e in entries if e.game_id in games and games[e.game_id].version > e.version]
         if stale:

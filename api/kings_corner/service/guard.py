@@ -1,5 +1,7 @@
 """Rate limits, shared by all instances. Each kind of request has its own allowance."""
 
+from random import randint
+
 import limits
 from limits.strategies import FixedWindowRateLimiter
 
@@ -9,6 +11,7 @@ from kings_corner.store.counters import Counters
 
 class RateLimited(Refusal):
     def __init__(self, seconds: int) -> None:
+        seconds += randint(0, 2)  # so that those refused together do not return together
         super().__init__("rate_limited", f"Too many requests. Try again in {seconds} s.")
         self.seconds = seconds
 
@@ -19,9 +22,14 @@ class Guard:
         self._limiter = FixedWindowRateLimiter(counters)
         self._rate = None if rate == "off" else limits.parse(rate)
 
+    def allows(self, kind: str, client: str, cost: int = 1) -> bool:
+        """Count a request as `cost` requests, and say whether it is within the allowance."""
+        rate = self._rate
+        return not rate or self._limiter.hit(rate, kind, client, cost=min(cost, rate.amount))
+
     def spend(self, kind: str, client: str) -> None:
         """Count a request, and refuse it if it is one too many."""
-        if self._rate and not self._limiter.hit(self._rate, kind, client):
+        if self._rate and not self.allows(kind, client):
             raise RateLimited(self._counters.seconds_left(self._rate.key_for(kind, client)))
 
     def check(self, kind: str, client: str) -> None:

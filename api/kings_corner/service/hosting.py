@@ -120,7 +120,7 @@ class Hosting:
         self._tables.change(caller, decide)
 
     def _open(self, caller: Caller, wanted: NewGame, secret: str) -> Outcome | None:
-        now = self._tables.games.now()
+        now = self._tables.games.now(caller.game_id)
         players = [Player(new_id(8), *player) for player in wanted.players]
         table = Table(
             caller.game_id,

@@ -25,6 +25,7 @@ class Caller(NamedTuple):
     fingerprint: str = ""  # of the operation and its body, if there is a key
     if_version: int | None = None
     needs_token: bool = False
+    has_api_key: bool = False
 
     @property
     def receipt_id(self) -> str:

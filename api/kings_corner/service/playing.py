@@ -1,6 +1,7 @@
 """Dealing, moving, resigning and hints."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from kings_corner.rules import seating, turns
 from kings_corner.rules.cards import Card
@@ -11,6 +12,8 @@ from kings_corner.service.autoplay import bot_moves, deal_next
 from kings_corner.service.identity import Caller, require_host, require_player
 from kings_corner.service.tables import Outcome, Tables
 from kings_corner.store.table import Table
+
+LONG_HINT_COST = 20  # of an allowance of its own, so that ordinary hints keep theirs
 
 
 def deal(tables: Tables, caller: Caller, deck: Sequence[Card]) -> Outcome:
@@ -45,4 +48,5 @@ def hint(tables: Tables, caller: Caller) -> tuple[Move, ...]:
     snapshot, seat = tables.look(caller)
     table = snapshot.table
     table.game.require_turn(require_player(table, seat))
-    return bot_moves("hard", table.game, table.seed)
+    may_think_long = partial(tables.guard.allows, "long hint", caller.client, LONG_HINT_COST)
+    return bot_moves("hard", table.game, table.seed, may_think_long)

@@ -39,7 +39,8 @@ def rematch(tables: Tables, caller: Caller) -> Outcome:
 
 
 def _open(tables: Tables, old: Table, step: Step) -> str:
-    game_id, now = derived_id(f"{old.id}:{old.rematch_id}"), tables.games.now()
+    game_id = derived_id(f"{old.id}:{old.rematch_id}")
+    now = tables.games.now(game_id)
     tokens = {h: id_ for h, id_ in old.tokens.items() if step.game.seat_of(id_) is not None}
     table = Table(game_id, step.game, tokens, now, turn_seconds=old.turn_seconds, is_rematch=True)
     tables.commit(Caller(), now, table, step)  # fails only if another player has just made it

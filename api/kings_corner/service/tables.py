@@ -44,6 +44,7 @@ Decide = Callable[[Table, int | None], tuple[Table, Step] | None]
 
 class Tables:
     def __init__(self, database: Database, guard: Guard, game_ttl: int) -> None:
+        self.database = database
         self.games = Games(database)
         self.lobby = Lobby(database)
         self.deadlines = Deadlines(database)
@@ -86,6 +87,7 @@ class Tables:
         receipt = receipt_for(caller, snapshot)
         if receipt is None:
             return None
+        self.games.confirm(caller.game_id, caller.receipt_id)
         again, seat = self.look(caller, after=receipt.after, limit=receipt.events)
         return Outcome(again.table, seat, again.events, receipt.drawn, replayed=True)
 

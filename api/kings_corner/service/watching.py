@@ -1,8 +1,8 @@
 """Following a game's log, by long poll or as a stream."""
 
 import time
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
 
 from kings_corner.service.identity import Caller, no_such_game, seat_of
 from kings_corner.service.tables import Outcome, Tables, stale_version
@@ -15,14 +15,28 @@ STREAM_PAGE = 100  # events, the most that a stream holds in memory however slow
 LINGER_MS = 10 * 60 * 1000  # for which a finished game's stream waits for a rematch
 
 
-def poll(tables: Tables, feed: Feed, caller: Caller, after: int, limit: int, wait: int) -> Outcome:
+# Within its context, calls the given function if the client hangs up.
+OnHangUp = Callable[[Callable[[], None]], AbstractContextManager[object]]
+
+
+def poll(
+    tables: Tables,
+    feed: Feed,
+    caller: Caller,
+    after: int,
+    limit: int,
+    wait: int,
+    on_hang_up: OnHangUp = nullcontext,
+) -> Outcome:
     """The events after `after` as soon as there are any, or none after `wait` seconds."""
     snapshot = _checked(tables.look(caller, after=after, limit=limit)[0], after)
     if wait and not snapshot.events:
         end = time.monotonic() + wait
-        with closing(feed.listen(caller.game_id)) as listener:
+        with closing(feed.listen(caller.game_id)) as listener, on_hang_up(listener.dismiss):
             while not (snapshot.events or feed.closed) and (left := end - time.monotonic()) > 0:
                 listener.wait(left)
+                if listener.is_dismissed:
+                    break
                 snapshot = _checked(listener.read(after, limit), after)
     return Outcome(snapshot.table, seat_of(snapshot.table, caller.token), snapshot.events)
 
@@ -42,8 +56,11 @@ class Stream:
 
     def __iter__(self) -> Iterator[list[Logged]]:
         # Each read has a call of its own, so that a waiting stream keeps no game in memory.
-        while not self._spent:
+        while not (self._spent or self._listener.is_dismissed):
             yield self._next_batch()
+
+    def dismiss(self) -> None:
+        self._listener.dismiss()
 
     def close(self) -> None:
         self._listener.close()

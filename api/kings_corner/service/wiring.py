@@ -18,7 +18,7 @@ class Service:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.database = Database(settings.redis_url)
+        self.database = Database(settings.redis_url, settings.min_replicas)
         self.guard = Guard(Counters(self.database), settings.rate_limit)
         self.tables = Tables(self.database, self.guard, settings.game_ttl)
         self.hosting = Hosting(self.tables, Reservations(self.database))

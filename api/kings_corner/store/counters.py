@@ -1,10 +1,12 @@
 """A storage for the `limits` library, on the connection that everything else uses."""
 
 import time
+from functools import partial
 
 from limits.storage import Storage
 
 from kings_corner.store.database import Database, Script
+from kings_corner.store.shards import Sparing
 
 _COUNT = Script("""
 local count = redis.call('INCRBY', KEYS[1], ARGV[2])
@@ -21,16 +23,20 @@ class Counters(Storage):
     def __init__(self, database: Database) -> None:
         super().__init__()
         self._database = database
+        self._sparing = Sparing(database)  # a client whose count is out of reach is let through
 
     @property
     def base_exceptions(self) -> tuple[type[Exception], ...]:
         return ()  # failures pass through as StoreUnavailable
 
     def incr(self, key: str, expiry: int, amount: int = 1) -> int:
-        return int(self._database.run(_COUNT, [self.prefixed_key(key)], expiry, amount))
+        key = self.prefixed_key(key)
+        count = partial(self._database.run, _COUNT, [key], expiry, amount)
+        return int(self._sparing.attempt(key, count, 0))
 
     def get(self, key: str) -> int:
-        return int(self._database.call("GET", self.prefixed_key(key)) or 0)
+        key = self.prefixed_key(key)
+        return int(self._sparing.attempt(key, partial(self._database.call, "GET", key), 0) or 0)
 
     def seconds_left(self, key: str) -> int:
         return max(int(self._database.call("TTL", self.prefixed_key(key))), 1)

@@ -4,25 +4,25 @@ import threading
 from collections.abc import Callable, Sequence
 from hashlib import sha1
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
 
 import gevent
 import redis
 from gevent.monkey import is_module_patched
 from redis.backoff import NoBackoff
 from redis.cluster import ClusterNode, RedisCluster
-from redis.connection import parse_url
 from redis.exceptions import NoScriptError, RedisClusterException
 from redis.retry import Retry
 
 from kings_corner.rules.refusal import Refusal
 from kings_corner.settings import CannotStart
-from kings_corner.store.pool import Pool
+from kings_corner.store import addresses
+from kings_corner.store.pool import Command, Pool
 
 T = TypeVar("T")
 
 SOCKET_SECONDS = 1.0
 CALL_SECONDS = 1.5  # all told: the wait for a connection, its handshake, a cluster's redirects
+REPLICA_MS = 700  # for which a change waits for its replicas; less than SOCKET_SECONDS
 CONNECTIONS = 64  # for each worker and shard
 FAILURES = (redis.RedisError, RedisClusterException, OSError)
 
@@ -55,11 +55,12 @@ class Script:
 class Database:
     """Connects on first use, so a worker starts even while Redis is away."""
 
-    def __init__(self, url: str) -> None:
-        self.is_cluster = url.startswith(("redis+cluster://", "rediss+cluster://"))
+    def __init__(self, url: str, min_replicas: int = 0) -> None:
+        self.is_cluster = addresses.is_cluster(url)
+        self.min_replicas = min_replicas
         try:
-            self._urls = _node_urls(url) if self.is_cluster else [url]
-            self._nodes = [_parse(node_url) for node_url in self._urls]
+            self._urls = addresses.node_urls(url)
+            self._nodes = [addresses.parse(node_url) for node_url in self._urls]
         except ValueError:
             # The parser's own message can quote a password.
             raise CannotStart(
@@ -81,7 +82,15 @@ class Database:
         """Do `work` with the redis-py client, within the time that a request may wait."""
         try:
             with gevent.Timeout(self._call_seconds, redis.TimeoutError):
-                return work(self._client or self._connect())
+                client = self._client or self._connect()
+                try:
+                    return work(client)
+                except redis.ResponseError as error:
+                    if self.is_cluster or not _is_demoted(error):
+                        raise
+                    # Nothing was written, and by now the address may lead to the new primary.
+                    client.connection_pool.renew()
+                    return work(client)
         except FAILURES as error:
             if "WRONGTYPE" in str(error):
                 raise DamagedGame("A key holds the wrong type.") from error
@@ -90,12 +99,17 @@ class Database:
     def call(self, *command: str | bytes | int) -> Any:
         return self.use(lambda client: client.execute_command(*command))
 
-    def run(self, script: Script, keys: Sequence[str], *args: str | bytes | int) -> Any:
+    def run(
+        self, script: Script, keys: Sequence[str], *args: str | bytes | int, durable: bool = False
+    ) -> Any:
+        """A `durable` script counts as failed unless `min_replicas` replicas have its writes."""
+        send = self._send_and_wait if durable and self.min_replicas else self._send
+
         def work(client: Any) -> Any:
             try:
-                return client.execute_command("EVALSHA", script.sha, len(keys), *keys, *args)
+                return send(client, ("EVALSHA", script.sha, len(keys), *keys, *args))
             except NoScriptError:  # a restarted or newly promoted server
-                return client.execute_command("EVAL", script.source, len(keys), *keys, *args)
+                return send(client, ("EVAL", script.source, len(keys), *keys, *args))
 
         return self.use(work)
 
@@ -103,20 +117,45 @@ class Database:
         # Unlike PING, a command with a key also fails while a cluster is down.
         self.call("EXISTS", "kc:ready")
 
-    def pool_for(self, key: str) -> redis.ConnectionPool:
+    def pool_for(self, key: str) -> Pool:
         """The connection pool of the server that holds `key`."""
+        return self.use(lambda client: self._pool(client, key))
 
-        def work(client: Any) -> Any:
-            if self.is_cluster:
-                client = client.get_redis_connection(client.get_node_from_key(key))
-            return client.connection_pool
-
-        pool: redis.ConnectionPool = self.use(work)
-        return pool
+    def trim(self) -> None:
+        """Close the connections that have long been idle."""
+        if client := self._client:
+            nodes = (
+                [n.redis_connection for n in client.get_nodes()] if self.is_cluster else [client]
+            )
+            for node in filter(None, nodes):
+                node.connection_pool.trim()
 
     def close(self) -> None:
         if self._client:
             self._client.close()
+
+    def _send(self, client: Any, command: Command) -> Any:
+        if self.is_cluster:
+            return client.execute_command(*command)
+        # With no redirects to follow, redis-py's command layer would only add to the cost.
+        return _raised(client.connection_pool.exchange([command]))[0]
+
+    def _send_and_wait(self, client: Any, command: Command) -> Any:
+        """WAIT counts only its own connection's writes, so the two go out together."""
+        key = str(command[3])
+        if self.is_cluster:
+            client.exists(key)  # lets redis-py learn of a failover or a moved slot
+        wait = "WAIT", self.min_replicas, REPLICA_MS
+        reply, replicas = _raised(self._pool(client, key).exchange([command, wait]))
+        if replicas < self.min_replicas:
+            raise StoreUnavailable("Too few replicas have the change yet. Repeat the request.")
+        return reply
+
+    def _pool(self, client: Any, key: str) -> Pool:
+        if self.is_cluster:
+            client = client.get_redis_connection(client.get_node_from_key(key))
+        pool: Pool = client.connection_pool
+        return pool
 
     def _connect(self) -> Any:
         with self._connecting:
@@ -134,15 +173,13 @@ class Database:
         return self._client
 
 
-def _node_urls(url: str) -> list[str]:
-    """One plain URL for each of the comma-separated nodes in a cluster's URL."""
-    parts = urlsplit(url.replace("+cluster", "", 1))
-    login, at, nodes = parts.netloc.rpartition("@")
-    return [parts._replace(netloc=login + at + node).geturl() for node in nodes.split(",")]
+def _is_demoted(error: Exception) -> bool:
+    """Before version 7, Redis wraps a script's error in one of its own."""
+    return isinstance(error, redis.ReadOnlyError) or "-READONLY " in str(error)
 
 
-def _parse(url: str) -> dict[str, Any]:
-    parts = urlsplit(url)
-    if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
-        raise ValueError("A password's / ? or # has cut the host short.")
-    return {"host": "localhost", "port": 6379, **parse_url(url)}
+def _raised(replies: list[Any]) -> list[Any]:
+    for reply in replies:
+        if isinstance(reply, Exception):
+            raise reply
+    return replies

@@ -20,19 +20,18 @@ READERS, READER_WAIT_SECONDS = 16, 5.0
 class _Channel:
     """What one game's listeners share."""
 
-    __slots__ = ("bell", "listeners", "name", "reads", "subscriber")
+    __slots__ = ("bells", "name", "reads", "subscriber")
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.listeners = 0
         self.subscriber: Subscriber | None = None
-        self.bell = threading.Event()
+        self.bells: set[threading.Event] = set()  # one for each listener
         self.reads: dict[tuple[int, int], Future[Snapshot | None]] = {}  # begun since the ring
 
     def ring(self) -> None:
         self.reads = {}
-        bell, self.bell = self.bell, threading.Event()
-        bell.set()
+        for bell in self.bells:
+            bell.set()
 
 
 class Feed:
@@ -53,10 +52,9 @@ class Feed:
             if not self._room:
                 raise Refusal("too_many_listeners", "Too many listeners. Try again shortly.")
             self._room -= 1
-            channel = self._channels.setdefault(name, _Channel(name))
-            channel.listeners += 1
+            listener = Listener(self, game_id, self._channels.setdefault(name, _Channel(name)))
         metrics.LISTENERS.inc()
-        return Listener(self, game_id, channel)
+        return listener
 
     def close(self) -> None:
         """Wake every listener for the last time."""
@@ -67,12 +65,12 @@ class Feed:
             for subscriber in self._subscribers.values():
                 subscriber.close()
 
-    def _leave(self, channel: _Channel) -> None:
+    def _leave(self, channel: _Channel, bell: threading.Event) -> None:
         metrics.LISTENERS.dec()
         with self._lock:
             self._room += 1
-            channel.listeners -= 1
-            if not channel.listeners:
+            channel.bells.remove(bell)
+            if not channel.bells:
                 del self._channels[channel.name]
                 if channel.subscriber:
                     channel.subscriber.unsubscribe(channel.name)
@@ -118,24 +116,31 @@ class Feed:
 class Listener:
     """Call `wait` and `read` in turn, and `close` in the end."""
 
-    __slots__ = ("_bell", "_channel", "_feed", "_game_id")
+    __slots__ = ("_bell", "_channel", "_feed", "_game_id", "is_dismissed")
 
     def __init__(self, feed: Feed, game_id: str, channel: _Channel) -> None:
         self._feed, self._game_id, self._channel = feed, game_id, channel
-        bell = channel.bell
-        # On a channel that is already live, a ring may have just been missed: read at once.
-        self._bell = None if channel.subscriber else bell
+        self.is_dismissed = False
+        self._bell = threading.Event()
+        channel.bells.add(self._bell)
+        if channel.subscriber:  # a ring may have just been missed, so read at once
+            self._bell.set()
+
+    def dismiss(self) -> None:
+        """End the wait, because the client has gone."""
+        self.is_dismissed = True
+        self._bell.set()
 
     def wait(self, seconds: float) -> None:
         """Return when the game may have changed since the last read, or the time is up."""
-        if self._bell and not self._feed.closed:
+        if not (self._bell.is_set() or self.is_dismissed or self._feed.closed):
             if self._channel.subscriber is None:
                 self._feed._subscribe(self._channel)
             self._bell.wait(seconds)
 
     def read(self, after: int, limit: int) -> Snapshot | None:
         """The game and its next events. Listeners who ask the same at once share one read."""
-        self._bell = self._channel.bell
+        self._bell.clear()
         reads, mine = self._channel.reads, Future[Snapshot | None]()
         shared = reads.setdefault((after, limit), mine)
         if shared is mine:
@@ -148,4 +153,4 @@ class Listener:
         return shared.result()
 
     def close(self) -> None:
-        self._feed._leave(self._channel)
+        self._feed._leave(self._channel, self._bell)

@@ -1,13 +1,17 @@
 """A game's keys in Redis: read together, and changed together by one compare-and-set."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 import msgspec
+from redis import RedisCluster
 
 from kings_corner.rules.step import RoundResult
 from kings_corner.store.database import DamagedGame, Database, Script, StoreUnavailable
+from kings_corner.store.shards import Sparing
 from kings_corner.store.table import (
     Logged,
     Receipt,
@@ -71,6 +75,14 @@ return 1
 """
 )
 
+# WAIT has nothing to wait for unless its connection has written, so the receipt is written again.
+_CONFIRM = Script("""
+local receipt = redis.call('HGET', KEYS[1], ARGV[1])
+return receipt and {redis.call('HSET', KEYS[1], ARGV[1], receipt)}
+""")
+
+_TIME = Script("return redis.call('TIME')")
+
 
 class Snapshot(NamedTuple):
     """A game at one instant, by Redis's clock."""
@@ -95,11 +107,13 @@ def _keys(game_id: str) -> list[str]:
 class Games:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._sparing = Sparing(database)
         self._publish = "SPUBLISH" if database.is_cluster else "PUBLISH"
 
-    def now(self) -> int:
-        seconds, microseconds = self._database.use(lambda client: client.time())
-        return int(seconds * 1000 + microseconds // 1000)
+    def now(self, game_id: str = "") -> int:
+        """The time on the server that holds the game."""
+        seconds, microseconds = self._database.run(_TIME, [state_key(game_id or "clock")])
+        return int(seconds) * 1000 + int(microseconds) // 1000
 
     def load(
         self,
@@ -135,20 +149,22 @@ class Games:
         except (msgspec.DecodeError, UnicodeError) as error:
             raise DamagedGame("An event, result or receipt cannot be decoded.") from error
 
-    def tables(self, game_ids: Sequence[str]) -> dict[str, Table]:
-        """Those of the games that exist and can be read, in one round trip to each shard."""
+    def tables(self, game_ids: Sequence[str], *, spare: bool = False) -> dict[str, Table]:
+        """Those of the games that exist and can be read, in one round trip to each shard.
 
-        def work(client: Any) -> Any:
-            pipeline = client.pipeline(transaction=False)
-            for game_id in game_ids:
-                pipeline.get(state_key(game_id))
-            return pipeline.execute(raise_on_error=False)
-
+        With `spare`, those on a shard that is away are left out too.
+        """
+        by_shard = defaultdict(list)
+        for key in map(state_key, game_ids):
+            by_shard[self._database.is_cluster and self._database.pool_for(key)].append(key)
         found = {}
-        for game_id, state in zip(game_ids, self._database.use(work), strict=True):
-            if isinstance(state, bytes):
-                with suppress(DamagedGame, StoreUnavailable):
-                    found[game_id] = decode_table(state)
+        for keys in by_shard.values():
+            read = partial(self._database.use, partial(_get_all, keys))
+            for state in self._sparing.attempt(keys[0], read, []) if spare else read():
+                if isinstance(state, bytes):
+                    with suppress(DamagedGame, StoreUnavailable):
+                        table = decode_table(state)
+                        found[table.id] = table
         return found
 
     def commit(
@@ -178,13 +194,35 @@ class Games:
                 receipt_id,
                 encode(receipt),
                 *(encode((at, event)) for _, at, event in events),
+                durable=True,
             )
         )
 
     def delete(self, table: Table) -> bool:
         """Delete the game, or return False if it has changed."""
         expected = self._publish, table.version, table.stamp
-        return bool(self._database.run(_DELETE, _keys(table.id), *expected))
+        return bool(self._database.run(_DELETE, _keys(table.id), *expected, durable=True))
+
+    def confirm(self, game_id: str, receipt_id: str) -> None:
+        """Wait until the replicas have a receipt, which the first attempt may not have done."""
+        receipts = _keys(game_id)[3:]
+        if self._database.min_replicas and not self._database.run(
+            _CONFIRM, receipts, receipt_id, durable=True
+        ):
+            raise StoreUnavailable
+
+
+def _get_all(keys: list[str], client: Any) -> Any:
+    if not isinstance(client, RedisCluster):
+        return client.mget(keys)
+    pipeline = client.pipeline(transaction=False)
+    for key in keys:
+        pipeline.get(key)
+    states = pipeline.execute(raise_on_error=False)
+    for state in states:
+        if isinstance(state, Exception) and "WRONGTYPE" not in str(state):
+            raise state
+    return states
 
 
 def _possible_results(table: Table) -> tuple[int, int]:

@@ -19,7 +19,7 @@ redis.call('ZADD', KEYS[2], ARGV[2], ARGV[1])
 _REMOVE = Script("for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(ARGV)) end")
 _PRUNE = Script("""
 local now = redis.call('TIME')[1] * 1000
-local expired = redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now, 'LIMIT', 0, 500)
+local expired = redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now, 'LIMIT', 0, 5000)
 if #expired > 0 then
   for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(expired)) end
 end
@@ -49,7 +49,7 @@ class Lobby:
         self._database = database
 
     def add(self, entry: Listing, expires_at: int) -> None:
-        self._database.run(_ADD, _KEYS, str(entry), expires_at)
+        self._database.run(_ADD, _KEYS, str(entry), expires_at, durable=True)
 
     def remove(self, *entries: Listing) -> None:
         self._database.run(_REMOVE, _KEYS, *map(str, entries))

@@ -1,27 +1,117 @@
-"""redis-py's blocking pool, less the two things that cost most under gevent."""
+"""The connections to one Redis server: as few as the load needs, and none that has gone stale."""
 
-import queue
+import threading
 import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
+import hiredis
 import redis
+from redis.exceptions import MaxClientsReachedError
 
-WARM_SECONDS = 0.05
+WARM_SECONDS = 0.05  # since its last use, within which a connection is trusted without a probe
+IDLE_SECONDS = 2.0  # after which a spare connection is closed
+REFUSED_SECONDS = 0.5  # before Redis is asked for another connection again
+
+Command = tuple[str | bytes | int, ...]
+_pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
 class Pool(redis.BlockingConnectionPool):
+    """Unlike its parent, it lends only open connections, and forgets those that have closed."""
+
     def __init__(self, **options: Any) -> None:
-        # Looked up now, not at import, to get gevent's own queue in a patched worker.
-        super().__init__(**{**options, "queue_class": queue.LifoQueue})  # type: ignore[no-untyped-call]
+        super().__init__(**options)  # type: ignore[no-untyped-call]
+        self.renewed_at = self._refused_at = 0.0
+        self._lent: set[Any] = set()
+        self._idle: list[Any] = []  # the latest used is last
+        self._room = threading.Semaphore(self.max_connections)
+
+    def exchange(self, commands: Sequence[Command]) -> list[Any]:
+        """Send commands together on one connection. A refusal is returned in place of its reply."""
+        connection = self.get_connection()
+        try:
+            connection.send_packed_command([b"".join(map(_pack, commands))], check_health=False)
+            return [_reply(connection) for _ in commands]
+        except BaseException:
+            connection.disconnect()  # it may still have replies to come
+            raise
+        finally:
+            self.release(connection)
+
+    def get_connection(self, *_: Any, **__: Any) -> Any:
+        end = time.monotonic() + self.timeout
+        if not self._room.acquire(timeout=self.timeout):
+            raise redis.ConnectionError("No connection is free.")
+        try:
+            while not (connection := self._open_connection()):
+                if time.monotonic() > end:
+                    raise MaxClientsReachedError("Redis allows no more connections.")
+                time.sleep(0.01)
+        except BaseException:
+            self._room.release()
+            raise
+        return connection
 
     def ensure_connection(self, connection: Any) -> None:
-        """Probe only after a pause. If one in steady use breaks, that request gets a 503.
-
-        A connection that is not open connects itself when it sends.
-        """
+        """Probe only after a pause. If one in steady use breaks, that request gets a 503."""
         if time.monotonic() - getattr(connection, "released_at", 0) > WARM_SECONDS:
             super().ensure_connection(connection)
 
     def release(self, connection: Any) -> None:
         connection.released_at = time.monotonic()
-        super().release(connection)  # type: ignore[no-untyped-call]
+        if connection.is_connected and connection.made_at > self.renewed_at:
+            self._idle.append(connection)
+        else:
+            connection.disconnect()
+        self._lent.discard(connection)
+        self._room.release()
+
+    def renew(self) -> None:
+        """Connect afresh from now on, because the address may lead to another server."""
+        self.renewed_at = time.monotonic()
+        self.disconnect()
+
+    def disconnect(self, inuse_connections: bool = True) -> None:
+        """Close the idle connections. One in use is left to finish."""
+        idle, self._idle = self._idle, []
+        for connection in idle:
+            connection.disconnect()
+
+    def trim(self) -> None:
+        """Close what a burst left behind, for a hosted Redis allows few connections."""
+        before = time.monotonic() - IDLE_SECONDS
+        for connection in self._idle[:-1]:
+            with suppress(ValueError):  # it has just been lent
+                if connection.released_at < before:
+                    self._idle.remove(connection)
+                    connection.disconnect()
+
+    def _open_connection(self) -> Any:
+        """None if Redis takes no more, and one of those that are lent is worth waiting for."""
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            if self._lent and time.monotonic() < self._refused_at + REFUSED_SECONDS:
+                return None
+            connection = self.connection_class(**self.connection_kwargs)
+            connection.made_at = time.monotonic()
+        self._lent.add(connection)
+        try:
+            self.ensure_connection(connection)
+        except BaseException as error:
+            self._lent.remove(connection)
+            # Redis may hang up before its reason can be read, so any refusal counts.
+            if not (isinstance(error, redis.ConnectionError) and (self._lent or self._idle)):
+                raise
+            self._refused_at = time.monotonic()
+            return None
+        return connection
+
+
+def _reply(connection: Any) -> Any:
+    try:
+        return connection.read_response()
+    except redis.ResponseError as refusal:
+        return refusal

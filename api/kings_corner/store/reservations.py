@@ -27,7 +27,9 @@ class Reservations:
 
     def reserve(self, key_hash: str, wanted: Reservation) -> Reservation:
         """The key's reservation: `wanted`, unless it had one."""
-        held = self._database.run(_RESERVE, [_key(key_hash)], encode(wanted), ADMISSION_SECONDS)
+        held = self._database.run(
+            _RESERVE, [_key(key_hash)], encode(wanted), ADMISSION_SECONDS, durable=True
+        )
         return msgspec.json.decode(held, type=Reservation)
 
     def complete(self, key_hash: str, reservation: Reservation) -> None:

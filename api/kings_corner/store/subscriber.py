@@ -8,6 +8,8 @@ from contextlib import suppress
 
 import redis
 
+from kings_corner.store.pool import Pool
+
 PING_SECONDS = 2.0
 SILENCE_SECONDS = 5.0  # after which the connection counts as dead
 PAUSE_SECONDS = 0.25  # before reporting a loss, so that a refusing server is not hammered
@@ -28,6 +30,7 @@ class Subscriber:
     ) -> None:
         options = {**pool.connection_kwargs, "socket_timeout": SILENCE_SECONDS}
         self._connection = pool.connection_class(**options)
+        self._pool, self._made_at = pool, time.monotonic()
         self._prefix = "S" if sharded else ""
         self._outbox: queue.Queue[tuple[str, ...]] = queue.Queue()
         self._on_message, self._on_loss = on_message, on_loss
@@ -58,9 +61,13 @@ class Subscriber:
 
     def _write(self) -> None:
         with suppress(Exception):
-            while command := self._next_command():
+            while (command := self._next_command()) and not self._is_outdated():
                 self._connection.send_command(*command)
         self._connection.disconnect()
+
+    def _is_outdated(self) -> bool:
+        """A demoted primary keeps its subscribers, but may hear of no more changes."""
+        return isinstance(self._pool, Pool) and self._pool.renewed_at > self._made_at
 
     def _next_command(self) -> tuple[str, ...]:
         try:

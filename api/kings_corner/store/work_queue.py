@@ -9,14 +9,17 @@ from typing import NamedTuple
 from kings_corner.logs import log
 from kings_corner.store.database import Database, Script
 
-# A leased job is put off, not removed: if its worker dies, another finds it due again.
+# A leased job is put off, not removed: if its worker dies, another finds it due again. The ZREM
+# changes nothing, but a demoted primary refuses it, which is how an idle worker finds that out.
 _LEASE = Script("""
+redis.call('ZREM', KEYS[1], '')
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', now, 'LIMIT', 0, ARGV[1])
 for _, job in ipairs(due) do redis.call('ZADD', KEYS[1], now + ARGV[2], job) end
 return {now, due, redis.call('ZRANGE', KEYS[1], 0, 0, 'WITHSCORES')[2]}
 """)
+_PUT = Script("return redis.call('ZADD', KEYS[1], 'NX', ARGV[1], ARGV[2])")
 
 
 class Job(NamedTuple):
@@ -36,7 +39,7 @@ class WorkQueue:
 
     def put(self, job: tuple[str, int], due: int) -> None:
         """Add a job, unless it is there already."""
-        self._database.call("ZADD", self._key, "NX", due, _name(job))
+        self._database.run(_PUT, [self._key], due, _name(job), durable=True)
 
     def postpone(self, job: tuple[str, int], due: int) -> None:
         self._database.call("ZADD", self._key, "XX", due, _name(job))

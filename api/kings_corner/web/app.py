@@ -4,10 +4,12 @@ import re
 
 from flask import Flask
 from flask_cors import CORS
+from gevent.monkey import is_module_patched
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from kings_corner.service.wiring import Service
 from kings_corner.settings import Settings
+from kings_corner.web.gate import Gate
 from kings_corner.web.pages import pages
 from kings_corner.web.problems import handle_errors
 from kings_corner.web.routes.cards import cards
@@ -18,9 +20,13 @@ from kings_corner.web.routes.moves import moves
 from kings_corner.web.spec import document
 from kings_corner.web.tracking import track_requests
 
-_REQUEST_HEADERS = "Authorization Content-Type Idempotency-Key Last-Event-ID X-API-Key X-Request-ID"
+_REQUEST_HEADERS = (
+    "Authorization Cache-Control Content-Type Idempotency-Key If-Modified-Since If-None-Match "
+    "If-Range Last-Event-ID Range X-API-Key X-Request-ID"
+)
 _RESPONSE_HEADERS = (
-    "Allow ETag Idempotent-Replayed Location Retry-After WWW-Authenticate X-Request-ID"
+    "Allow Content-Range ETag Idempotent-Replayed Location Retry-After WWW-Authenticate "
+    "X-Request-ID"
 )
 
 
@@ -28,6 +34,8 @@ def create_app(settings: Settings) -> Flask:
     """The app. Its clocks run only once `app.extensions["service"].start()` is called."""
     app = _routed_app()
     app.extensions["service"] = Service(settings)
+    if is_module_patched("socket"):  # other servers have only so many threads anyway
+        app.extensions["gate"] = Gate()
     track_requests(app)
     handle_errors(app)
     any_origin = "*" in settings.cors_origins

@@ -1,6 +1,7 @@
 """Reading a request's body as JSON, whatever it is labelled, and checking it against a schema."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any, NoReturn
@@ -13,6 +14,22 @@ from kings_corner.rules.refusal import Refusal
 from kings_corner.web.problems import InvalidRequest
 
 MAX_BYTES = 16 * 1024
+MAX_VALUES = 500  # more than any operation takes; reading thousands would cost many moves' time
+
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+_FROM_A_FILE = "or put the JSON in a file and send it with -d @body.json"
+# What a body that is not JSON starts like, and what to do about it.
+_MISTAKES = (
+    (r"[\w\[\].]+=|--", 'It looks like a form. Send a JSON object, such as {"name": "Ada"}'),
+    (r"%7[bB]", "It looks URL-encoded. Send the JSON as it is"),
+    (
+        r"'?\{\s*\w|'",
+        "It looks as if a shell has changed its quotes. In cmd.exe write "
+        rf'-d "{{\"name\": \"Ada\"}}", {_FROM_A_FILE}',
+    ),
+    (r"\{\s*['\u2018\u201c\\]", 'Put names and text in plain double quotes: {"name": "Ada"}'),
+    (r"\[object ", "It looks like a JavaScript object. Send JSON.stringify(body)"),
+)
 
 _canonical = msgspec.json.Encoder(order="sorted").encode
 
@@ -24,10 +41,15 @@ def read_body(request: Request) -> tuple[Any, bytes]:
         return {}, b"{}"
     try:
         text = data.decode(json.detect_encoding(data))  # Windows writes BOMs and UTF-16
+        if text.count(",") > MAX_VALUES and _STRING.sub("", text).count(",") > MAX_VALUES:
+            raise InvalidRequest(("body", f"Must hold at most {MAX_VALUES} values."))
         value = _decoder.decode(text) if text.strip() else {}
         return value, _canonical(value)
     except json.JSONDecodeError as error:
         reason = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+        reason += next(
+            (f". {hint}" for sign, hint in _MISTAKES if re.match(sign, text.strip())), ""
+        )
     except RecursionError:
         reason = "it is nested too deeply"
     except UnicodeDecodeError:
@@ -73,11 +95,19 @@ def _integer(digits: str) -> int:
     return int(digits)
 
 
+def _number(digits: str) -> float:
+    """2.0 is 2: some languages have no other way to write it."""
+    number = float(digits)
+    return int(number) if number.is_integer() and abs(number) < 2**63 else number
+
+
 def _constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON value")
 
 
-_decoder = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer, parse_constant=_constant)
+_decoder = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=_integer, parse_float=_number, parse_constant=_constant
+)
 
 
 def _flatten(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, str]]:

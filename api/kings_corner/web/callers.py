@@ -1,6 +1,7 @@
 """Who is asking, read from a request's headers."""
 
 import hmac
+import re
 from ipaddress import IPv6Address, ip_address
 
 from flask import Request, current_app, request
@@ -11,6 +12,19 @@ from kings_corner.service.wiring import Service
 from kings_corner.web.problems import InvalidRequest
 
 KEY_LENGTHS = 16, 255
+# What Swagger UI fills in, the UUIDs that documentation most often shows, and UUID patterns.
+_SAMPLE_KEYS = {
+    "3fa85f6457174562b3fc2c963f66afa6",
+    "123e4567e89b12d3a456426614174000",
+    "550e8400e29b41d4a716446655440000",
+    "00000000000040008000000000000000",
+    "xxxxxxxxxxxx4xxxyxxxxxxxxxxxxxxx",
+}
+_TEMPLATE = re.compile(
+    r"\{\{[\w$. ()-]+\}\}|\$[{(][a-z_][\w./ ()-]*[})]|^(\$[a-z_]+|%\w+%|<[\w -]+>|\{[a-z_.()]+\})$"
+    r"|^your[-_ ]",
+    re.IGNORECASE,
+)
 
 
 def this_request() -> Request:
@@ -42,6 +56,14 @@ def idempotency_key(request: Request) -> str | None:
     return key
 
 
+def require_secret_key(key: str | None) -> None:
+    """For a key that alone yields tokens. Strangers who left the same default would share them."""
+    bare = (key or "").lower().strip('{}"').replace("-", "")
+    if key and (len(set(bare)) <= 1 or bare in _SAMPLE_KEYS or _TEMPLATE.search(key)):
+        message = "Must be a fresh random UUID. This one is a default or an unfilled template."
+        raise InvalidRequest(("Idempotency-Key", message))
+
+
 def client(request: Request) -> str:
     """What rate limits count by: a valid API key, else the address, or an IPv6 address's /64."""
     if key := _valid_api_key(request):
@@ -57,6 +79,10 @@ def client(request: Request) -> str:
         return address
     assert isinstance(parsed, IPv6Address)
     return str(parsed.ipv4_mapped or parsed.packed[:8].hex())
+
+
+def has_api_key(request: Request) -> bool:
+    return _valid_api_key(request) is not None
 
 
 def require_api_key(request: Request) -> None:

@@ -46,6 +46,7 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
     413: {
         "body_too_large": "The body is over 16 KiB.",
     },
+    416: {"range_not_satisfiable": "The `Range` lies outside the file."},
     422: {
         "invalid_request": "A field, parameter or header is wrong. `errors` names each.",
         "idempotency_key_reused": "The key was first used with another operation or body.",
@@ -59,5 +60,6 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
     503: {
         "store_unavailable": "Redis cannot be used just now. Repeat the request with the same key.",
         "too_many_listeners": "This worker holds all the streams and long polls that it may.",
+        "overloaded": "The worker was too busy to start. Nothing changed. See `Retry-After`.",
     },
 }

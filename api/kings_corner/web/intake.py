@@ -1,6 +1,7 @@
 """Turns a request into a view's arguments, or refuses it."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import wraps
 from typing import Any
 
@@ -10,6 +11,7 @@ from marshmallow import Schema
 from kings_corner.service.identity import Caller, digest, parse_game_id
 from kings_corner.web import callers
 from kings_corner.web.bodies import read_body, validated
+from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.schemas.requests import NoFields
 
 View = Callable[..., flask.Response]
@@ -21,6 +23,11 @@ def checking(
     """Wrap a view as `Operations.operation` describes."""
 
     @wraps(view)
+    def queued(**named: Any) -> flask.Response:
+        gate = flask.current_app.extensions.get("gate")
+        with gate.passage() if gate else nullcontext():
+            return checked(**named)
+
     def checked(**named: Any) -> flask.Response:
         request = callers.this_request()
         client, game_id = callers.client(request), ""
@@ -31,6 +38,8 @@ def checking(
         if "game_id" in named:
             game_id = parse_game_id(named.pop("game_id"))
             request.environ["kings.facts"]["game_id"] = game_id
+        if body and request.query_string:
+            _refuse_misplaced(request, body)
         if query and request.query_string:
             named |= validated(query, request.args.to_dict())
         version = named.pop("if_version", None)
@@ -46,10 +55,25 @@ def checking(
             if key:
                 fingerprint = _fingerprint(request, named, canonical)
         bearer = None if token == "none" else callers.bearer_token(request)
-        caller = Caller(client, game_id, bearer, key, fingerprint, version, token == "required")
+        caller = Caller(
+            client,
+            game_id,
+            bearer,
+            key,
+            fingerprint,
+            version,
+            token == "required",
+            callers.has_api_key(request),
+        )
         return view(caller, *loaded, **named)
 
-    return checked
+    return queued
+
+
+def _refuse_misplaced(request: flask.Request, body: Schema) -> None:
+    if misplaced := [name for name in body.fields if name in request.args]:
+        message = "Must be sent in the JSON body, not in the URL."
+        raise InvalidRequest(*((name, message) for name in misplaced))
 
 
 def _fingerprint(request: flask.Request, named: dict[str, Any], body: bytes) -> str:

@@ -1,9 +1,10 @@
 """Errors as problem+json (RFC 9457), or as one line for a terminal."""
 
+from random import randint
 from typing import Any, NamedTuple
 
 from flask import Flask, Response, request
-from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestedRangeNotSatisfiable
 
 from kings_corner.logs import log
 from kings_corner.rules.refusal import ErrorCode, Refusal
@@ -11,6 +12,8 @@ from kings_corner.service.guard import RateLimited
 from kings_corner.store.database import DamagedGame, StoreUnavailable
 from kings_corner.web.codes import MEANINGS
 from kings_corner.web.replies import as_json, as_text, wants_text
+
+MAX_ERRORS = 12  # listed in one answer, so that it is small whatever was sent
 
 
 class Code(NamedTuple):
@@ -33,9 +36,11 @@ CODES: dict[ErrorCode, Code] = {
 class InvalidRequest(Refusal):
     def __init__(self, *errors: tuple[str, str]) -> None:
         """Each error is a dotted field name and a sentence about it."""
-        self.errors = [{"field": _printable(f), "message": _printable(m)} for f, m in errors]
+        self.errors = [
+            {"field": _shortened(f), "message": _printable(m)} for f, m in errors[:MAX_ERRORS]
+        ]
         named = [f"{error['field']}: {error['message']}" for error in self.errors]
-        more = [f"And {len(named) - 3} more."] if len(named) > 3 else []
+        more = [f"And {len(errors) - 3} more."] if len(errors) > 3 else []
         super().__init__("invalid_request", " ".join(named[:3] + more))
 
 
@@ -51,7 +56,7 @@ def problem(code: ErrorCode, detail: str) -> dict[str, Any]:
 
 
 def retry_after(refusal: Refusal) -> int:
-    return refusal.seconds if isinstance(refusal, RateLimited) else 1
+    return refusal.seconds if isinstance(refusal, RateLimited) else randint(1, 3)
 
 
 def handle_errors(app: Flask) -> None:
@@ -73,7 +78,8 @@ def _refused(refusal: Refusal) -> Response:
     else:
         response = as_json(body, status, "application/problem+json")
     if status == 401:
-        response.headers["WWW-Authenticate"] = 'Bearer realm="kings-corner"'
+        error = ', error="invalid_token"' * (refusal.code == "invalid_token")  # RFC 6750
+        response.headers["WWW-Authenticate"] = f'Bearer realm="kings-corner"{error}'
     if status in (429, 503):
         response.headers["Retry-After"] = str(retry_after(refusal))
     request.environ["kings.facts"]["code"] = refusal.code
@@ -89,6 +95,10 @@ def _unrouted(error: HTTPException) -> Response:
         response = _refused(Refusal("method_not_allowed", f"This path takes only {allowed}."))
         response.headers["Allow"] = allowed
         return response
+    if isinstance(error, RequestedRangeNotSatisfiable):
+        response = _refused(Refusal("range_not_satisfiable", "That range is outside the file."))
+        response.headers["Content-Range"] = f"bytes */{error.length}"
+        return response
     if error.code == 404:
         return _refused(Refusal("not_found", "There is nothing at this path. See /docs."))
     return _refused(Refusal("malformed_request", f"The request was not understood: {error.name}."))
@@ -99,6 +109,11 @@ def _failed(error: Exception) -> Response:
     if isinstance(error, DamagedGame):
         return _refused(Refusal("internal_error", "This game is damaged and cannot be opened."))
     return _refused(Refusal("internal_error", CODES["internal_error"].meaning))
+
+
+def _shortened(field: str) -> str:
+    shown = _printable(field[:31])
+    return shown if len(shown) <= 30 else shown[:30] + "..."
 
 
 def _printable(text: str) -> str:

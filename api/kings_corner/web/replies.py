@@ -1,15 +1,26 @@
 """Responses, encoded directly. The tests hold them to the schemas."""
 
+import json
+import re
 from typing import Any
 
 import msgspec
 from flask import Response, request
 
 _encode = msgspec.json.Encoder().encode
+_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+
+
+def encode_json(body: Any) -> bytes:
+    """In ASCII, since some clients read JSON as Latin-1 when no charset is named."""
+    data = _encode(body)
+    if data.isascii():
+        return data
+    return _NOT_ASCII.sub(lambda found: json.dumps(found[0])[1:-1], data.decode()).encode()
 
 
 def as_json(body: Any, status: int = 200, content_type: str = "application/json") -> Response:
-    return Response(_encode(body), status, content_type=content_type)
+    return Response(encode_json(body), status, content_type=content_type)
 
 
 def as_text(text: str, status: int = 200) -> Response:

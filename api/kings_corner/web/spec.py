@@ -28,8 +28,9 @@ move. With no token you are a spectator. Every POST can be repeated safely with 
 `Idempotency-Key`.
 
 Responses never hold `null`, and may gain fields and values. In requests, an optional field that is
-`null` or an empty list counts as absent. With `Accept: text/plain` alone, `getGame`, `getScore`,
-errors and every operation that answers a MoveResult print text for a terminal."""
+`null`, `""`, an empty list or a 0 that is out of range counts as absent.
+With `Accept: text/plain` alone, `getGame`, `getScore`, errors and
+every operation that answers a MoveResult print text for a terminal."""
 
 _REQUEST_HEADERS = {
     # No example: whoever copied it would share their tokens with everyone else who did.
@@ -101,7 +102,9 @@ def _add_components(components: Any) -> None:
         components.parameter(name, "header", parameter)
     for name, text in _RESPONSE_HEADERS.items():
         components.header(name, {"description": text, "schema": {"type": "string"}})
-    for status in sorted({code.status for code in CODES.values()} - {405}):  # no operation has 405
+    for status in sorted(
+        {code.status for code in CODES.values()} - {405, 416}
+    ):  # no operation has these
         codes = [name for name, code in CODES.items() if code.status == status]
         media = {"schema": Problem, "example": problem(codes[0], CODES[codes[0]].meaning)}
         response = {"description": listed(codes), "content": {"application/problem+json": media}}

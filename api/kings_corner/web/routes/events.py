@@ -1,6 +1,9 @@
+import re
 from collections.abc import Iterator
+from functools import partial
+from random import randrange
+from typing import Any
 
-import msgspec
 from flask import Response, request
 
 from kings_corner.logs import log
@@ -11,9 +14,10 @@ from kings_corner.store.database import DamagedGame
 from kings_corner.store.table import Logged
 from kings_corner.web import present
 from kings_corner.web.callers import service
+from kings_corner.web.hangups import on_hang_up
 from kings_corner.web.operations import GAME, Operations
 from kings_corner.web.problems import CODES, InvalidRequest, retry_after
-from kings_corner.web.replies import as_json, no_content
+from kings_corner.web.replies import as_json, encode_json, no_content
 from kings_corner.web.schemas.requests import EventQuery, StreamQuery
 from kings_corner.web.schemas.responses import EventPage
 
@@ -31,7 +35,8 @@ def list_events(caller: Caller, after: int = 0, limit: int = 200, wait: int = 0)
     With `wait` this is a long poll: it answers as soon as there is an event after `after`, or with
     none when the time is up. An `after` beyond the version is `stale_version`: reload the game.
     """
-    outcome = watching.poll(service().tables, service().feed, caller, after, limit, wait)
+    wired, watch = service(), partial(on_hang_up, request.environ)
+    outcome = watching.poll(wired.tables, wired.feed, caller, after, limit, wait, watch)
     return as_json(present.event_page(outcome, after))
 
 
@@ -51,14 +56,14 @@ def list_events(caller: Caller, after: int = 0, limit: int = 200, wait: int = 0)
 def stream_events(caller: Caller, after: int = 0) -> Response:
     """Stream events
 
-    Server-sent events: `id` is the `seq` and `data` a GameEvent. Passing trouble answers 200 with
-    `retry:` and closes, so that a browser reconnects. The stream ends after `rematch_created`, or
-    ten minutes after `game_ended`. Generated clients cannot stream: use `listEvents` with `wait`.
+    Server-sent events: `id` is the `seq` and `data` a GameEvent. A temporary failure answers 200
+    with `retry:` and closes, so that a browser reconnects. The stream ends after `rematch_created`,
+    or ten minutes after `game_ended`. A client that cannot stream uses `listEvents` with `wait`.
     """
     if last := request.headers.get("Last-Event-ID"):
-        if not (last.isascii() and last.isdigit() and len(last) < 10):
+        if not (seq := re.fullmatch(r"([0-9]{1,9})(\.0+)?", last)):
             raise InvalidRequest(("Last-Event-ID", "Must be the seq of an event."))
-        after = int(last)
+        after = int(seq[1])
     wired = service()
     try:
         if watching.is_spent(wired.tables, caller, after):
@@ -69,7 +74,7 @@ def stream_events(caller: Caller, after: int = 0) -> Response:
             raise
         request.environ["kings.facts"]["code"] = refusal.code
         return _event_stream(iter([_retry(refusal)]))  # a browser gives up on any error status
-    response = _event_stream(_frames(stream))
+    response = _event_stream(_frames(stream, request.environ))
     response.call_on_close(stream.close)
     return response
 
@@ -78,9 +83,10 @@ def _event_stream(frames: Iterator[bytes]) -> Response:
     return Response(frames, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
-def _frames(stream: watching.Stream) -> Iterator[bytes]:
+def _frames(stream: watching.Stream, environ: dict[str, Any]) -> Iterator[bytes]:
     try:
-        yield from map(_frame, stream)
+        with on_hang_up(environ, stream.dismiss):
+            yield from map(_frame, stream)
     except Refusal as refusal:  # if the trouble lasts, the next connection gets its status
         yield _retry(refusal)
     except DamagedGame:
@@ -90,11 +96,11 @@ def _frames(stream: watching.Stream) -> Iterator[bytes]:
 def _frame(batch: list[Logged]) -> bytes:
     """The events, or a comment: only a write shows that a listener has gone."""
     frames = (
-        b"id: %d\ndata: %s\n\n" % (logged.seq, msgspec.json.encode(present.event(logged)))
+        b"id: %d\ndata: %s\n\n" % (logged.seq, encode_json(present.event(logged)))
         for logged in batch
     )
     return b"".join(frames) or b": waiting\n\n"
 
 
 def _retry(refusal: Refusal) -> bytes:
-    return f": {refusal.code}\nretry: {1000 * retry_after(refusal)}\n\n".encode()
+    return f": {refusal.code}\nretry: {1000 * retry_after(refusal) + randrange(1000)}\n\n".encode()

@@ -3,7 +3,7 @@ from flask import Response
 from kings_corner.service import finding, hosting, playing, rematches
 from kings_corner.service.identity import Caller
 from kings_corner.web import present, terminal
-from kings_corner.web.callers import service
+from kings_corner.web.callers import require_secret_key, service
 from kings_corner.web.operations import GAME, Operations
 from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.replies import as_json, as_text, marked, no_content, wants_text
@@ -31,6 +31,7 @@ def create_game(caller: Caller, wanted: hosting.NewGame) -> Response:
     Seats the given players and answers with a token for each human. Others can join until the
     first deal. A retry with the same key gets the same game, or 404 if that has been deleted.
     """
+    require_secret_key(caller.key)
     lifetime = service().settings.game_ttl
     if wanted.turn_seconds and wanted.turn_seconds >= lifetime:
         raise InvalidRequest(("turn_seconds", f"Must be less than a game's lifetime, {lifetime}."))
@@ -82,6 +83,8 @@ def join_game(caller: Caller, wanted: hosting.NewPlayer) -> Response:
 
     Anyone may take a free seat while the game waits. Adding a bot needs the host's token.
     """
+    if not wanted.bot:
+        require_secret_key(caller.key)
     admitted = service().hosting.join(caller, wanted)
     return marked(as_json(present.admission(admitted), 201), admitted.outcome.replayed)
 

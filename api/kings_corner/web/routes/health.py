@@ -1,5 +1,6 @@
 from flask import Response
 
+from kings_corner.store.readiness import require_ready
 from kings_corner.web.callers import service
 from kings_corner.web.operations import Operations
 from kings_corner.web.replies import as_json
@@ -21,7 +22,8 @@ def get_health() -> Response:
 def get_readiness() -> Response:
     """Can games be served?
 
-    Passes when Redis answers.
+    Passes when Redis, or any shard of a cluster, takes a scripted write, a publish and every other
+    command that the service sends. A 503 names what is missing.
     """
-    service().database.ping()
+    require_ready(service().database)
     return as_json({"status": "ok"})

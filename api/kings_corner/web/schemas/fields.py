@@ -1,5 +1,6 @@
 """Fields that cannot be declared without a description and an example."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from typing import Any, ClassVar
@@ -14,6 +15,11 @@ from kings_corner.rules.piles import PILE_NAMES, parse_pile
 MAX_NAME = 40
 # Besides the C0 and C1 controls: what breaks a line or reverses the text that follows it.
 _LAYOUT_CONTROLS = frozenset("\u2028\u2029\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+# Besides spaces and format characters: fillers, selectors and blanks that draw nothing.
+_UNSEEN = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
+    r"\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
+)
 
 
 def about(description: str, example: Any, required: bool = True) -> dict[str, Any]:
@@ -31,7 +37,7 @@ def one(schema: type[Schema], description: str, required: bool = True) -> fields
 
 def many(schema: type[Schema], description: str, **options: Any) -> fields.List[Any]:
     options = {"required": True, **options}
-    return fields.List(fields.Nested(schema), metadata={"description": description}, **options)
+    return Items(fields.Nested(schema), metadata={"description": description}, **options)
 
 
 def listed(values: Iterable[str]) -> str:
@@ -47,7 +53,40 @@ class Integer(fields.Integer):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(strict=True, **options)
-        self.error_messages["invalid"] = "Must be a whole number, without quotes."
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
+        if type(value) is not int:
+            quoted = ", without quotes" * isinstance(value, str)
+            raise ValidationError(f"Must be a whole number{quoted}.")
+        return value
+
+
+class QueryInteger(fields.Integer):
+    """Takes 8 and 8.0."""
+
+    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
+        return super()._deserialize(re.sub(r"\.0+$", "", str(value)), *args, **kwargs)
+
+
+class Items(fields.List[Any]):
+    """A list whose length is checked before its items, which stops at the third wrong one."""
+
+    def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Any]:
+        if not isinstance(value, list):
+            raise self.make_error("invalid")
+        for check in self.validators:
+            check(value)
+        items, errors = [], {}
+        for index, item in enumerate(value):
+            try:
+                items.append(self.inner.deserialize(item))
+            except ValidationError as error:
+                errors[index] = error.messages
+                if len(errors) == 3:
+                    break
+        if errors:
+            raise ValidationError(errors)
+        return items
 
 
 class Boolean(fields.Boolean):
@@ -73,7 +112,7 @@ class Choice(fields.String):
         return spelled
 
     def spelled(self, text: str) -> str | None:
-        return text
+        return text.strip().lower()
 
 
 class NamedEnum(Choice):
@@ -120,9 +159,11 @@ class Name(fields.String):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         name = super()._deserialize(value, *args, **kwargs)
-        categories = set(map(unicodedata.category, name))
-        if "Cc" in categories or not _LAYOUT_CONTROLS.isdisjoint(name):
+        if len(name) > 10 * MAX_NAME:  # normalising thousands of accents is slow
+            return name
+        if "Cc" in map(unicodedata.category, name) or not _LAYOUT_CONTROLS.isdisjoint(name):
             raise ValidationError("Must not hold control characters.")
-        if name and categories <= {"Zs", "Cf"}:
+        if set(map(unicodedata.category, _UNSEEN.sub("", name))) <= {"Zs", "Cf"}:
             raise ValidationError("Must not be blank.")
-        return name.strip()
+        # A few letters grow when they are normalised, and must not cost their owner the name.
+        return min(unicodedata.normalize("NFC", name), name, key=len).strip()

@@ -15,8 +15,10 @@ from kings_corner.web.schemas.fields import (
     Card,
     Choice,
     Integer,
+    Items,
     Name,
     PileName,
+    QueryInteger,
     about,
     between,
     listed,
@@ -31,19 +33,25 @@ MAX_SEQ = 2**31 - 1
 _SPELLING = "Any case, `T` or `0` for ten, and suit symbols are taken too."
 
 
-class Body(Schema):
-    error_messages = {"type": "Must be a JSON object."}  # noqa: RUF012
-
+class _Request(Schema):
     @pre_load
     def _drop_absent(self, data: Any, **_: Any) -> Any:
-        """Generated clients send null or an empty list for what was not set."""
         if not isinstance(data, dict):
             return data
-        return {
-            name: value
-            for name, value in data.items()
-            if value not in (None, []) or name not in self.fields or self.fields[name].required
-        }
+        return {name: v for name, v in data.items() if not _is_unset(self.fields.get(name), v)}
+
+
+def _is_unset(field: fields.Field[Any] | None, value: Any) -> bool:
+    """Clients send null, "", [] or 0 for what was not set. A 0 that is in range means 0."""
+    if field is None or field.required:
+        return False
+    if (type(value) is int and value == 0) or (value == "0" and isinstance(field, QueryInteger)):
+        return any(isinstance(v, validate.Range) and (v.min or 0) > 0 for v in field.validators)
+    return value in (None, "", [])
+
+
+class Body(_Request):
+    error_messages = {"type": "Must be a JSON object."}  # noqa: RUF012
 
 
 class NoFields(Body):
@@ -113,7 +121,7 @@ class NewGame(Body):
 class DealOptions(Body):
     """How to deal. Usually `{}`."""
 
-    deck = fields.List(
+    deck = Items(
         Card(),
         validate=validate.Length(max=len(DECK)),
         **optional(
@@ -202,21 +210,21 @@ class MoveList(Body):
 
 
 class ChangeQuery(Schema):
-    """Refuses unknown parameters: a misspelt `if_version` would silently guard nothing."""
+    """Refuses unknown parameters: a misspelt or empty `if_version` would silently guard nothing."""
 
-    if_version = fields.Integer(
+    if_version = QueryInteger(
         validate=between(0, MAX_SEQ),
         **optional("Refuse the request (`stale_version`) unless this is the game's version.", 12),
     )
 
 
-class Query(Schema):
+class Query(_Request):
     class Meta:
         unknown = EXCLUDE
 
 
 class LobbyQuery(Query):
-    limit = fields.Integer(validate=between(1, 100), **optional("Games; 20 by default.", 20))
+    limit = QueryInteger(validate=between(1, 100), **optional("Games; 20 by default.", 20))
     cursor = fields.String(
         validate=validate.Regexp(r"^[0-9]{13}-[0-9a-z]{12}$", error="Must be a next_cursor."),
         **optional("The `next_cursor` of the page before.", "1798196400000-7m3kq9x2ht4c"),
@@ -224,13 +232,13 @@ class LobbyQuery(Query):
 
 
 class StreamQuery(Query):
-    after = fields.Integer(
+    after = QueryInteger(
         validate=between(0, MAX_SEQ), **optional("The last `seq` that you have; 0 by default.", 0)
     )
 
 
 class EventQuery(StreamQuery):
-    limit = fields.Integer(validate=between(1, 1000), **optional("Events; 200 by default.", 200))
-    wait = fields.Integer(
+    limit = QueryInteger(validate=between(1, 1000), **optional("Events; 200 by default.", 200))
+    wait = QueryInteger(
         validate=between(0, 30), **optional("Seconds to wait for an event; 0 by default.", 0)
     )

@@ -1,0 +1,50 @@
+"""A worker's open connections. Idle ones are kept for long, but only while there is room."""
+
+import resource
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from gevent.socket import wait_read
+
+SPARE = 50  # places kept free for newcomers
+OTHER_FILES = 200  # Redis's connections, mostly
+
+
+class Connections:
+    def __init__(self, most: int, idle_seconds: int) -> None:
+        files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+        self._room = (most if files < 0 else min(most, files - OTHER_FILES)) - SPARE
+        self._idle_seconds = idle_seconds
+        self._idle: dict[socket.socket, None] = {}  # the longest idle is first
+
+    @contextmanager
+    def counted(self) -> Iterator[None]:
+        self._room -= 1
+        self._make_room()
+        try:
+            yield
+        finally:
+            self._room += 1
+
+    def idle(self, client: socket.socket) -> None:
+        """Wait for the client's next request, or raise TimeoutError."""
+        self._make_room()
+        self._idle[client] = None
+        try:
+            wait_read(client.fileno(), self._idle_seconds)
+        finally:
+            self._idle.pop(client, None)
+
+    def close_idle(self) -> None:
+        while self._idle:
+            self._close_oldest()
+
+    def _make_room(self) -> None:
+        if self._room < 0 and self._idle:
+            self._close_oldest()
+
+    def _close_oldest(self) -> None:
+        del self._idle[client := next(iter(self._idle))]
+        with suppress(OSError):
+            client.shutdown(socket.SHUT_RD)  # a request that has just arrived is still answered

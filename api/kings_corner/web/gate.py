@@ -1,0 +1,54 @@
+"""Makes requests queue while a worker is busy.
+
+A worker that starts a thousand requests at once takes so long to get round them that each times
+out on Redis, and all its work is wasted. Waiting before the start costs nothing.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import gevent
+from gevent.event import Event
+from gevent.lock import Semaphore
+
+from kings_corner.rules.refusal import Refusal
+
+AT_ONCE = 24
+QUEUE_SECONDS = 5.0  # after which a request is turned away unstarted
+STUCK_SECONDS = 0.1
+
+
+class Gate:
+    """For a gevent worker. Requests that are merely waiting, as long polls do, keep no place."""
+
+    def __init__(self) -> None:
+        self._working: set[object] = set()
+        self._queue = Semaphore()
+        self._moved = Event()
+        self._idle = gevent.get_hub().loop.idle()
+
+    @contextmanager
+    def passage(self) -> Iterator[None]:
+        if len(self._working) >= AT_ONCE or self._queue.locked():
+            self._wait()
+        self._working.add(place := object())
+        try:
+            yield
+        finally:
+            if place in self._working:
+                self._working.remove(place)
+                self._moved.set()
+
+    def _wait(self) -> None:
+        if not self._queue.acquire(timeout=QUEUE_SECONDS):
+            raise Refusal("overloaded", "The service is too busy. Try again shortly.")
+        try:
+            if len(self._working) >= AT_ONCE:
+                self._moved.clear()
+                self._idle.start(self._moved.set)
+                self._moved.wait(STUCK_SECONDS)
+                self._idle.stop()
+                if len(self._working) >= AT_ONCE:  # none has finished, and the CPU is free
+                    self._working.clear()
+        finally:
+            self._queue.release()

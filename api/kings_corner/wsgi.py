@@ -1,0 +1,13 @@
+"""For `flask --app kings_corner.wsgi run` and `gunicorn kings_corner.wsgi`."""
+
+import os
+import sys
+
+from kings_corner.server.standalone import standalone_app
+from kings_corner.settings import CannotStart, read_settings
+
+try:
+    app = application = standalone_app(read_settings(os.environ, {}))
+except CannotStart as error:
+    print(f"kings-corner: {error}", file=sys.stderr)
+    sys.exit(3)  # which gunicorn takes as a failure to boot, and does not repeat

@@ -1,0 +1,114 @@
+"""One client, or a crowd of them, cannot stall the rest."""
+
+import resource
+import socket
+import time
+from contextlib import ExitStack
+
+import gevent
+import pytest
+
+from kings_corner.rules.refusal import Refusal
+from tests.support.tools import eventually
+
+HEALTH = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
+
+
+def connect(instance):
+    return socket.create_connection(("127.0.0.1", instance.port), timeout=10)
+
+
+def ask(connection, request=HEALTH):
+    connection.sendall(request)
+    answer = b""
+    while not answer.endswith(b"}") and (more := connection.recv(65536)):
+        answer += more
+    return answer
+
+
+@pytest.mark.parametrize("action", ["events?wait=30&after=2", "stream?after=2"])
+def test_a_listener_whose_client_has_gone_frees_its_place(single, serve, action):
+    instance = serve(redis_url=single.url, heartbeat=300)
+    with connect(instance) as connection:
+        path = f"{instance.api.create().path}/{action}"
+        connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        eventually(lambda: instance.metric("kings_listeners") == 1)
+    eventually(lambda: instance.metric("kings_listeners") == 0, seconds=2)
+
+
+def test_idle_connections_are_kept_but_slow_headers_and_shutdown_are_not_waited_for(single, serve):
+    instance, brief = serve(redis_url=single.url), serve(redis_url=single.url, keep_alive=1)
+    refused = b"POST /nothing HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n{}"
+    with connect(instance) as idle, connect(instance) as slow, connect(brief) as other:
+        assert b" 404 " in ask(idle, refused)
+        assert b" 200 " in ask(slow) and b" 200 " in ask(other)
+        slow.sendall(HEALTH[:20])
+        assert slow.recv(1) == other.recv(1) == b""
+        time.sleep(0.5)
+        idle.sendall(HEALTH * 2)
+        answers = b""
+        while answers.count(b'"ok"') < 2:
+            answers += idle.recv(65536) or pytest.fail("It was closed.")
+        instance.process.terminate()
+        assert instance.process.wait(5) == 0
+
+
+def test_thousands_of_idle_connections_starve_nobody(single, serve):
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (4096, most))
+    instance = serve(redis_url=single.url, max_listeners=1)  # so it has room for 1,001
+    with ExitStack() as stack:
+        for _ in range(2000):
+            latest = stack.enter_context(connect(instance))
+            latest.settimeout(3)
+            assert b" 200 " in ask(latest)
+        assert b" 200 " in ask(latest)
+
+
+def test_a_thousand_requests_at_once_queue_instead_of_blaming_redis(single, serve):
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (4096, most))
+    instance = serve(redis_url=single.url, rate_limit="off")
+    (worker,) = instance.workers
+    with ExitStack() as stack:
+        worker.suspend()  # so the backlog must hold them all
+        try:
+            crowd = [stack.enter_context(connect(instance)) for _ in range(1000)]
+            for connection in crowd:
+                connection.sendall(b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        finally:
+            worker.resume()
+        answers = [ask(connection, b"") for connection in crowd]
+    assert [a for a in answers if b" 201 " not in a and b'"overloaded"' not in a] == []
+    assert b" 201 " in answers[100]
+
+
+def test_the_gate_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait(monkeypatch):
+    from kings_corner.web import gate
+
+    monkeypatch.setattr(gate, "QUEUE_SECONDS", 0.05)
+    door, inside, shed = gate.Gate(), [], []
+
+    def request(work):
+        try:
+            with door.passage():
+                inside.append(work)
+                work()
+        except Refusal as refusal:
+            shed.append(refusal.code)
+
+    def busy():
+        for _ in range(20):
+            time.sleep(0.0002)
+            gevent.sleep(0)
+
+    gevent.joinall([gevent.spawn(request, busy) for _ in range(200)])
+    assert (len(inside) + len(shed), set(shed)) == (200, {"overloaded"})
+    monkeypatch.setattr(gate, "QUEUE_SECONDS", 5)
+    inside.clear()
+    everyone_in = gevent.event.Event()
+    polls = [gevent.spawn(request, everyone_in.wait) for _ in range(200)]
+    gevent.joinall(polls, timeout=0.3)
+    assert len(inside) == 200
+    everyone_in.set()
+    gevent.joinall(polls)

@@ -62,7 +62,9 @@ async def _round_of_moves(http: Recorder, scout: Match, twins: list[Match]) -> l
     ]
 
 
-async def _cpu(instance: Instance, redis: RedisServer, scripts: list[list[Request]]) -> list[float]:
+async def cpu_each(
+    instance: Instance, redis: RedisServer, scripts: list[list[Request]]
+) -> list[float]:
     """Microseconds a request, of the worker and of Redis, for sending the scripts."""
 
     def used() -> list[float]:
@@ -91,13 +93,13 @@ async def _cost(
 ) -> Cost:
     runs = []
     for repeat in tqdm(range(REPEATS), "measuring", leave=False):
-        worker, store = await _cpu(instance, redis, await prepare(repeat))
-        healthz, _ = await _cpu(instance, redis, [[("/healthz", None, "")] * 200] * CONNECTIONS)
+        worker, store = await cpu_each(instance, redis, await prepare(repeat))
+        healthz, _ = await cpu_each(instance, redis, [[("/healthz", None, "")] * 200] * CONNECTIONS)
         runs.append((worker, store, healthz, worker / healthz))
     return Cost(*map(median, zip(*runs, strict=True)))
 
 
-def _fill(redis: RedisServer, total: int) -> None:
+def fill(redis: RedisServer, total: int) -> None:
     """Copy a listed game under new IDs, through the store, until Redis holds `total` games."""
     database = Database(redis.url)
     games, lobby = Games(database), Lobby(database)
@@ -123,10 +125,10 @@ async def by_stored_games() -> None:
 
         instance.api.create(listed=True)
         with own_core(instance, redis):
-            _fill(redis, 100)
+            fill(redis, 100)
             print(f"listGames, 100 stored games: {await _cost(instance, redis, listings)}")
             for total in (1000, 100_000):
-                _fill(redis, total)
+                fill(redis, total)
                 print(f"a move, {total:,} stored games: {await _cost(instance, redis, moves)}")
             print(f"listGames, 100,000 stored games: {await _cost(instance, redis, listings)}")
         print(f"a move, all sharing the cores: {await _cost(instance, redis, moves)}")
@@ -144,7 +146,7 @@ async def by_round() -> None:
 
         print(f"a move, rounds 1 to {REPEATS}: {await _cost(instance, redis, next_round)}")
         for _ in tqdm(range(100 - 2 * REPEATS), "playing on", leave=False):
-            await _cpu(instance, redis, await next_round(0))
+            await cpu_each(instance, redis, await next_round(0))
         print(f"a move, rounds {101 - REPEATS} to 100: {await _cost(instance, redis, next_round)}")
 
 

@@ -42,6 +42,10 @@ class Settings:
     heartbeat: int = 15
     keep_alive: int = 75
     min_replicas: int = 0
+    jwt_secret: str = field(default="", repr=False)
+    jwks_url: str = ""
+    jwt_issuer: str = ""
+    jwt_audience: str = ""
 
 
 def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None]) -> Settings:
@@ -55,7 +59,40 @@ def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None]) -
             except ValueError as error:
                 source = f"--{name.replace('_', '-')}" if flag else variable
                 raise CannotStart(f"{source} must be {error}.") from None
-    return Settings(**values)
+    settings = Settings(**values)
+    if fault := _fault(settings):
+        raise CannotStart(fault)
+    return settings
+
+
+def _fault(settings: Settings) -> str | None:
+    """What is wrong with the settings taken together."""
+    checks = settings.jwt_issuer, settings.jwt_audience
+    if settings.jwt_secret and settings.jwks_url:
+        return "Set KINGS_JWT_SECRET or KINGS_JWKS_URL, not both."
+    if settings.jwks_url and not all(checks):
+        return (
+            "KINGS_JWKS_URL needs KINGS_JWT_ISSUER and KINGS_JWT_AUDIENCE, "
+            "since providers share keys between their customers."
+        )
+    if any(checks) and not (settings.jwt_secret or settings.jwks_url):
+        return "KINGS_JWT_ISSUER and KINGS_JWT_AUDIENCE need KINGS_JWT_SECRET or KINGS_JWKS_URL."
+    return None
+
+
+def _jwt_secret(text: str) -> str:
+    if len(os.fsencode(text)) < 32 or len(set(text)) < 4 or text.startswith(("-----", "ssh-", "{")):
+        raise ValueError("a random secret of 32 bytes or more, as from `openssl rand -hex 32`")
+    return text
+
+
+def _jwks_url(text: str) -> str:
+    """Whoever could change the keys on their way could sign in as anyone."""
+    if not re.fullmatch(
+        r"(https://[^/\s]+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?)(/\S*)?", text
+    ):
+        raise ValueError("an https:// URL, or an http:// one on localhost")
+    return text
 
 
 def _whole_number(least: int, most: int) -> Callable[[str], int]:
@@ -107,4 +144,8 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "heartbeat": _whole_number(1, 300),
     "keep_alive": _whole_number(1, 3600),
     "min_replicas": _whole_number(0, 5),
+    "jwt_secret": _jwt_secret,
+    "jwks_url": _jwks_url,
+    "jwt_issuer": str,
+    "jwt_audience": str,
 }

@@ -7,12 +7,14 @@ import schemathesis
 
 TOKENS = {}  # a game's ID: {a player's ID: their token}
 MOVES = {"draw": "draw", "play": "play", "shift": "shift", "tuck": "tuck", "endTurn": "end_turn"}
+FOR_USERS = {"createGame", "quickMatch", "listMyGames"}
+GUESTS = []
 http = httpx.Client(trust_env=False)
 
 
 @schemathesis.hook
 def after_call(context, case, response):
-    if response.status_code == 201:
+    if response.status_code == 201 and "user_id" not in response.json():
         _keep_tokens(response.json(), (case.path_parameters or {}).get("game_id"))
 
 
@@ -20,6 +22,9 @@ def after_call(context, case, response):
 def before_call(context, case, kwargs):
     if str((case.query or {}).get("wait")) in map(str, range(1, 31)):
         case.query["wait"] = 0
+    name = case.operation.definition.raw["operationId"]
+    if name in FOR_USERS and "Authorization" in case.headers:
+        case.headers["Authorization"] = f"Bearer {_user(case.operation.base_url, case.id)}"
     game_id = (case.path_parameters or {}).get("game_id")
     if not isinstance(game_id, str):
         return
@@ -39,6 +44,13 @@ def before_call(context, case, kwargs):
         _play_until_possible(games, game_id, case)
     if helped or "Authorization" in case.headers:  # else it is testing the lack of one
         case.headers.update(_header(games, game_id))
+
+
+def _user(url, case_id):
+    """One of a few guests, so that they have games to list and each other to meet."""
+    if len(GUESTS) < 5:
+        GUESTS.append(http.post(f"{url.rstrip('/')}/v1/guests").json()["token"])
+    return GUESTS[zlib.crc32(case_id.encode()) % len(GUESTS)]
 
 
 def _keep_tokens(answer, earlier_game=None):

@@ -28,4 +28,6 @@ def test_the_service_does_what_its_document_says(instance, tmp_path):
     ):  # the hooks themselves use none of these
         route = f'route="/v1/games/<game_id>/{action}",status="200"'
         assert instance.metric(f'kings_requests_total{{method="POST",{route}'), action
+    for route, status in (("guests", 201), ("quick-match", 201), ("me/games", 200)):
+        assert f'"route": "/v1/{route}", "status": {status}' in instance.output
     assert '"level": "error"' not in instance.output

@@ -31,6 +31,15 @@ def test_the_readme_plays_a_match_whose_deal_can_be_checked(serve):
     assert printed.splitlines()[-1] == game["round"]["deck_commitment"]
 
 
+def test_the_app_guide_runs(serve):
+    program("curl")
+    program("jq")
+    script = "".join(shell_blocks("docs/apps.md")).replace("http://127.0.0.1:8000", serve().url)
+    printed = subprocess.check_output([program("bash"), "-ec", script], text=True, timeout=120)
+    said = re.findall(r"^# (.+)$", script, re.M)  # the page shows each command's output so
+    assert (printed.splitlines(), len(said) > 8) == (said, True)
+
+
 @pytest.mark.parametrize(
     ("page", "entries"),
     [
@@ -50,4 +59,4 @@ def test_links_lead_somewhere():
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower()
+            assert not anchor or f"#-{anchor}\n" in target.read_text().lower().replace(" ", "-")

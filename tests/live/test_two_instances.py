@@ -1,6 +1,5 @@
 """Two real server processes, on one Redis and on a three-shard cluster."""
 
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from datetime import datetime
@@ -12,7 +11,7 @@ from tests.support.client import code, events_until, ok, types, won
 from tests.support.instance import Instance
 from tests.support.rebuild import assert_log_tells_the_game
 from tests.support.redis_servers import cluster as command
-from tests.support.tools import eventually
+from tests.support.tools import at_once, eventually
 
 
 @pytest.fixture(scope="module")
@@ -32,17 +31,6 @@ def one(pair):
 @pytest.fixture
 def two(pair):
     return pair[1].api
-
-
-def at_once(count, send):
-    barrier = threading.Barrier(count)
-
-    def run(number):
-        barrier.wait()
-        return send(number)
-
-    with ThreadPoolExecutor(count) as pool:
-        return list(pool.map(run, range(count)))
 
 
 def subscriptions(backend, match):

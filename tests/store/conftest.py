@@ -1,4 +1,10 @@
+from dataclasses import replace
+
 import pytest
+
+from kings_corner.store.deadlines import alarm
+from kings_corner.store.games import state_key
+from kings_corner.store.table import encode_table
 
 
 @pytest.fixture
@@ -17,3 +23,21 @@ def keys(backend):
     return lambda pattern="*": sorted(
         key.decode() for node in backend.primaries for key in node.client.keys(pattern)
     )
+
+
+@pytest.fixture
+def tables(api):
+    return api.service.tables
+
+
+@pytest.fixture
+def run_down(tables, redis):
+    def run(match, ago=1):
+        now, table, *_ = tables.games.load(match.id)
+        tables.deadlines.remove(alarm(table))
+        table = replace(table, deadline=now - ago)
+        redis.set(state_key(match.id), encode_table(table), keepttl=True)
+        tables.deadlines.add(alarm(table))
+        return alarm(table)
+
+    return run

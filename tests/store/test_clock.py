@@ -3,31 +3,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import pytest
-
 from kings_corner.service.sweeper import sweep
-from kings_corner.store.deadlines import Alarm, alarm
+from kings_corner.store.deadlines import Alarm
 from kings_corner.store.games import state_key
 from kings_corner.store.table import encode_table
 from tests.support.client import QUICK_WIN, ok, types, won
-
-
-@pytest.fixture
-def tables(api):
-    return api.service.tables
-
-
-@pytest.fixture
-def run_down(tables, redis):
-    def run(match, ago=1):
-        now, table, *_ = tables.games.load(match.id)
-        tables.deadlines.remove(alarm(table))
-        table = replace(table, deadline=now - ago)
-        redis.set(state_key(match.id), encode_table(table), keepttl=True)
-        tables.deadlines.add(alarm(table))
-        return alarm(table)
-
-    return run
 
 
 def timeouts(match):

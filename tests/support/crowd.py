@@ -17,7 +17,9 @@ class RetryingApi(Api):
     """Gives every POST a key, and repeats a request on the next instance until it is answered."""
 
     def __init__(self, urls, tally):
-        super().__init__(httpx.Client(timeout=10, trust_env=False))
+        super().__init__(
+            httpx.Client(timeout=10, trust_env=False, verify=False, limits=httpx.Limits())
+        )
         self._urls, self._tally = cycle(urls), tally
 
     def send(self, method, path, body=None, **options):

@@ -46,7 +46,11 @@ class Instance:
         assert self.process.poll() is None, self.output
         self.url = re.search(r"API: +(\S+)", self.output)[1]
         self.port = self._settings["port"] = int(self.url.rpartition(":")[2])
-        self.api = Api(httpx.Client(base_url=self.url, timeout=40, trust_env=False))
+        self.api = Api(
+            httpx.Client(
+                base_url=self.url, timeout=40, trust_env=False, verify=False, limits=httpx.Limits()
+            )
+        )
         assert self.api.get("/healthz").status_code == 200
         eventually(lambda: len(self.workers) == self._settings["workers"])
         self._children += psutil.Process(self.process.pid).children()

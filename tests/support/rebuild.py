@@ -12,6 +12,9 @@ def rebuilt(events, chips):
             case "player_joined":
                 players.append({"id": event["player_id"], "name": event["name"]})
                 players[-1] |= {"card_count": 0, "resigned": False}
+                players[-1]["ready"] = event.get("ready", True)
+            case "player_ready":
+                player |= {"ready": True, "name": event["name"]}
             case "player_left":
                 players.remove(player)
             case "player_resigned":
@@ -55,7 +58,7 @@ def rebuilt(events, chips):
 
 def assert_log_tells_the_game(events, game):
     assert [event["seq"] for event in events] == list(range(1, game["version"] + 1))
-    kept = ("id", "name", "card_count", "resigned", "chips")
+    kept = ("id", "name", "card_count", "resigned", "ready", "chips")
     shown = {key: game[key] for key in ("status", "pot") if key in game}
     shown["players"] = [{k: v for k, v in p.items() if k in kept} for p in game["players"]]
     if "turn" in game:

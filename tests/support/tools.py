@@ -2,7 +2,9 @@
 
 import os
 import shutil
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -26,3 +28,14 @@ def eventually(check, seconds=20):
         assert time.monotonic() < end, f"{check.__qualname__} stayed false"
         time.sleep(0.03)
     return result
+
+
+def at_once(count, send):
+    barrier = threading.Barrier(count)
+
+    def run(number):
+        barrier.wait()
+        return send(number)
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(run, range(count)))

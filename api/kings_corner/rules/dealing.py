@@ -23,6 +23,8 @@ def deal(game: Game, chance: Random, stacked: Sequence[Card] = ()) -> Step:
     count = len(game.players)
     if count < MIN_PLAYERS:
         raise Refusal("not_enough_players", "A game needs at least two players.")
+    if awaited := [player.name for player in game.players if not player.ready]:
+        raise Refusal("not_ready", f"Waiting for {' and '.join(awaited)} to accept.")
 
     dealer, cuts = _choose_dealer(game, chance)
     rest = [card for card in DECK if card not in stacked]

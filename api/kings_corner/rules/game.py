@@ -32,6 +32,7 @@ class Player:
     chips: int | None = None
     resigned: bool = False
     timeouts: int = 0  # in a row
+    ready: bool = True  # false while the seat is only kept for someone
 
     @property
     def is_active_human(self) -> bool:
@@ -90,7 +91,8 @@ class Game:
 
     @property
     def host(self) -> int | None:
-        return next((seat for seat, p in enumerate(self.players) if p.is_active_human), None)
+        players = enumerate(self.players)
+        return next((seat for seat, p in players if p.is_active_human and p.ready), None)
 
     def seat_of(self, player_id: str | None) -> int | None:
         return next((seat for seat, p in enumerate(self.players) if p.id == player_id), None)

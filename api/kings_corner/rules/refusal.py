@@ -11,7 +11,8 @@ ErrorCode = Literal[
     "does_not_fit", "must_play", "game_full", "not_enough_players", "body_too_large",
     "invalid_request", "idempotency_key_reused", "rate_limited", "internal_error",
     "store_unavailable", "too_many_listeners",
-    "overloaded", "range_not_satisfiable",
+    "overloaded", "range_not_satisfiable", "token_expired", "sign_in_unavailable", "not_ready",
+    "too_many_games",
 ]  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """Joining, leaving, resigning and sitting down again."""
 
+from collections.abc import Container
 from dataclasses import replace
 from itertools import count
 
@@ -20,9 +21,21 @@ def join(game: Game, player: Player, reserved_names: frozenset[str] = frozenset(
         taken = reserved_names | {other.name for other in game.players}
         names = (f"{'Bot' if player.bot else 'Player'} {number}" for number in count(1))
         player = replace(player, name=next(name for name in names if name not in taken))
+    joined = Event(type="player_joined", seat=seat, player_id=player.id, name=player.name)
+    if not player.ready:
+        joined["ready"] = False
+    return happened(replace(game, players=(*game.players, player)), joined)
+
+
+def accept(game: Game, seat: int, name: str = "") -> Step:
+    """Take the seat that was kept for a player. Nothing happens if they have it already."""
+    player = game.players[seat]
+    if player.ready:
+        return Step(game)
+    name = name or player.name
     return happened(
-        replace(game, players=(*game.players, player)),
-        Event(type="player_joined", seat=seat, player_id=player.id, name=player.name),
+        game.with_player(seat, ready=True, name=name),
+        Event(type="player_ready", seat=seat, player_id=player.id, name=name),
     )
 
 
@@ -51,9 +64,14 @@ def resign(game: Game, seat: int) -> Step:
     return step.then(end_game, "abandoned") if game.host is None else step
 
 
-def rematch(game: Game) -> Step:
-    """A new game for the unresigned players, with whoever would deal next sitting last."""
+def rematch(game: Game, invited: Container[str] = ()) -> Step:
+    """A new game for the unresigned players, with whoever would deal next sitting last.
+
+    The players whose IDs are `invited` have yet to accept.
+    """
     game.require_status("finished")
     staying = [game.players[seat] for seat in game.seats_from(next_dealer(game))]
-    players = [Player(p.id, p.name, p.bot) for p in staying if not p.resigned]
+    players = [
+        Player(p.id, p.name, p.bot, ready=p.id not in invited) for p in staying if not p.resigned
+    ]
     return join_all(Game(game.rules, max(len(players), MIN_PLAYERS)), players[1:] + players[:1])

@@ -2,19 +2,21 @@
 
 from kings_corner.rules.refusal import Refusal
 from kings_corner.service.guard import Guard
-from kings_corner.service.identity import Caller, no_such_game, seat_of, token_required
+from kings_corner.service.identity import Caller, no_such_game, token_required
 from kings_corner.store.table import Table
 
 
 def admit(guard: Guard, caller: Caller, table: Table) -> int | None:
     """The caller's seat, or None for a spectator. Refuses a wrong or a missing token."""
-    seat = seat_of(table, caller.token)
+    seat = caller.seat_at(table)
     if seat is None:
         # Else a guesser could still tell a hit from a miss. Players skip the round trip.
         if not caller.has_api_key:
             guard.check("guess", caller.client)
         if caller.token is not None:
             raise Refusal("invalid_token", "That token belongs to no player in this game.")
+        if caller.needs_token and caller.user:
+            raise Refusal("forbidden", "You have no seat in this game.")
         if caller.needs_token:
             raise token_required()
     return seat

@@ -21,6 +21,19 @@ def deal_next(table: Table, stacked: tuple[str, ...] = ()) -> Step:
     return deal(table.game, _chance(table.seed, "deal", next_round_number(table.game)), stacked)
 
 
+def carry_on(table: Table, step: Step) -> Step:
+    """`step`, and all that follows it without a human: an automatic deal, and the bots' turns."""
+    game = step.game
+    if (
+        table.auto_deal
+        and game.status == "waiting"
+        and len(game.players) == game.max_players
+        and all(player.ready for player in game.players)
+    ):
+        step = step.then(deal, _chance(table.seed, "deal", 1))
+    return let_bots_move(step, table.seed)
+
+
 def let_bots_move(step: Step, seed: str | None) -> Step:
     """Play on until it is a human's turn or the round is over."""
     drawn = step.drawn

@@ -18,6 +18,16 @@ class Change(NamedTuple):
         return next(table.id for table in (self.before, self.after) if table)
 
 
+class Effect:
+    """Something that a change brings about beyond its own game."""
+
+    def prepare(self, change: Change) -> None:
+        """Before a commit that may yet lose its race. An exception stops the change."""
+
+    def finish(self, change: Change) -> None:
+        """After the commit. It may never run, and an exception stops nothing."""
+
+
 def advanced(table: Table, step: Step, now: int, game_ttl: int) -> Table:
     """The table after `step`. Only a step with events counts as activity and renews the game."""
     return replace(
@@ -32,6 +42,8 @@ def advanced(table: Table, step: Step, now: int, game_ttl: int) -> Table:
 
 
 def _deadline(table: Table, step: Step, now: int) -> int | None:
+    if table.quick_match and step.game.status == "waiting":
+        return table.deadline
     if not table.turn_seconds or step.game.status in ("waiting", "finished"):
         return None
     if any(event["type"] in ("turn_started", "round_ended") for event in step.events):

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from kings_corner import metrics
 from kings_corner.rules.step import EventType
-from kings_corner.service.change import Change
+from kings_corner.service.change import Change, Effect
+from kings_corner.service.my_games import MyGames
 from kings_corner.store.database import Database
 from kings_corner.store.deadlines import Deadlines, alarm
 from kings_corner.store.lobby import Lobby, listing
@@ -16,16 +17,8 @@ from kings_corner.store.lobby import Lobby, listing
 _MOVES: set[EventType] = {"card_drawn", "card_played", "card_tucked", "pile_shifted", "turn_ended"}
 
 
-class Effect:
-    def prepare(self, change: Change) -> None:
-        """Before a commit that may yet lose its race. An exception stops the change."""
-
-    def finish(self, change: Change) -> None:
-        """After the commit. It may never run, and an exception stops nothing."""
-
-
 def effects_of(database: Database) -> list[Effect]:
-    return [_Listings(Lobby(database)), _Alarms(Deadlines(database)), _Metrics()]
+    return [_Listings(Lobby(database)), _Alarms(Deadlines(database)), MyGames(database), _Metrics()]
 
 
 @dataclass

@@ -20,6 +20,7 @@ from kings_corner.service.identity import (
     require_host,
     require_player,
     seat_of,
+    seat_of_player,
     token_secret,
 )
 from kings_corner.service.receipts import key_reused
@@ -34,6 +35,11 @@ MAX_LOBBY_EVENTS = 200  # joins and leaves, so that churn cannot grow a log for 
 class NewPlayer(NamedTuple):
     name: str = ""
     bot: Level | None = None
+    user_id: str = ""
+
+    @property
+    def needs_token(self) -> bool:
+        return not (self.bot or self.user_id)
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class NewGame:
     turn_seconds: int | None = None
     listed: bool = False
     seed: str | None = None
+    auto_deal: bool = False
 
 
 class PlayerToken(NamedTuple):
@@ -62,6 +69,7 @@ class Hosting:
         self._tables, self._reservations = tables, reservations
 
     def create(self, caller: Caller, wanted: NewGame) -> Admission:
+        """A user's own seat is the one in `wanted` that has their ID."""
         secret = token_secret(caller)
         reservation = Reservation(new_id(), caller.fingerprint)
         if caller.key:
@@ -78,36 +86,45 @@ class Hosting:
         if caller.key and not reservation.created:
             with suppress(StoreUnavailable):
                 self._reservations.complete(caller.receipt_id, reservation)
-        return _admission(outcome, wanted.players, secret)
+        return _admission(caller, outcome, wanted.players, secret)
 
     def join(self, caller: Caller, wanted: NewPlayer) -> Admission:
-        secret = token_secret(caller)
+        """Seat the caller, or for the host a bot or an invited user."""
+        is_for_other = bool(wanted.bot) or wanted.user_id not in ("", caller.user)
+        if not is_for_other:
+            caller, wanted = caller._replace(token=None), wanted._replace(user_id=caller.user or "")
+        secret, player = token_secret(caller), _player(caller, wanted)
 
         def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
-            if wanted.bot:
-                require_host(table, seat, "add a bot")
-            player = Player(new_id(8), *wanted)
+            if is_for_other:
+                _require_inviter(caller, table, seat, wanted)
+            if wanted.user_id and (theirs := table.seat_of_user(wanted.user_id)) is not None:
+                kept = (
+                    Step(table.game)
+                    if is_for_other
+                    else seating.accept(table.game, theirs, wanted.name)
+                )
+                return table, kept
+            if table.is_matchmaking:
+                raise Refusal("forbidden", "A quick match's table is joined only by quickMatch.")
             step = seating.join(table.game, player)
             if table.version >= MAX_LOBBY_EVENTS:
                 raise Refusal("game_full", "Too many players have come and gone. Start a new game.")
-            tokens = table.tokens | _hashed_tokens(table.id, [player], secret)
-            return replace(table, tokens=tokens, listed=_still_listed(table)), step
+            return replace(
+                _admitted(table, player, wanted, secret), listed=_still_listed(table)
+            ), step
 
-        outcome = self._tables.change(caller if wanted.bot else caller._replace(token=None), decide)
-        return _admission(outcome, [wanted], secret)
+        outcome = self._tables.change(caller._replace(needs_token=is_for_other), decide)
+        return _admission(caller, outcome, [wanted], secret)
 
     def remove_player(self, caller: Caller, player_id: str) -> None:
         def decide(table: Table, seat: int | None) -> tuple[Table, Step] | None:
-            leaving = table.game.seat_of(player_id)
-            if require_player(table, seat) != leaving:
+            players, leaving = table.game.players, table.game.seat_of(player_id)
+            asking = require_player(table, seat)
+            is_absent = leaving is not None and not players[leaving].ready
+            if asking != leaving and not (is_absent and players[asking].ready):
                 require_host(table, seat, "remove another player")
-            if leaving is None:
-                raise Refusal("not_found", "There is no such player in this game.")
-            step = seating.leave(table.game, leaving)
-            if step.game.host is None:
-                return None
-            tokens = {hashed: id_ for hashed, id_ in table.tokens.items() if id_ != player_id}
-            return replace(table, tokens=tokens, listed=_still_listed(table)), step
+            return without(table, seat_of_player(table, player_id))
 
         self._tables.change(caller, decide)
 
@@ -121,17 +138,31 @@ class Hosting:
 
     def _open(self, caller: Caller, wanted: NewGame, secret: str) -> Outcome | None:
         now = self._tables.games.now(caller.game_id)
-        players = [Player(new_id(8), *player) for player in wanted.players]
+        game = Game(wanted.rules, wanted.max_players)
         table = Table(
             caller.game_id,
-            Game(wanted.rules, wanted.max_players),
-            _hashed_tokens(caller.game_id, players, secret),
+            game,
+            {},
             now,
             listed=wanted.listed,
             seed=wanted.seed,
             turn_seconds=wanted.turn_seconds,
+            auto_deal=wanted.auto_deal,
         )
-        return self._tables.commit(caller, now, table, seating.join_all(table.game, players))
+        players = [_player(caller, player) for player in wanted.players]
+        for player, as_wanted in zip(players, wanted.players, strict=True):
+            table = _admitted(table, player, as_wanted, secret)
+        return self._tables.commit(caller, now, table, seating.join_all(game, players))
+
+
+def without(table: Table, seat: int) -> tuple[Table, Step] | None:
+    """The decision to take a player from a waiting game, which goes with its last ready human."""
+    step = seating.leave(table.game, seat)
+    if step.game.host is None:
+        return None
+    player_id = table.game.players[seat].id
+    tokens = {hashed: id_ for hashed, id_ in table.tokens.items() if id_ != player_id}
+    return replace(table, tokens=tokens, listed=_still_listed(table)), step
 
 
 def _still_listed(table: Table) -> bool:
@@ -139,19 +170,41 @@ def _still_listed(table: Table) -> bool:
     return table.listed and table.version + 1 < MAX_LOBBY_EVENTS
 
 
-def _hashed_tokens(game_id: str, players: list[Player], secret: str) -> dict[str, str]:
-    return {digest(make_token(secret, game_id, p.id)): p.id for p in players if not p.bot}
+def _player(caller: Caller, wanted: NewPlayer) -> Player:
+    return Player(new_id(8), wanted.name, wanted.bot, ready=wanted.user_id in ("", caller.user))
 
 
-def _admission(outcome: Outcome, wanted: Sequence[NewPlayer], secret: str) -> Admission:
+def _admitted(table: Table, player: Player, wanted: NewPlayer, secret: str) -> Table:
+    """The table with the player's user, or else with their token."""
+    if wanted.user_id:
+        return replace(table, users=table.users | {player.id: wanted.user_id})
+    if player.bot:
+        return table
+    hashed = digest(make_token(secret, table.id, player.id))
+    return replace(table, tokens=table.tokens | {hashed: player.id})
+
+
+def _require_inviter(caller: Caller, table: Table, seat: int | None, wanted: NewPlayer) -> None:
+    require_host(table, seat, "add a bot" if wanted.bot else "invite a player")
+    if wanted.user_id and not caller.user:
+        raise Refusal("forbidden", "Only a host who is a user may invite a user.")
+
+
+def _admission(
+    caller: Caller, outcome: Outcome, wanted: Sequence[NewPlayer], secret: str
+) -> Admission:
     """Tokens for the humans whom the request seated. On a retry, those that still work."""
     table, tokens = outcome.table, []
     joined = (event["player_id"] for _, _, event in outcome.events if "player_id" in event)
-    humans = [id_ for player, id_ in zip(wanted, joined, strict=False) if not player.bot]
-    for player_id in humans:
+    for player, player_id in zip(wanted, joined, strict=False):
         token = make_token(secret, table.id, player_id)
-        if (seat := seat_of(table, token)) is not None:
+        if player.needs_token and (seat := seat_of(table, token)) is not None:
             tokens.append(PlayerToken(player_id, seat, token))
-    if humans and not tokens:
-        raise Refusal("forbidden", "The seat that this request took has been given up since.")
-    return Admission(outcome._replace(seat=tokens[0].seat) if tokens else outcome, tokens)
+    seat = tokens[0].seat if tokens and not caller.user else caller.seat_at(table)
+    if seat is None:
+        raise seat_given_up()
+    return Admission(outcome._replace(seat=seat), tokens)
+
+
+def seat_given_up() -> Refusal:
+    return Refusal("forbidden", "The seat that this request took has been given up since.")

@@ -26,10 +26,16 @@ class Caller(NamedTuple):
     if_version: int | None = None
     needs_token: bool = False
     has_api_key: bool = False
+    user: str | None = None  # whom a user token names; `token` is then None
+    may_create: bool = True
 
     @property
     def receipt_id(self) -> str:
-        return digest(f"{self.token or ''}\n{self.key}") if self.key else ""
+        owner = f"\n{self.user}" if self.user else self.token or ""  # no token has a line break
+        return digest(f"{owner}\n{self.key}") if self.key else ""
+
+    def seat_at(self, table: Table) -> int | None:
+        return table.seat_of_user(self.user) if self.user else seat_of(table, self.token)
 
 
 def new_id(length: int = 12) -> str:
@@ -72,6 +78,12 @@ def seat_of(table: Table, token: str | None) -> int | None:
     return None if token is None else table.game.seat_of(table.tokens.get(digest(token)))
 
 
+def seat_of_player(table: Table, player_id: str) -> int:
+    if (seat := table.game.seat_of(player_id)) is None:
+        raise Refusal("not_found", "There is no such player in this game.")
+    return seat
+
+
 def require_player(table: Table, seat: int | None) -> int:
     """The seat of a caller who must be an unresigned player."""
     if seat is None:
@@ -82,8 +94,19 @@ def require_player(table: Table, seat: int | None) -> int:
 
 
 def require_host(table: Table, seat: int | None, action: str) -> None:
+    if seat is not None and table.is_matchmaking:
+        raise Refusal("forbidden", f"Nobody may {action} while a quick match is being found.")
     if require_player(table, seat) != table.game.host:
         raise Refusal("forbidden", f"Only the host may {action}.")
+
+
+def require_may_create(caller: Caller) -> None:
+    if not caller.may_create:
+        raise Refusal("invalid_api_key", "This service needs a valid X-API-Key to create games.")
+
+
+def user_required() -> Refusal:
+    return Refusal("token_required", "This needs a guest token or a JWT. See createGuest.")
 
 
 def token_required() -> Refusal:

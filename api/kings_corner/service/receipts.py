@@ -12,7 +12,8 @@ def receipt_for(caller: Caller, snapshot: Snapshot) -> Receipt | None:
     receipt = snapshot.receipt
     if receipt is None:
         return None
-    if caller.token is None and snapshot.now > receipt.at + ADMISSION_SECONDS * 1000:
+    is_anonymous = caller.token is None and caller.user is None
+    if is_anonymous and snapshot.now > receipt.at + ADMISSION_SECONDS * 1000:
         return None
     if receipt.fingerprint != caller.fingerprint:
         raise key_reused()

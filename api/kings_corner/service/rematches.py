@@ -5,7 +5,13 @@ from dataclasses import replace
 from kings_corner.rules import seating
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Event, Step, happened
-from kings_corner.service.identity import Caller, derived_id, no_such_game, require_player, seat_of
+from kings_corner.service.identity import (
+    Caller,
+    derived_id,
+    no_such_game,
+    require_may_create,
+    require_player,
+)
 from kings_corner.service.tables import Outcome, Tables
 from kings_corner.store.table import Table
 
@@ -17,10 +23,11 @@ def rematch(tables: Tables, caller: Caller) -> Outcome:
     """Create the new game, then link it. All who ask at once create the same one."""
 
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
-        require_player(table, seat)
-        step = seating.rematch(table.game)
+        asking = table.game.players[require_player(table, seat)]
+        step = seating.rematch(table.game, invited=table.users.keys() - {asking.id})
         if table.rematch_id and tables.games.load(table.rematch_id):
             return table, Step(table.game)
+        require_may_create(caller)
         if table.rematch_id and len(_links(tables, table.id, table.version)) >= MAX_REMATCHES:
             raise Refusal("game_full", "This game has had too many rematches. Start a new game.")
         game_id = _open(tables, table, step)
@@ -32,17 +39,33 @@ def rematch(tables: Tables, caller: Caller) -> Outcome:
     snapshot = tables.games.load(game_id or "")
     if snapshot is None:
         raise no_such_game()
-    seat = seat_of(snapshot.table, caller.token)
+    table, seat = snapshot.table, caller.seat_at(snapshot.table)
     if seat is None:
         raise Refusal("forbidden", "You have left the rematch, or were removed from it.")
-    return Outcome(snapshot.table, seat, replayed=outcome.replayed)
+    if not table.game.players[seat].ready:
+        there = Caller(caller.client, table.id, needs_token=True, user=caller.user)
+        table, seat, *_ = tables.change(there, _accept)
+    return Outcome(table, seat, replayed=outcome.replayed)
+
+
+def _accept(table: Table, seat: int | None) -> tuple[Table, Step]:
+    return table, seating.accept(table.game, require_player(table, seat))
 
 
 def _open(tables: Tables, old: Table, step: Step) -> str:
     game_id = derived_id(f"{old.id}:{old.rematch_id}")
     now = tables.games.now(game_id)
-    tokens = {h: id_ for h, id_ in old.tokens.items() if step.game.seat_of(id_) is not None}
-    table = Table(game_id, step.game, tokens, now, turn_seconds=old.turn_seconds, is_rematch=True)
+    staying = {player.id for player in step.game.players}
+    table = Table(
+        game_id,
+        step.game,
+        {hashed: id_ for hashed, id_ in old.tokens.items() if id_ in staying},
+        now,
+        turn_seconds=old.turn_seconds,
+        is_rematch=True,
+        users={id_: user for id_, user in old.users.items() if id_ in staying},
+        auto_deal=old.auto_deal,
+    )
     tables.commit(Caller(), now, table, step)  # fails only if another player has just made it
     return game_id
 

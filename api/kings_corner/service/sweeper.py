@@ -6,13 +6,16 @@ from functools import partial
 from itertools import count
 
 from kings_corner.logs import log
+from kings_corner.rules.step import Step
 from kings_corner.rules.timeouts import time_out
 from kings_corner.service.autoplay import deal_next
 from kings_corner.service.crew import Crew
 from kings_corner.service.identity import Caller
+from kings_corner.service.quick_match import stop_waiting
 from kings_corner.service.tables import Tables
 from kings_corner.store.database import DamagedGame, StoreUnavailable
 from kings_corner.store.deadlines import Alarm
+from kings_corner.store.table import Table
 from kings_corner.store.work_queue import Job
 
 TICK_SECONDS = 2  # between looks for idle connections
@@ -63,6 +66,12 @@ def _ring(tables: Tables, alarm: Alarm) -> bool:
         if snapshot.now < alarm.deadline:  # its shard's clock is behind the index's
             return True
         table = snapshot.table
-        step = time_out(table.game) if table.game.status == "playing" else deal_next(table)
-        if tables.commit(Caller(), snapshot.now, table, step):
+        step = _when_time_is_up(table)
+        if tables.commit(Caller(), snapshot.now, table, step) if step else tables.delete(table):
             return True
+
+
+def _when_time_is_up(table: Table) -> Step | None:
+    if table.is_matchmaking:
+        return stop_waiting(table)
+    return time_out(table.game) if table.game.status == "playing" else deal_next(table)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from kings_corner import metrics
@@ -10,7 +11,7 @@ from kings_corner.rules.cards import Card
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Step
 from kings_corner.service.access import admit, missed
-from kings_corner.service.autoplay import let_bots_move
+from kings_corner.service.autoplay import carry_on
 from kings_corner.service.change import Change, advanced
 from kings_corner.service.effects import effects_of
 from kings_corner.service.guard import Guard
@@ -21,6 +22,7 @@ from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.deadlines import Deadlines, alarm
 from kings_corner.store.games import Games, Snapshot
 from kings_corner.store.lobby import Lobby
+from kings_corner.store.quick_tables import kept_seconds
 from kings_corner.store.table import Logged, Receipt, Table
 
 ATTEMPTS = 50  # each lost race is another request's success, so few are ever needed
@@ -68,7 +70,7 @@ class Tables:
             else:
                 outcome = self.commit(caller, snapshot.now, *decision, before=table)
             if outcome:
-                return outcome._replace(seat=seat)
+                return outcome._replace(seat=caller.seat_at(outcome.table))
         raise StoreUnavailable("This game is changing too fast. Try again shortly.")
 
     def look(self, caller: Caller, **parts: Any) -> tuple[Snapshot, int | None]:
@@ -98,7 +100,7 @@ class Tables:
 
         `before` is the table as it was loaded, if the decision has altered `old` since.
         """
-        step = let_bots_move(step, old.seed)
+        step = carry_on(old, step)
         new = advanced(old, step, now, self.game_ttl)
         events = [Logged(seq, now, e) for seq, e in enumerate(step.events, old.version + 1)]
         receipt = Receipt(caller.fingerprint, old.version, len(events), step.drawn, now)
@@ -111,7 +113,10 @@ class Tables:
         return Outcome(new, None, events, step.drawn) if self._apply(change, write) else None
 
     def delete(self, table: Table) -> bool:
-        return self._apply(Change(table, None), lambda: self.games.delete(table))
+        # Someone may still be sent to a quick table's ID, and would take it for one not yet made.
+        seconds = 2 * kept_seconds(self.game_ttl) * table.quick_match
+        write = partial(self.games.delete, table, keep_id_seconds=seconds)
+        return self._apply(Change(table, None), write)
 
     def _apply(self, change: Change, write: Callable[[], bool]) -> bool:
         for effect in self.effects:

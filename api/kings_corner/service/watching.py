@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 
-from kings_corner.service.identity import Caller, no_such_game, seat_of
+from kings_corner.service.identity import Caller, no_such_game
 from kings_corner.service.tables import Outcome, Tables, stale_version
 from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.feed import Feed
@@ -38,7 +38,7 @@ def poll(
                 if listener.is_dismissed:
                     break
                 snapshot = _checked(listener.read(after, limit), after)
-    return Outcome(snapshot.table, seat_of(snapshot.table, caller.token), snapshot.events)
+    return Outcome(snapshot.table, caller.seat_at(snapshot.table), snapshot.events)
 
 
 def is_spent(tables: Tables, caller: Caller, after: int) -> bool:

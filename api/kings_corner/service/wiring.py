@@ -4,6 +4,9 @@ import threading
 
 from kings_corner.service.guard import Guard
 from kings_corner.service.hosting import Hosting
+from kings_corner.service.my_games import MyGames
+from kings_corner.service.quick_match import QuickMatch
+from kings_corner.service.sign_in import SignIn
 from kings_corner.service.sweeper import sweep_until
 from kings_corner.service.tables import Tables
 from kings_corner.settings import Settings
@@ -22,6 +25,9 @@ class Service:
         self.guard = Guard(Counters(self.database), settings.rate_limit)
         self.tables = Tables(self.database, self.guard, settings.game_ttl)
         self.hosting = Hosting(self.tables, Reservations(self.database))
+        self.quick_match = QuickMatch(self.tables, Reservations(self.database))
+        self.my_games = MyGames(self.database)
+        self.sign_in = SignIn(settings)
         self.feed = Feed(self.database, self.tables.games, settings.max_listeners)
         self._stopped = threading.Event()
 

@@ -24,7 +24,19 @@ class Addition(NamedTuple):
     has_new_value: Callable[[Plain], bool] = lambda table: False  # in a field that is not new
 
 
-ADDITIONS: dict[int, Addition] = {1: Addition()}
+ADDITIONS: dict[int, Addition] = {
+    1: Addition(),
+    2: Addition(
+        {
+            "users": {},
+            "auto_deal": False,
+            "quick_match": False,
+            "stand_in": None,
+            "game.players.ready": True,
+        },
+        ("player_ready",),
+    ),
+}
 
 
 def shed_unused(table: Plain, events: Iterable[EventType] = ()) -> int:

@@ -70,6 +70,10 @@ _DELETE = Script(
     _COMPARE
     + """
 redis.call('DEL', unpack(KEYS))
+if ARGV[4] ~= '0' then -- a log without a state, so that no commit can create the game again
+  redis.call('RPUSH', log, '')
+  redis.call('EXPIRE', log, ARGV[4])
+end
 redis.pcall(publish, state, '')
 return 1
 """
@@ -198,10 +202,10 @@ class Games:
             )
         )
 
-    def delete(self, table: Table) -> bool:
+    def delete(self, table: Table, *, keep_id_seconds: int = 0) -> bool:
         """Delete the game, or return False if it has changed."""
-        expected = self._publish, table.version, table.stamp
-        return bool(self._database.run(_DELETE, _keys(table.id), *expected, durable=True))
+        arguments = self._publish, table.version, table.stamp, keep_id_seconds
+        return bool(self._database.run(_DELETE, _keys(table.id), *arguments, durable=True))
 
     def confirm(self, game_id: str, receipt_id: str) -> None:
         """Wait until the replicas have a receipt, which the first attempt may not have done."""

@@ -1,4 +1,4 @@
-"""Ties the idempotency key of a `createGame` to a game ID, so that a retry completes that game."""
+"""Ties the idempotency key of a `createGame` or `quickMatch` to the game that a retry completes."""
 
 from typing import NamedTuple
 
@@ -10,8 +10,10 @@ from kings_corner.store.table import encode
 ADMISSION_SECONDS = 24 * 3600  # for which a create's or a join's key yields its tokens
 
 _RESERVE = Script("""
-redis.call('SET', KEYS[1], ARGV[1], 'NX', 'EX', ARGV[2])
-return redis.call('GET', KEYS[1])
+local held = redis.call('GET', KEYS[1])
+if held and cjson.decode(held)[1] ~= ARGV[3] then return held end
+redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2])
+return ARGV[1]
 """)
 
 
@@ -25,10 +27,10 @@ class Reservations:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def reserve(self, key_hash: str, wanted: Reservation) -> Reservation:
-        """The key's reservation: `wanted`, unless it had one."""
+    def reserve(self, key_hash: str, wanted: Reservation, instead_of: str = "") -> Reservation:
+        """The key's reservation: `wanted`, unless it had one for a game other than `instead_of`."""
         held = self._database.run(
-            _RESERVE, [_key(key_hash)], encode(wanted), ADMISSION_SECONDS, durable=True
+            _RESERVE, [_key(key_hash)], encode(wanted), ADMISSION_SECONDS, instead_of, durable=True
         )
         return msgspec.json.decode(held, type=Reservation)
 

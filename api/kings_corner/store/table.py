@@ -10,6 +10,7 @@ import msgspec
 from kings_corner.rules.cards import DECK, Card
 from kings_corner.rules.game import Game
 from kings_corner.rules.step import Event, EventType, RoundResult
+from kings_corner.rules.terms import Level
 from kings_corner.store.database import DamagedGame, StoreUnavailable
 from kings_corner.store.formats import ADDITIONS, Decoder, shed_unused
 
@@ -31,6 +32,11 @@ class Table:
     ended_at: int | None = None
     rematch_id: str | None = None
     is_rematch: bool = False
+    # A player's ID: their user's. Those who have left stay, so that their names can be erased.
+    users: dict[str, str] = field(default_factory=dict)
+    auto_deal: bool = False
+    quick_match: bool = False
+    stand_in: Level | None = None  # the bots that fill a quick table when its wait is over
     # How it was found in Redis. Neither is stored as a field.
     format: int = field(default=1, compare=False)  # never falls, because the log stays
     stamp: str = field(default="", compare=False)  # the SHA-1 of the stored state
@@ -39,6 +45,14 @@ class Table:
     def in_lobby(self) -> bool:
         game = self.game
         return self.listed and game.status == "waiting" and len(game.players) < game.max_players
+
+    @property
+    def is_matchmaking(self) -> bool:
+        return self.quick_match and self.game.status == "waiting"
+
+    def seat_of_user(self, user: str) -> int | None:
+        players = enumerate(self.game.players)
+        return next((seat for seat, p in players if self.users.get(p.id) == user), None)
 
 
 class Logged(NamedTuple):

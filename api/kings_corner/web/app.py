@@ -17,6 +17,7 @@ from kings_corner.web.routes.events import events
 from kings_corner.web.routes.games import games
 from kings_corner.web.routes.health import health
 from kings_corner.web.routes.moves import moves
+from kings_corner.web.routes.users import users
 from kings_corner.web.spec import document
 from kings_corner.web.tracking import track_requests
 
@@ -63,6 +64,6 @@ def _routed_app() -> Flask:
     app = Flask(__name__)
     app.url_map.merge_slashes = False  # an unset $GAME is a 404, not a redirect to elsewhere
     app.url_map.strict_slashes = False
-    app.extensions["openapi"] = document(app, games, moves, events, cards, health)
+    app.extensions["openapi"] = document(app, games, moves, events, users, cards, health)
     app.register_blueprint(pages)
     return app

@@ -3,13 +3,18 @@
 import hmac
 import re
 from ipaddress import IPv6Address, ip_address
+from typing import Literal
 
 from flask import Request, current_app, request
 
 from kings_corner.rules.refusal import Refusal
-from kings_corner.service.identity import digest
+from kings_corner.service.identity import Caller, digest, require_may_create
 from kings_corner.service.wiring import Service
 from kings_corner.web.problems import InvalidRequest
+
+# Which bearer tokens an operation takes. "optional" and "required" mean a seat's or a user's, and
+# the others ignore a seat's.
+Token = Literal["none", "optional", "required", "optional user", "user"]
 
 KEY_LENGTHS = 16, 255
 # What Swagger UI fills in, the UUIDs that documentation most often shows, and UUID patterns.
@@ -36,6 +41,25 @@ def this_request() -> Request:
 def service() -> Service:
     wired: Service = current_app.extensions["service"]
     return wired
+
+
+def identify(request: Request, token: Token) -> Caller:
+    """Who is asking. A JWT is the client that limits count by, and stands in for an API key."""
+    wired, bearer, user = service(), bearer_token(request), None
+    try:
+        user = wired.sign_in.user_of(bearer) if bearer else None
+    except Refusal:
+        if token != "none":
+            raise
+    is_signed_in, has_api_key = bool(user and user.is_signed_in), bool(_valid_api_key(request))
+    return Caller(
+        digest(f"user {user.id}") if user and is_signed_in else client(request),
+        token=bearer if token in ("optional", "required") and not user else None,
+        needs_token=token == "required",
+        has_api_key=has_api_key,
+        user=user.id if user else None,
+        may_create=has_api_key or is_signed_in or not wired.settings.api_keys,
+    )
 
 
 def bearer_token(request: Request) -> str | None:
@@ -81,13 +105,8 @@ def client(request: Request) -> str:
     return str(parsed.ipv4_mapped or parsed.packed[:8].hex())
 
 
-def has_api_key(request: Request) -> bool:
-    return _valid_api_key(request) is not None
-
-
 def require_api_key(request: Request) -> None:
-    if service().settings.api_keys and not _valid_api_key(request):
-        raise Refusal("invalid_api_key", "This service needs a valid X-API-Key to create games.")
+    require_may_create(identify(request, "none"))
 
 
 def _valid_api_key(request: Request) -> str | None:

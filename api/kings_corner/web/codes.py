@@ -8,9 +8,10 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
         "malformed_request": "The request is not valid HTTP, or its line or headers are too long.",
     },
     401: {
-        "token_required": "Only a player may do this, and no token was sent.",
-        "invalid_token": "The token belongs to no player in this game.",
+        "token_required": "This needs a player's or a user's token, and none was sent.",
+        "invalid_token": "The token is not valid, or belongs to no player in this game.",
         "invalid_api_key": "This service needs a valid `X-API-Key` to create games.",
+        "token_expired": "The JWT has expired. Get a new one and repeat the request.",
     },
     403: {
         "forbidden": "This player may not do that, or has resigned or left.",
@@ -42,6 +43,8 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
         "must_play": "The turn cannot end while a card that must be played can be.",
         "game_full": "No seat is free, or the game has had too many joins or rematches.",
         "not_enough_players": "A deal needs two players.",
+        "not_ready": "An invited player has not accepted yet.",
+        "too_many_games": "A user may have 100 unfinished games, and 100 invitations.",
     },
     413: {
         "body_too_large": "The body is over 16 KiB.",
@@ -61,5 +64,6 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
         "store_unavailable": "Redis cannot be used just now. Repeat the request with the same key.",
         "too_many_listeners": "This worker holds all the streams and long polls that it may.",
         "overloaded": "The worker was too busy to start. Nothing changed. See `Retry-After`.",
+        "sign_in_unavailable": "The sign-in service's keys cannot be fetched just now.",
     },
 }

@@ -44,6 +44,8 @@ def examples() -> dict[str, present.Json]:
         "NewGame": {"players": [{"name": "Ada"}, {"bot": "hard"}]},
         "NewPlayer": {"name": "Ada"},
         "RuleOptions": {"preset": "classic", "target_score": 25},
+        "QuickMatchOptions": {"name": "Ada", "wait_seconds": 20, "bot": "hard"},
+        "Guest": {"user_id": "guest_5d41402abc4b2a76b9719d911017c592", "token": "kcg_example"},
         "DealOptions": {},
         "CardPlay": {"card": "8S", "to_pile": "north"},
         "PileShift": {"from_pile": "north", "to_pile": "east"},

@@ -3,22 +3,24 @@
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import wraps
-from typing import Any
+from typing import Any, Literal
 
 import flask
 from marshmallow import Schema
 
-from kings_corner.service.identity import Caller, digest, parse_game_id
+from kings_corner.service.identity import digest, parse_game_id, require_may_create, user_required
 from kings_corner.web import callers
 from kings_corner.web.bodies import read_body, validated
+from kings_corner.web.callers import Token
 from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.schemas.requests import NoFields
 
 View = Callable[..., flask.Response]
+ApiKey = bool | Literal["for newcomers"]  # whose players need one only if they make a new game
 
 
 def checking(
-    view: View, body: Schema | None, query: Schema | None, token: str, limit: str, api_key: bool
+    view: View, body: Schema | None, query: Schema | None, token: Token, limit: str, api_key: ApiKey
 ) -> View:
     """Wrap a view as `Operations.operation` describes."""
 
@@ -30,11 +32,13 @@ def checking(
 
     def checked(**named: Any) -> flask.Response:
         request = callers.this_request()
-        client, game_id = callers.client(request), ""
+        caller, game_id = callers.identify(request, token), ""
         if limit:
-            callers.service().guard.spend(limit, client)
-        if api_key:
-            callers.require_api_key(request)
+            callers.service().guard.spend(limit, caller.client)
+        if token == "user" and not caller.user:
+            raise user_required()
+        if api_key is True or (api_key and not (caller.token or caller.user)):
+            require_may_create(caller)
         if "game_id" in named:
             game_id = parse_game_id(named.pop("game_id"))
             request.environ["kings.facts"]["game_id"] = game_id
@@ -54,16 +58,8 @@ def checking(
                 validated(NoFields(), value)
             if key:
                 fingerprint = _fingerprint(request, named, canonical)
-        bearer = None if token == "none" else callers.bearer_token(request)
-        caller = Caller(
-            client,
-            game_id,
-            bearer,
-            key,
-            fingerprint,
-            version,
-            token == "required",
-            callers.has_api_key(request),
+        caller = caller._replace(
+            game_id=game_id, key=key, fingerprint=fingerprint, if_version=version
         )
         return view(caller, *loaded, **named)
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from http import HTTPStatus
-from typing import Any, Literal
+from typing import Any
 
 from flask_smorest import Blueprint
 from flask_smorest.utils import deepupdate
 from marshmallow import Schema
 
-from kings_corner.web.intake import View, checking
+from kings_corner.web.callers import Token
+from kings_corner.web.intake import ApiKey, View, checking
 from kings_corner.web.schemas.requests import ChangeQuery
 
 GAME = "/v1/games/<game_id>"
@@ -17,10 +18,12 @@ _IN_PATH = {
     "player_id": ("The player's `id`.", "c5r8w1zd"),
     "name": ("Such as `10-of-hearts`, or `back`.", "ace-of-diamonds"),
 }
-_SECURITY: dict[str, list[dict[str, list[str]]]] = {
+_SECURITY: dict[Token, list[dict[str, list[str]]]] = {
     "none": [],
     "optional": [{"token": []}, {}],
     "required": [{"token": []}],
+    "optional user": [{"token": []}, {}],
+    "user": [{"token": []}],
 }
 
 
@@ -67,9 +70,10 @@ class Operations(Blueprint):  # type: ignore[misc]
         status: int = 200,
         body: type[Schema] | None = None,
         query: type[Schema] | None = None,
-        token: Literal["none", "optional", "required"] = "optional",
+        token: Token = "optional",
         limit: str = "",
-        api_key: bool = False,
+        api_key: ApiKey = False,
+        keyed: bool = True,
         errors: Iterable[int] = (),
         parameters: Iterable[str] = (),
         **doc: Any,
@@ -78,7 +82,8 @@ class Operations(Blueprint):  # type: ignore[misc]
 
         The view gets the Caller, the loaded `body` if there is one, and the `query` fields and
         other path parameters by name. `limit` is the kind of rate limit that it spends. `errors`
-        adds to the statuses that follow from the other arguments.
+        adds to the statuses that follow from the other arguments. A POST that stores nothing is
+        not `keyed`.
         """
         is_change = "<game_id>" in path and method != "GET"
         if is_change:
@@ -89,13 +94,13 @@ class Operations(Blueprint):  # type: ignore[misc]
             ("<game_id>" in path, (401, 404)),
             (is_change or token == "required", (403, 409)),
             (query, (422,)),
-            (api_key, (401,)),
+            (api_key or token != "none", (401,)),
         ):
             statuses.update(more if applies else ())
 
         doc["security"] = _SECURITY[token]
         doc["parameters"] = [*([{"in": "query", "schema": query}] if query else []), *parameters]
-        if method == "POST":
+        if method == "POST" and keyed:
             doc["parameters"].append("IdempotencyKey")
             doc["responses"] = {status: {"headers": {"Idempotent-Replayed": "IdempotentReplayed"}}}
         if api_key:  # not a security scheme: generated clients would then insist on one

@@ -1,5 +1,6 @@
 """Response bodies as plain values. The only place that decides who sees which card."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any
@@ -19,8 +20,11 @@ from kings_corner.store.table import Logged, Table
 Json = dict[str, Any]
 
 
-def game(table: Table, seat: int | None) -> Json:
-    """The game as `seat` sees it. With no seat, or a resigned one, as a spectator does."""
+def game(table: Table, seat: int | None, *, trusted: bool = False) -> Json:
+    """The game as `seat` sees it. With no seat, or a resigned one, as a spectator does.
+
+    User IDs are for the players, and for a `trusted` spectator: the app's back end.
+    """
     state = table.game
     view = state.view() if state.status == "playing" else None
     you = None
@@ -31,6 +35,7 @@ def game(table: Table, seat: int | None) -> Json:
             "hand": state.round.hands[seat] if state.round else (),
             "legal_moves": list(map(move, legal_moves(view))) if view and view.seat == seat else (),
         }
+    users = table.users if trusted else users_known_to(table, seat)
     return _given(
         id=table.id,
         version=table.version,
@@ -41,8 +46,10 @@ def game(table: Table, seat: int | None) -> Json:
         fixed_deal=table.seed is not None,
         turn_seconds=table.turn_seconds,
         deadline=table.deadline and _time(table.deadline),
-        host=state.host,
-        players=[_player(state, number) for number in range(len(state.players))],
+        auto_deal=table.auto_deal,
+        quick_match=table.quick_match,
+        host=None if table.is_matchmaking else state.host,
+        players=[_player(state, number, users) for number in range(len(state.players))],
         pot=state.pot,
         round=state.round and _round(state.round),
         turn=view and {"seat": view.seat, "must_draw": view.must_draw},
@@ -51,8 +58,13 @@ def game(table: Table, seat: int | None) -> Json:
         end_reason=state.end_reason,
         rematch_id=table.rematch_id,
         created_at=_time(table.created_at),
+        ended_at=table.ended_at and _time(table.ended_at),
         expires_at=_time(table.expires_at),
     )
+
+
+def users_known_to(table: Table, seat: int | None) -> Mapping[str, str]:
+    return {} if seat is None or table.game.players[seat].resigned else table.users
 
 
 def move(made: Move) -> Json:
@@ -85,16 +97,17 @@ def admission(admitted: Admission) -> Json:
     }
 
 
-def game_page(tables: list[Table], next_cursor: str | None) -> Json:
-    return _given(games=[game(table, None) for table in tables], next_cursor=next_cursor)
+def game_page(tables: list[Table], next_cursor: str | None, user: str | None = None) -> Json:
+    games = [game(table, table.seat_of_user(user) if user else None) for table in tables]
+    return _given(games=games, next_cursor=next_cursor)
 
 
-def score(state: Game, results: list[RoundResult]) -> Json:
+def score(state: Game, results: list[RoundResult], users: Mapping[str, str] = {}) -> Json:
     winners, losers = outcome(state)
     return _given(
         scoring=state.rules.scoring,
         status=state.status,
-        standings=[_player(state, seat) for seat in standings(state)],
+        standings=[_player(state, seat, users) for seat in standings(state)],
         pot=state.pot,
         rounds=list(map(_round_result, results)),
         winners=winners,
@@ -102,7 +115,7 @@ def score(state: Game, results: list[RoundResult]) -> Json:
     )
 
 
-def _player(state: Game, seat: int) -> Json:
+def _player(state: Game, seat: int, users: Mapping[str, str]) -> Json:
     player = state.players[seat]
     return _given(
         id=player.id,
@@ -113,6 +126,8 @@ def _player(state: Game, seat: int) -> Json:
         points=player.points,
         chips=player.chips,
         resigned=player.resigned,
+        ready=player.ready,
+        user_id=users.get(player.id),
     )
 
 

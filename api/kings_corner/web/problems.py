@@ -78,7 +78,9 @@ def _refused(refusal: Refusal) -> Response:
     else:
         response = as_json(body, status, "application/problem+json")
     if status == 401:
-        error = ', error="invalid_token"' * (refusal.code == "invalid_token")  # RFC 6750
+        error = ', error="invalid_token"' * (
+            refusal.code in ("invalid_token", "token_expired")
+        )  # RFC 6750
         response.headers["WWW-Authenticate"] = f'Bearer realm="kings-corner"{error}'
     if status in (429, 503):
         response.headers["Retry-After"] = str(retry_after(refusal))

@@ -24,7 +24,8 @@ Kings in the Corner for two to four players, human or bot. The service knows the
 view lists their `legal_moves`, and every refusal has a `code` and a sentence for the player.
 
 Start with `createGame`, then send its token as `Authorization: Bearer <token>` to `deal` and to
-move. With no token you are a spectator. Every POST can be repeated safely with the same
+move. With no token you are a spectator. An app does better with one token for each user, from
+`createGuest` or its own sign-in. Every POST can be repeated safely with the same
 `Idempotency-Key`.
 
 Responses never hold `null`, and may gain fields and values. In requests, an optional field that is
@@ -96,7 +97,11 @@ def _add_components(components: Any) -> None:
     for enum in _descendants(NamedEnum):
         values = {"type": "string", "enum": enum.VALUES, "example": enum.VALUES[0]}
         components.schema(enum.__name__, {**values, "description": getdoc(enum)})
-    token = {"type": "http", "scheme": "bearer", "description": "A player's token."}
+    token = {
+        "type": "http",
+        "scheme": "bearer",
+        "description": "A seat token, a guest token or a JWT.",
+    }
     components.security_scheme("token", token)
     for name, parameter in _REQUEST_HEADERS.items():
         components.parameter(name, "header", parameter)
@@ -136,7 +141,8 @@ def _link_operations(paths: dict[str, Any]) -> None:
         for method, operation in item.items()
         if method != "parameters"
     }
-    for source, game in (("createGame", "/game"), ("joinGame", "/game"), ("rematch", "")):
+    for source in ("createGame", "quickMatch", "joinGame", "rematch"):
+        game = "" if source == "rematch" else "/game"
         created = operations[source][1]["responses"]["201"]
         ids = {
             "game_id": f"$response.body#{game}/id",

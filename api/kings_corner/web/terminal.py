@@ -8,6 +8,7 @@ LATEST_EVENTS = 8
 
 _SENTENCES = {
     "player_joined": "{name} joined",
+    "player_ready": "{name} accepted",
     "player_left": "A player left",
     "player_resigned": "{who} resigned",
     "card_cut": "{who} cut {card}",
@@ -86,6 +87,8 @@ def _player(player: Json) -> str:
         facts.append(f"{player['bot']} bot")
     if player["resigned"]:
         facts.append("resigned")
+    if not player["ready"]:
+        facts.append("invited")
     return f"{player['name']}: {', '.join(facts)}"
 
 

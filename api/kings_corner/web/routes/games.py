@@ -1,14 +1,17 @@
+from dataclasses import replace
+
 from flask import Response
 
 from kings_corner.service import finding, hosting, playing, rematches
-from kings_corner.service.identity import Caller
+from kings_corner.service.identity import Caller, user_required
+from kings_corner.service.quick_match import Wish
 from kings_corner.web import present, terminal
 from kings_corner.web.callers import require_secret_key, service
 from kings_corner.web.operations import GAME, Operations
 from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.replies import as_json, as_text, marked, no_content, wants_text
 from kings_corner.web.routes.moves import move_result
-from kings_corner.web.schemas.requests import LobbyQuery, NewGame, NewPlayer
+from kings_corner.web.schemas.requests import LobbyQuery, NewGame, NewPlayer, QuickMatchOptions
 from kings_corner.web.schemas.responses import Admission, Game, GamePage, MoveResult, Score
 
 games = Operations("games", "Create, find, join and leave games, and read their state.")
@@ -20,25 +23,45 @@ games = Operations("games", "Create, find, join and leave games, and read their 
     body=NewGame,
     answer=Admission,
     status=201,
-    token="none",
+    token="optional user",
     limit="create",
     api_key=True,
-    errors=(403, 404),
+    errors=(403, 404, 409),
 )
 def create_game(caller: Caller, wanted: hosting.NewGame) -> Response:
     """Create a game
 
-    Seats the given players and answers with a token for each human. Others can join until the
-    first deal. A retry with the same key gets the same game, or 404 if that has been deleted.
+    Seats the given players and answers with a token for each human. With a user token, the first
+    human seat that names no other user is the caller's, and needs no token of its own. Others can
+    join until the first deal. A retry with the same key gets the same game, or 404 if that is gone.
     """
-    require_secret_key(caller.key)
-    lifetime = service().settings.game_ttl
-    if wanted.turn_seconds and wanted.turn_seconds >= lifetime:
-        raise InvalidRequest(("turn_seconds", f"Must be less than a game's lifetime, {lifetime}."))
-    admitted = service().hosting.create(caller, wanted)
-    return _created(
-        present.admission(admitted), admitted.outcome.table.id, admitted.outcome.replayed
-    )
+    wanted = _with_callers_seat(caller, wanted)
+    if any(player.needs_token for player in wanted.players):
+        require_secret_key(caller.key)
+    _require_within_lifetime(turn_seconds=wanted.turn_seconds)
+    return _admitted(service().hosting.create(caller, wanted))
+
+
+@games.operation(
+    "POST",
+    "/v1/quick-match",
+    body=QuickMatchOptions,
+    answer=Admission,
+    status=201,
+    token="user",
+    limit="create",
+    api_key=True,
+    errors=(403, 404, 409),
+)
+def quick_match(caller: Caller, wish: Wish) -> Response:
+    """Play now
+
+    Takes a seat at the waiting table of this kind, or opens one. It deals itself when it is full.
+    At its `deadline` it is filled with the opener's `bot`, or dealt if two have come, or deleted.
+    Asking again while waiting gives the same table, and `removePlayer` cancels.
+    """
+    _require_within_lifetime(turn_seconds=wish.turn_seconds, wait_seconds=wish.wait_seconds)
+    return _admitted(service().quick_match.find(caller, wish))
 
 
 @games.operation("GET", "/v1/games", query=LobbyQuery, answer=GamePage, token="none", limit="list")
@@ -81,9 +104,11 @@ def delete_game(caller: Caller) -> Response:
 def join_game(caller: Caller, wanted: hosting.NewPlayer) -> Response:
     """Join a game
 
-    Anyone may take a free seat while the game waits. Adding a bot needs the host's token.
+    Anyone may take a free seat while the game waits. With a user token this also accepts an
+    invitation, and gives a user who is already seated their seat. Only the host may add a bot or
+    invite a `user_id`.
     """
-    if not wanted.bot:
+    if wanted.needs_token and not caller.user:
         require_secret_key(caller.key)
     admitted = service().hosting.join(caller, wanted)
     return marked(as_json(present.admission(admitted), 201), admitted.outcome.replayed)
@@ -93,8 +118,8 @@ def join_game(caller: Caller, wanted: hosting.NewPlayer) -> Response:
 def remove_player(caller: Caller, player_id: str) -> Response:
     """Remove a player
 
-    While the game waits, a player may leave and the host may remove anyone. The seats close up.
-    When the last human leaves, the game is deleted.
+    While the game waits, a player may leave or decline, the host may remove anyone, and a ready
+    player one who is not. The seats close up. The game goes with its last ready human.
     """
     service().hosting.remove_player(caller, player_id)
     return no_content()
@@ -117,14 +142,15 @@ def resign(caller: Caller) -> Response:
     status=201,
     token="required",
     limit="create",
-    api_key=True,
+    api_key="for newcomers",
 )
 def rematch(caller: Caller) -> Response:
     """Play again
 
     Answers with a waiting game that has the unresigned players, their tokens, and the same rules
     and clock. Everyone who asks gets the same one, or a new one if that is gone. Whoever has
-    left it is `forbidden`.
+    left it is `forbidden`. A user's seat is ready once they have asked too. An API key is needed
+    only to make the game.
     """
     outcome = rematches.rematch(service().tables, caller)
     return _created(present.game(outcome.table, outcome.seat), outcome.table.id, outcome.replayed)
@@ -136,9 +162,36 @@ def get_score(caller: Caller) -> Response:
 
     The standings, and each finished round with its hands and the deck that it was dealt from.
     """
-    snapshot, _ = service().tables.look(caller, results=True)
-    score = present.score(snapshot.table.game, snapshot.results)
+    snapshot, seat = service().tables.look(caller, results=True)
+    users = present.users_known_to(snapshot.table, seat)
+    score = present.score(snapshot.table.game, snapshot.results, users)
     return as_text(terminal.score(score)) if wants_text() else as_json(score)
+
+
+def _with_callers_seat(caller: Caller, wanted: hosting.NewGame) -> hosting.NewGame:
+    players = list(wanted.players)
+    named = {player.user_id for player in players} - {""}
+    if not caller.user:
+        if named:
+            raise user_required()
+    elif caller.user not in named:
+        seat = next((seat for seat, player in enumerate(players) if player.needs_token), None)
+        if seat is None:
+            raise InvalidRequest(("players", "Must have a seat for you: put {} first."))
+        players[seat] = players[seat]._replace(user_id=caller.user)
+    return replace(wanted, players=players)
+
+
+def _require_within_lifetime(**times: int | None) -> None:
+    lifetime = service().settings.game_ttl
+    for name, seconds in times.items():
+        if seconds and seconds >= lifetime:
+            raise InvalidRequest((name, f"Must be less than a game's lifetime, {lifetime}."))
+
+
+def _admitted(admitted: hosting.Admission) -> Response:
+    outcome = admitted.outcome
+    return _created(present.admission(admitted), outcome.table.id, outcome.replayed)
 
 
 def _created(body: present.Json, game_id: str, replayed: bool) -> Response:

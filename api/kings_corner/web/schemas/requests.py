@@ -9,6 +9,8 @@ from kings_corner.rules import moves, options
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS
 from kings_corner.service import hosting
+from kings_corner.service.quick_match import Wish
+from kings_corner.service.sign_in import MAX_USER_ID
 from kings_corner.web.schemas.fields import (
     Boolean,
     BotLevel,
@@ -30,6 +32,7 @@ from kings_corner.web.schemas.options import option_fields
 
 MAX_MOVES = 100
 MAX_SEQ = 2**31 - 1
+_TURN_SECONDS = between(5, 7 * 24 * 3600)
 _SPELLING = "Any case, `T` or `0` for ten, and suit symbols are taken too."
 
 
@@ -77,9 +80,17 @@ class NewPlayer(Body):
 
     name = Name(**optional('In any script. By default an unused "Player N" or "Bot N".', "Ada"))
     bot = BotLevel(**optional("Makes this player a bot of that level.", "hard"))
+    user_id = fields.String(
+        validate=validate.Length(1, MAX_USER_ID),
+        **optional(
+            "Invites this user: the seat is kept for them. Needs a user token.", "auth0|5f7c"
+        ),
+    )
 
     @post_load
     def _player(self, data: dict[str, Any], **_: Any) -> hosting.NewPlayer:
+        if "bot" in data and "user_id" in data:
+            raise ValidationError("Must be left out for a bot.", "user_id")
         return hosting.NewPlayer(**data)
 
 
@@ -97,10 +108,11 @@ class NewGame(Body):
     )
     rules = one(RuleOptions, "The classic game by default.", required=False)
     turn_seconds = Integer(
-        validate=between(5, 7 * 24 * 3600),
+        validate=_TURN_SECONDS,
         **optional("The time for each turn; no clock by default. Less than a game's lifetime.", 60),
     )
     listed = Boolean(**optional("Whether `listGames` shows the game; false by default.", False))
+    auto_deal = Boolean(**optional("Deal as soon as all seats are taken and ready.", False))
     seed = fields.String(
         validate=validate.Length(1, 200),
         **optional("For tests: makes every shuffle and bot move repeatable.", "test-1"),
@@ -113,9 +125,34 @@ class NewGame(Body):
             raise ValidationError("Must include a human.", "players")
         if len(game.players) > game.max_players:
             raise ValidationError(f"Must be at most max_players, {game.max_players}.", "players")
+        users = [player.user_id for player in game.players if player.user_id]
+        if len(set(users)) < len(users):
+            raise ValidationError("Must not have the same user_id twice.", "players")
         if game.listed and game.seed is not None:
             raise ValidationError("Must be false in a game with a seed.", "listed")
         return game
+
+
+class QuickMatchOptions(Body):
+    """The game to look for. Those who want the same seats, rules and clock play together."""
+
+    name = Name(**optional('Yours. By default an unused "Player N".', "Ada"))
+    max_players = Integer(
+        validate=between(MIN_PLAYERS, MAX_PLAYERS), **optional("Seats in all; 2 by default.", 2)
+    )
+    rules = one(RuleOptions, "The classic game by default.", required=False)
+    turn_seconds = Integer(
+        validate=_TURN_SECONDS, **optional("The time for each turn; 60 by default.", 60)
+    )
+    wait_seconds = Integer(
+        validate=between(5, 600),
+        **optional("How long a table that you open waits; 60 by default.", 60),
+    )
+    bot = BotLevel(**optional("Fills the empty seats of that table when its wait is over.", "hard"))
+
+    @post_load
+    def _wish(self, data: dict[str, Any], **_: Any) -> Wish:
+        return Wish(**data)
 
 
 class DealOptions(Body):
@@ -228,6 +265,12 @@ class LobbyQuery(Query):
     cursor = fields.String(
         validate=validate.Regexp(r"^[0-9]{13}-[0-9a-z]{12}$", error="Must be a next_cursor."),
         **optional("The `next_cursor` of the page before.", "1798196400000-7m3kq9x2ht4c"),
+    )
+
+
+class MyGamesQuery(LobbyQuery):
+    finished = fields.Boolean(
+        **optional("Finished games, in pages. By default all unfinished ones, in one.", True)
     )
 
 

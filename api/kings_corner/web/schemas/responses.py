@@ -20,6 +20,7 @@ from kings_corner.web.schemas.requests import Move
 
 _TIME = "2026-12-25T11:00:00.000Z"
 _GAME_ID, _PLAYER_ID = "7m3kq9x2ht4c", "c5r8w1zd"
+_USER_ID = "guest_5d41402abc4b2a76b9719d911017c592"
 _HASH = "9f2c4e0b7a1d83c65e4f90ab12cd34ef56a7b8c9d0e1f23456789abcdef01234"
 _COMMITMENT = "SHA-256, in hex, of `salt:AS,10H,...`: the salt and the whole deck, top first."
 
@@ -47,6 +48,8 @@ class Player(Reply):
     points = Integer(**about("The penalties of finished rounds. Fewer is better.", 0))
     chips = Integer(**optional("From the first deal of a chips game.", 40))
     resigned = Boolean(**about("Whether a bot has taken over this seat.", False))
+    ready = Boolean(**about("False while the seat is kept for a user who has not accepted.", True))
+    user_id = String(**optional("The seat's user. Never shown to spectators.", _USER_ID))
 
 
 class Pile(Reply):
@@ -96,9 +99,11 @@ class Game(Reply):
     fixed_deal = Boolean(**about("Whether it has a seed, so its creator can know all.", False))
     turn_seconds = Integer(**optional("The time for each turn, if there is a clock.", 60))
     deadline = DateTime(
-        **optional("When the clock ends this turn, or deals the next round.", _TIME)
+        **optional("When the clock ends this turn, deals, or ends a quick match's wait.", _TIME)
     )
-    host = Integer(**optional("The lowest unresigned human seat, if there is one.", 0))
+    auto_deal = Boolean(**about("Whether it deals itself once all seats are ready.", False))
+    quick_match = Boolean(**about("Whether `quickMatch` made it.", False))
+    host = Integer(**optional("The lowest seat of a ready, unresigned human, if any.", 0))
     players = many(Player, "In seat order.")
     pot = Integer(**optional("Chips in the pot, from the first deal of a chips game.", 2))
     round = one(Round, "From the first deal on.", required=False)
@@ -108,6 +113,7 @@ class Game(Reply):
     end_reason = String(**optional("`completed`, `last_player` or `abandoned`.", "completed"))
     rematch_id = String(**optional("The rematch's game ID, once there is one.", "d2v6n0s4yb8f"))
     created_at = DateTime(**about("When it was created.", _TIME))
+    ended_at = DateTime(**optional("When it finished.", _TIME))
     expires_at = DateTime(**about("When it is deleted, unless it changes before.", _TIME))
 
 
@@ -119,17 +125,26 @@ class PlayerToken(Reply):
     token = String(**about("Secret: send it as `Authorization: Bearer <token>`.", "kc_example"))
 
 
+class Guest(Reply):
+    """A new user, who needs no sign-in."""
+
+    user_id = String(**about("What a friend needs in order to invite this user.", _USER_ID))
+    token = String(
+        **about("Secret, and lost for good if it is lost. A bearer token.", "kcg_example")
+    )
+
+
 class Admission(Reply):
     """The answer to creating or joining a game."""
 
-    game = one(Game, "As the first new human sees it, or else as the caller does.")
-    tokens = many(PlayerToken, "One for each new human. Keep them: they are not shown again.")
+    game = one(Game, "As the caller sees it, or with no token as the first new human does.")
+    tokens = many(PlayerToken, "One for each new human who is no user. They are not shown again.")
 
 
 class GamePage(Reply):
-    """A page of the lobby."""
+    """A page of the lobby, or of a user's games."""
 
-    games = many(Game, "Newest first.")
+    games = many(Game, "In the order that the operation describes.")
     next_cursor = String(**optional("Absent on the last page.", f"1798196400000-{_GAME_ID}"))
 
 
@@ -140,8 +155,9 @@ class GameEvent(Reply):
     type = String(**about(f"One of {listed(EVENT_TYPES)}.", "card_played"))
     at = DateTime(**about("When it happened.", _TIME))
     seat = Integer(**optional("Who acted; for `round_started`, the dealer.", 0))
-    player_id = String(**optional("Who joined, left or resigned.", _PLAYER_ID))
-    name = String(**optional("The name of whoever joined.", "Ada"))
+    player_id = String(**optional("Who joined, accepted, left or resigned.", _PLAYER_ID))
+    name = String(**optional("That player's name.", "Ada"))
+    ready = Boolean(**optional("False if whoever joined is only invited.", False))
     round = Integer(**optional("The number of the round that started or ended.", 1))
     card = String(**optional("The card cut, laid, played or tucked. Never one drawn.", "8S"))
     from_pile = PileName(**optional("The pile shifted or cleared.", "east"))

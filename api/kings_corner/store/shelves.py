@@ -1,0 +1,110 @@
+"""Each user's index of their seats. Like the lobby, it holds hints.
+
+A seat moves from shelf to shelf and never back, so a late removal cannot take away a newer entry.
+"""
+
+from hashlib import sha256
+from typing import Literal, NamedTuple, get_args
+
+from kings_corner.store.database import Database, Script
+from kings_corner.store.table import Table
+
+Shelf = Literal["invited", "seated", "finished", "left"]
+SHELVES: tuple[Shelf, ...] = get_args(Shelf)
+
+_START = """
+local by_name, by_expiry = unpack(KEYS)
+local function drop(names)
+  for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(names)) end
+end
+local function expire_with_the_last()
+  local last = redis.call('ZRANGE', by_expiry, -1, -1, 'WITHSCORES')[2]
+  for _, key in ipairs(last and KEYS or {}) do redis.call('PEXPIREAT', key, last) end
+end
+local now = redis.call('TIME')[1] * 1000
+local expired = redis.call('ZRANGEBYSCORE', by_expiry, '-inf', now, 'LIMIT', 0, 1000)
+if #expired > 0 then drop(expired) end
+"""
+_ADD = Script(
+    _START
+    + """
+local name, expires_at, shelf, most = unpack(ARGV)
+if most ~= '0' and not redis.call('ZSCORE', by_name, name) then
+  local held = redis.call('ZLEXCOUNT', by_name, '[' .. shelf .. ':', '(' .. shelf .. ';')
+  if held >= tonumber(most) then return 0 end
+end
+redis.call('ZADD', by_name, 0, name)
+redis.call('ZADD', by_expiry, 'GT', expires_at, name)
+expire_with_the_last()
+return 1
+"""
+)
+_REMOVE = Script(_START + "drop(ARGV) expire_with_the_last()")
+_READ = Script("""
+local count, found = ARGV[1], {}
+for i = 2, #ARGV, 2 do
+  local names = redis.call('ZREVRANGEBYLEX', KEYS[1], ARGV[i], ARGV[i + 1], 'LIMIT', 0, count)
+  for _, name in ipairs(names) do found[#found + 1] = name end
+end
+return found
+""")
+
+
+class Entry(NamedTuple):
+    shelf: Shelf
+    at: int  # when the game ended, on the finished shelf, and otherwise when it was created
+    game_id: str
+    player_id: str
+
+    @property
+    def cursor(self) -> str:
+        return f"{self.at:013}-{self.game_id}"
+
+    def __str__(self) -> str:
+        return f"{self.shelf}:{self.cursor}-{self.player_id}"
+
+
+def entry_of(table: Table, player_id: str) -> Entry:
+    seat = table.game.seat_of(player_id)
+    if seat is None:
+        return Entry("left", table.created_at, table.id, player_id)
+    if table.ended_at:
+        return Entry("finished", table.ended_at, table.id, player_id)
+    shelf: Shelf = "seated" if table.game.players[seat].ready else "invited"
+    return Entry(shelf, table.created_at, table.id, player_id)
+
+
+def kept_until(table: Table) -> int:
+    """The game's expiry, rounded up by at most an eighth while it runs, so few moves renew it."""
+    if table.game.status in ("waiting", "finished"):
+        return table.expires_at
+    span = table.expires_at - table.created_at
+    step = 1 << max(span.bit_length() - 4, 0)
+    return table.created_at + -(-span // step) * step
+
+
+class Shelves:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, user: str, entry: Entry, expires_at: int, most: int = 0) -> bool:
+        """Add or renew an entry. False if it is new, and its shelf already has `most`."""
+        arguments = str(entry), expires_at, entry.shelf, most
+        return bool(self._database.run(_ADD, _keys(user), *arguments, durable=True))
+
+    def remove(self, user: str, *entries: Entry) -> None:
+        self._database.run(_REMOVE, _keys(user), *map(str, entries))
+
+    def read(
+        self, user: str, *shelves: Shelf, before: str | None = None, count: int = -1
+    ) -> list[Entry]:
+        """Up to `count` entries of each shelf that are older than a cursor, newest first."""
+        ends = [(f"({s}:{before}" if before else f"({s};", f"[{s}:") for s in shelves]
+        names = self._database.run(_READ, _keys(user)[:1], count, *sum(ends, ()))
+        parts = (name.decode().replace(":", "-").split("-") for name in names)
+        return [Entry(shelf, int(at), game_id, player) for shelf, at, game_id, player in parts]
+
+
+def _keys(user: str) -> list[str]:
+    tag = sha256(user.encode()).hexdigest()[:32]
+    return [f"kc:user:{{{tag}}}:by-name", f"kc:user:{{{tag}}}:by-expiry"]

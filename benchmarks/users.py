@@ -1,0 +1,93 @@
+"""What user tokens, a home screen and quick match cost a worker."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import closing
+from statistics import median
+
+from benchmarks.cost import CONNECTIONS, Request, cpu_each, fill
+from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
+from tests.support.instance import Instance
+from tests.support.redis_servers import RedisServer
+from tests.support.users import KeyServer
+
+REPEATS = 9
+TWO = {"max_players": 2, "auto_deal": True}
+
+
+async def seated(http: Connection, tokens: list[str], **fields: object) -> Match:
+    """A dealt game of two users, or of two seat tokens if both are empty."""
+    match = Match(await http.send("create", "/v1/games", TWO | fields, tokens[0]))
+    admission = await http.send("join", f"{match.path}/players", {}, tokens[1])
+    match.game = admission["game"]
+    match.tokens = dict(enumerate(tokens)) if tokens[0] else match.tokens | Match(admission).tokens
+    return match
+
+
+async def moves(instance: Instance, kinds: dict[str, Callable[[], str]]) -> None:
+    costs: dict[str, list[float]] = {name: [] for name in kinds}
+    for repeat in range(REPEATS):
+        for name, new_token in kinds.items():
+            async with Connection(instance.port) as http:
+                pairs = [[new_token(), new_token()] for _ in range(CONNECTIONS)]
+                matches = [await seated(http, pair, seed=str(repeat)) for pair in pairs]
+            before = worker_cpu(instance)
+            sent = await together(instance.port, [match.play_out for match in matches])
+            costs[name].append((worker_cpu(instance) - before) / len(sent["move"]))
+    for name, cost in costs.items():
+        ratio = median(a / b for a, b in zip(cost, costs["seat token"], strict=True))
+        print(f"a move with a {name}: {ratio:.2f} x")
+
+
+async def home_screen(instance: Instance, redis: RedisServer, provider: KeyServer) -> None:
+    me = provider.token("me")
+
+    async def compare(title: str) -> None:
+        ratios = []
+        for _ in range(REPEATS):
+            scripts: list[list[Request]] = [[("/v1/me/games", None, me)] * 20] * CONNECTIONS
+            listing, _ = await cpu_each(instance, redis, scripts)
+            one, _ = await cpu_each(instance, redis, [[(path, None, me)] * 60] * CONNECTIONS)
+            ratios.append(listing / one)
+        print(f"listMyGames of 15 games, {title}: {median(ratios):.2f} x getGame")
+
+    async with Connection(instance.port) as http:
+        path, *_ = [(await seated(http, [me, provider.token(f"{n}")])).path for n in range(15)]
+    await compare("none finished")
+    async with Connection(instance.port) as http:
+        for _ in range(1000):
+            match = await seated(http, [me, ""])
+            await http.send("resign", f"{match.path}/resign", {}, me)
+    instance.api.create(listed=True)
+    fill(redis, 100_000)
+    await compare("1,000 finished and 100,000 stored")
+
+
+async def quick_matches(instance: Instance, provider: KeyServer) -> None:
+    tokens = [provider.token(f"quick {number}") for number in range(2000)]
+
+    async def client(http: Connection) -> None:
+        while tokens:
+            await http.send("quick", "/v1/quick-match", {}, tokens.pop())
+
+    start = time.monotonic()
+    calls = (await together(instance.port, [client] * 16))["quick"]
+    print(f"quickMatch of one kind: {len(calls) / (time.monotonic() - start):.0f} a second")
+
+
+def main() -> None:
+    with (
+        closing(KeyServer()) as provider,
+        running(**provider.settings) as (instance, redis),
+        own_core(instance, redis),
+    ):
+        numbers = iter(range(10**6))
+        kinds = {
+            "seat token": str,
+            "guest token": lambda: instance.api.post("/v1/guests").json()["token"],
+            "JWT (RS256)": lambda: provider.token(f"user {next(numbers)}"),
+        }
+        asyncio.run(moves(instance, kinds))
+        asyncio.run(quick_matches(instance, provider))
+        asyncio.run(home_screen(instance, redis, provider))

@@ -1,0 +1,103 @@
+"""Users on two real instances, on one Redis and on a cluster."""
+
+import signal
+import threading
+import time
+from collections import Counter
+from contextlib import ExitStack, closing
+from uuid import uuid4
+
+import pytest
+
+from tests.support.client import Match, code, ok, types
+from tests.support.crowd import RetryingApi
+from tests.support.instance import Instance
+from tests.support.tools import at_once, eventually
+from tests.support.users import SECRET, KeyServer, User, signed
+
+
+@pytest.fixture(scope="module")
+def pair(either, tmp_path_factory):
+    folder, settings = (
+        tmp_path_factory.mktemp("pair"),
+        {"redis_url": either.url, "jwt_secret": SECRET},
+    )
+    with ExitStack() as stack:
+        yield [stack.enter_context(closing(Instance(folder, **settings))) for _ in range(2)]
+
+
+def test_a_game_goes_on_with_another_jwt_on_another_instance(pair):
+    ada, bo = User(pair[0].api, "auth0|ada"), User(pair[0].api, "auth0|bo")
+    match, key = ada.against(bo), str(uuid4())
+    fresh = {seat: signed(user.id, jti="refreshed") for seat, user in enumerate((ada, bo))}
+    moved = Match(pair[1].api, match.id, fresh)
+    first, again = match.post(0, "draw", key=key), moved.post(0, "draw", key=key)
+    assert (ok(again), again.headers["Idempotent-Replayed"]) == (ok(first), "true")
+    assert types(match.log()).count("card_drawn") == 1
+    assert moved.play_out().id in ada.games(finished=True)
+    assert "auth0" not in pair[0].output + pair[1].output
+
+
+def test_two_hundred_at_once_make_a_hundred_games(pair):
+    users = [User(pair[number % 2].api, f"crowd-{number}") for number in range(200)]
+    games = at_once(200, lambda number: users[number].quick(str(uuid4())))
+    assert list(Counter(game["id"] for game in games).values()) == [2] * 100
+    assert sum(game["status"] == "playing" for game in games) == 100
+
+
+def test_a_kill_and_cancellations_strand_nobody_and_seat_nobody_twice(pair, owned):
+    tally, answered = Counter(), threading.Semaphore(0)
+    api = RetryingApi([instance.url for instance in pair], tally)
+    owned(api.http)
+    users = [User(api, f"stormy-{number}") for number in range(60)]
+
+    def ask(number):
+        if number == len(users):
+            for _ in range(5):
+                answered.acquire()
+            return pair[0].stop(signal.SIGKILL)
+        game = users[number].quick(max_players=3)
+        answered.release()
+        return number % 4 > 0 or users[number].leave(game).status_code == 409
+
+    staying = at_once(len(users) + 1, ask)
+    pair[0].start()
+    lists = [ok(user.get("/v1/me/games"))["games"] for user in users]
+    assert [len(games) for games in lists] == list(map(int, staying[:-1]))
+    tables = {game["id"]: game for games in lists for game in games}.values()
+    assert sum(len(table["players"]) for table in tables) == sum(staying[:-1])
+    assert sum(table["status"] == "waiting" for table in tables) <= 1
+    assert tally["lost"]
+
+
+def test_a_long_game_stays_listed_and_then_nothing_is_left(either, serve):
+    api = serve(redis_url=either.url, game_ttl=1, rate_limit="off").api
+
+    def keys():
+        return {key for node in either.primaries for key in node.client.keys("kc:user:*")}
+
+    ada, bo, others = User(api), User(api), keys()
+    match, end = ada.against(bo, rules={"max_rounds": 100}), time.monotonic() + 2.5
+    while time.monotonic() < end:
+        match.step()
+        assert ada.games() == bo.games() == [match.id]
+    assert len(keys() - others) == 4
+    eventually(lambda: keys() <= others, seconds=3)
+
+
+def test_keys_rotate_and_outlast_an_outage(either, serve, owned):
+    provider = owned(KeyServer())
+    instance = serve(redis_url=either.url, **provider.settings)
+
+    def ask(*args, **claims):
+        return instance.api.get("/v1/me/games", token=provider.token(*args, **claims))
+
+    assert all(answer.is_success for answer in at_once(10, lambda n: ask(f"user-{n}")))
+    provider.published = ["rsa", "ec"]
+    ok(ask("ada", "ec"))
+    provider.is_down = True
+    flood = at_once(30, lambda number: ask("ada", "ec", kid=str(number)))
+    assert {code(answer) for answer in flood} == {"sign_in_unavailable"}
+    ok(ask("someone new"))
+    assert code(ask("ada", aud="another app")) == "invalid_token"
+    assert provider.fetches == 3

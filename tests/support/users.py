@@ -1,0 +1,114 @@
+"""Users, their JWTs, and a sign-in service's key server."""
+
+import json
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import jwt
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
+
+from tests.support.client import Match, ok
+
+SECRET = "the-secret-with-which-tests-sign-their-JWTs"
+ISSUER, AUDIENCE = "https://sign-in.example/", "cards"
+
+
+def signed(sub, key=SECRET, algorithm="HS256", kid=None, **claims):
+    claims = {"sub": sub, "exp": time.time() + 3600, **claims}
+    claims = {name: value for name, value in claims.items() if value is not None}
+    return jwt.encode(claims, key, algorithm, {"kid": kid} if kid else None)
+
+
+class User:
+    """A new guest, or the user that `sub` names."""
+
+    def __init__(self, api, sub=None):
+        guest = {"user_id": sub, "token": signed(sub)} if sub else ok(api.post("/v1/guests"))
+        self.api, self.id, self.token = api, guest["user_id"], guest["token"]
+
+    def get(self, path, **options):
+        return self.api.get(path, token=self.token, **options)
+
+    def post(self, path, body=None, **options):
+        return self.api.post(path, body, token=self.token, **options)
+
+    def create(self, *invited, **fields):
+        """A game with this user in seat 0, and each invited user after them."""
+        players = [{}, *({"user_id": user.id} for user in invited)]
+        game = ok(self.post("/v1/games", {"players": players, **fields}))["game"]
+        return Match(self.api, game["id"], dict(enumerate(u.token for u in (self, *invited))))
+
+    def against(self, other, **fields):
+        """A game of two that has just been dealt."""
+        match = self.create(other, max_players=2, auto_deal=True, **fields)
+        ok(match.post(1, "players"))
+        return match
+
+    def quick(self, key=None, **options):
+        return ok(self.post("/v1/quick-match", options, key=key))["game"]
+
+    def leave(self, game):
+        path = f"/v1/games/{game['id']}/players/{game['you']['player_id']}"
+        return self.api.send("DELETE", path, token=self.token)
+
+    def games(self, **params):
+        return [game["id"] for game in ok(self.get("/v1/me/games", **params))["games"]]
+
+
+class LocalServer(ThreadingHTTPServer):
+    """On a free loopback port. `answer` is given each request's handler."""
+
+    request_queue_size = 256
+
+    def __init__(self):
+        class Handler(BaseHTTPRequestHandler):
+            protocol_version = "HTTP/1.1"
+            disable_nagle_algorithm = True
+            do_GET = do_POST = lambda handler: self.answer(handler)
+
+            def reply(self, status, body=b"", **headers):
+                self.send_response(status)
+                for name, value in {"Content-Length": len(body), **headers}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(body)
+
+            def log_message(self, *_):
+                pass
+
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}/"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    def handle_error(self, *_):
+        """Tests kill its clients."""
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
+
+
+class KeyServer(LocalServer):
+    def __init__(self):
+        super().__init__()
+        self.keys = {"rsa": rsa.generate_private_key(65537, 2048)}
+        self.keys["ec"] = ec.generate_private_key(ec.SECP256R1())
+        self.published, self.is_down, self.fetches = ["rsa"], False, 0
+        self.settings = {"jwks_url": self.url, "jwt_issuer": ISSUER, "jwt_audience": AUDIENCE}
+
+    def token(self, sub, key="rsa", **claims):
+        claims = {"kid": key, "iss": ISSUER, "aud": AUDIENCE, **claims}
+        return signed(sub, self.keys[key], _ALGORITHMS[key], **claims)
+
+    def answer(self, request):
+        self.fetches += 1
+        keys = [
+            jwt.get_algorithm_by_name(_ALGORITHMS[kid]).to_jwk(self.keys[kid].public_key(), True)
+            | {"kid": kid}
+            for kid in self.published
+        ]
+        request.reply(*((502,) if self.is_down else (200, json.dumps({"keys": keys}).encode())))
+
+
+_ALGORITHMS = {"rsa": "RS256", "ec": "ES256"}

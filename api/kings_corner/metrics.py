@@ -24,6 +24,14 @@ GAMES_FINISHED = Counter("kings_games_finished", "Games that ended.")
 MOVES = Counter("kings_moves", "Draws, plays, shifts, tucks and ended turns, by humans and bots.")
 CONFLICTS = Counter("kings_conflicts", "Commits that lost a race and were judged again.")
 LISTENERS = Gauge("kings_listeners", "Open streams and long polls.", multiprocess_mode="livesum")
+WEBHOOKS_DELIVERED = Counter("kings_webhooks_delivered", "Webhooks that the receiver took.")
+WEBHOOKS_FAILED = Counter("kings_webhooks_failed", "Tries that failed.")
+WEBHOOKS_DROPPED = Counter("kings_webhooks_dropped", "Webhooks given up after 24 hours.")
+WEBHOOKS_WAITING = Gauge(
+    "kings_webhooks_waiting",
+    "Games that owe webhooks, on all instances together.",
+    multiprocess_mode="mostrecent",
+)
 
 
 def exposition() -> bytes:

@@ -5,9 +5,11 @@ import zlib
 import httpx
 import schemathesis
 
+from tests.kit.shell import ADMIN_KEY
+
 TOKENS = {}  # a game's ID: {a player's ID: their token}
 MOVES = {"draw": "draw", "play": "play", "shift": "shift", "tuck": "tuck", "endTurn": "end_turn"}
-FOR_USERS = {"createGame", "quickMatch", "listMyGames"}
+FOR_USERS = {"createGame", "quickMatch", "listMyGames", "eraseMe"}
 GUESTS = []
 http = httpx.Client(trust_env=False)
 
@@ -25,6 +27,8 @@ def before_call(context, case, kwargs):
     name = case.operation.definition.raw["operationId"]
     if name in FOR_USERS and "Authorization" in case.headers:
         case.headers["Authorization"] = f"Bearer {_user(case.operation.base_url, case.id)}"
+    if name.startswith("admin") and "Authorization" in case.headers:
+        case.headers["Authorization"] = f"Bearer {ADMIN_KEY}"
     game_id = (case.path_parameters or {}).get("game_id")
     if not isinstance(game_id, str):
         return
@@ -42,7 +46,10 @@ def before_call(context, case, kwargs):
         case.query.pop("if_version", None)
         case.headers.pop("Idempotency-Key", None)
         _play_until_possible(games, game_id, case)
-    if helped or "Authorization" in case.headers:  # else it is testing the lack of one
+    if name.startswith("admin"):
+        if helped and "player_id" in case.path_parameters:
+            case.path_parameters["player_id"] = next(iter(TOKENS[game_id]), "nobody")
+    elif helped or "Authorization" in case.headers:  # else it is testing the lack of one
         case.headers.update(_header(games, game_id))
 
 

@@ -150,6 +150,7 @@ def test_a_redis_that_cannot_be_used(complaint, tmp_path, owned, single, cluster
         ("cors_origins", "cards.example"),
         ("api_keys", ","),
         ("jwt_secret", "secret"),
+        ("webhook_secret", "secret"),
     ],
 )
 def test_a_bad_setting_is_named(complaint, name, value):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from kings_corner.rules.step import Step
+from kings_corner.service.change import Effect
 from kings_corner.service.identity import Caller
 from tests.support.client import ok
 
@@ -36,7 +37,7 @@ def test_a_decision_without_an_event_is_not_overwritten_by_one_that_raced_it(api
 def test_a_side_effect_is_given_the_game_before_and_after(api):
     seen = []
 
-    class Witness:
+    class Witness(Effect):
         def prepare(self, change):
             seen.append([table and len(table.tokens) for table in (change.before, change.after)])
 
@@ -51,10 +52,7 @@ def test_a_side_effect_is_given_the_game_before_and_after(api):
 
 
 def test_a_side_effect_that_fails_after_the_commit_fails_nothing_else(api, caplog):
-    class Broken:
-        def prepare(self, change):
-            pass
-
+    class Broken(Effect):
         def finish(self, change):
             raise KeyError
 

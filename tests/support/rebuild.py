@@ -15,6 +15,8 @@ def rebuilt(events, chips):
                 players[-1]["ready"] = event.get("ready", True)
             case "player_ready":
                 player |= {"ready": True, "name": event["name"]}
+            case "player_renamed":
+                player["name"] = event["name"]
             case "player_left":
                 players.remove(player)
             case "player_resigned":

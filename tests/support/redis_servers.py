@@ -105,19 +105,19 @@ class RedisServer:
 class Cluster:
     """Three shards, each with `replicas` replicas."""
 
-    def __init__(self, folder, replicas=0, secure=None):
+    def __init__(self, folder, replicas=0, secure=None, **options):
         self.nodes = []
         try:
-            self._form(folder, replicas, secure)
+            self._form(folder, replicas, secure, options)
         except BaseException:
             self.close()
             raise
 
-    def _form(self, folder, replicas, secure):
+    def _form(self, folder, replicas, secure, chosen):
         for number in range(3 * (1 + replicas)):
             options = {"cluster_enabled": "yes", "cluster_port": free_port()}
             options |= {"cluster_node_timeout": 2000, "repl_diskless_sync_delay": 0}
-            options |= {"repl_ping_replica_period": 1}
+            options |= {"repl_ping_replica_period": 1, **chosen}
             self.nodes.append(RedisServer(folder / str(number), secure=secure, **options))
         for number, node in enumerate(self.nodes):
             cluster(node, "SET-CONFIG-EPOCH", number + 1)

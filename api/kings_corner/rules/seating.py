@@ -18,13 +18,24 @@ def join(game: Game, player: Player, reserved_names: frozenset[str] = frozenset(
     if seat >= game.max_players:
         raise Refusal("game_full", f"All {game.max_players} seats are taken.")
     if not player.name:
-        taken = reserved_names | {other.name for other in game.players}
-        names = (f"{'Bot' if player.bot else 'Player'} {number}" for number in count(1))
-        player = replace(player, name=next(name for name in names if name not in taken))
+        player = replace(player, name=unused_name(game, bool(player.bot), reserved_names))
     joined = Event(type="player_joined", seat=seat, player_id=player.id, name=player.name)
     if not player.ready:
         joined["ready"] = False
     return happened(replace(game, players=(*game.players, player)), joined)
+
+
+def unused_name(game: Game, for_bot: bool = False, reserved: frozenset[str] = frozenset()) -> str:
+    taken = reserved | {player.name for player in game.players}
+    names = (f"{'Bot' if for_bot else 'Player'} {number}" for number in count(1))
+    return next(name for name in names if name not in taken)
+
+
+def rename(game: Game, seat: int, name: str) -> Step:
+    return happened(
+        game.with_player(seat, name=name),
+        Event(type="player_renamed", seat=seat, player_id=game.players[seat].id, name=name),
+    )
 
 
 def accept(game: Game, seat: int, name: str = "") -> Step:

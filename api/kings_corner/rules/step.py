@@ -11,7 +11,7 @@ from kings_corner.rules.terms import GameEnd, RoundEnd, TurnEnd
 P = ParamSpec("P")
 
 EventType = Literal[
-    "player_joined", "player_ready", "player_left", "player_resigned",
+    "player_joined", "player_ready", "player_left", "player_resigned", "player_renamed",
     "card_cut", "round_started", "card_laid", "turn_started",
     "card_drawn", "card_played", "card_tucked", "pile_shifted", "pile_cleared",
     "chips_paid", "chips_won", "turn_ended", "round_ended", "game_ended", "rematch_created",

@@ -10,10 +10,9 @@ from flask import Flask
 
 from kings_corner.logs import log, log_to_stderr
 from kings_corner.server.private_redis import InUse, PrivateRedis, unused_url_warning
-from kings_corner.service.wiring import Service
 from kings_corner.settings import Settings
 from kings_corner.store.checkup import check_up
-from kings_corner.web.app import create_app
+from kings_corner.web.app import create_app, new_service
 
 
 def standalone_app(settings: Settings) -> Flask:
@@ -36,7 +35,7 @@ def standalone_app(settings: Settings) -> Flask:
         if owner != os.getpid():
             with renewing:
                 if owner != os.getpid():
-                    app.extensions["service"], owner = Service(settings), os.getpid()
+                    app.extensions["service"], owner = new_service(settings), os.getpid()
                     app.extensions["service"].start()
 
     return app

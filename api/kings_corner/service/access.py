@@ -9,7 +9,7 @@ from kings_corner.store.table import Table
 def admit(guard: Guard, caller: Caller, table: Table) -> int | None:
     """The caller's seat, or None for a spectator. Refuses a wrong or a missing token."""
     seat = caller.seat_at(table)
-    if seat is None:
+    if seat is None and not caller.is_admin:
         # Else a guesser could still tell a hit from a miss. Players skip the round trip.
         if not caller.has_api_key:
             guard.check("guess", caller.client)
@@ -24,6 +24,6 @@ def admit(guard: Guard, caller: Caller, table: Table) -> int | None:
 
 def missed(guard: Guard, caller: Caller) -> Refusal:
     """Count a request for a game that does not exist as a guess, unless a back end made it."""
-    if not caller.has_api_key:
+    if not (caller.has_api_key or caller.is_admin):
         guard.spend("guess", caller.client)
     return no_such_game()

@@ -21,6 +21,10 @@ class Change(NamedTuple):
 class Effect:
     """Something that a change brings about beyond its own game."""
 
+    def owed(self, change: Change) -> Sequence[bytes]:
+        """Messages for the game's outbox, which are written in the commit itself."""
+        return ()
+
     def prepare(self, change: Change) -> None:
         """Before a commit that may yet lose its race. An exception stops the change."""
 

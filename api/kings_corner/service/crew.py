@@ -14,9 +14,12 @@ BROKEN_MS = 30_000  # before a job that failed for no temporary reason is tried 
 
 
 class Crew:
-    """`do` is given a job and the time. It removes the job, or else the job comes due again."""
+    """`do` is given a job and the time. It removes the job, or may return when to try again.
 
-    def __init__(self, queue: WorkQueue, do: Callable[[Job, int], None], hands: int) -> None:
+    A job that is neither removed nor put off comes due when its lease ends.
+    """
+
+    def __init__(self, queue: WorkQueue, do: Callable[[Job, int], int | None], hands: int) -> None:
         self._queue, self._do, self._hands = queue, do, hands
         self._busy: dict[Job, threading.Thread] = {}
         self._woken = threading.Event()
@@ -43,27 +46,36 @@ class Crew:
             REST_SECONDS if next_due is None else min((next_due - now) / 1000, REST_SECONDS)
         )
         for job in jobs:
-            if job not in self._busy:  # it can outlast its lease
-                thread = threading.Thread(target=self._attempt, args=(job, now), daemon=True)
-                self._busy[job] = thread
-                thread.start()
+            self._start(job, now)
         return len(jobs)
+
+    def offer(self, job: Job, now: int) -> None:
+        """Start a job ahead of its time, if a hand is free."""
+        if len(self._busy) < self._hands:
+            self._start(job, now)
 
     def join(self) -> None:
         for thread in list(self._busy.values()):
             thread.join()
 
+    def _start(self, job: Job, now: int) -> None:
+        thread = threading.Thread(target=self._attempt, args=(job, now), daemon=True)
+        if self._busy.setdefault(job, thread) is thread:  # a job can outlast its lease
+            thread.start()
+
     def _attempt(self, job: Job, now: int) -> None:
-        facts = {"facts": {"game_id": job.game_id}}
+        facts, again = {"facts": {"game_id": job.game_id}}, None
         try:
-            self._do(job, now)
+            again = self._do(job, now)
         except StoreUnavailable as refusal:  # its shard is away, or it needs a newer release
             log.warning(f"A job must wait. {refusal.detail}", extra=facts)
         except Exception:
             log.exception("A job failed", extra=facts)
+            again = now + BROKEN_MS
+        was_full = len(self._busy) >= self._hands
+        del self._busy[job]
+        if again:
             with suppress(StoreUnavailable):
-                self._queue.postpone(job, now + BROKEN_MS)
-        finally:
-            if len(self._busy) >= self._hands:
-                self._woken.set()
-            del self._busy[job]
+                self._queue.postpone(job, again)
+        if again or was_full:
+            self._woken.set()

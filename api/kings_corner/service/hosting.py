@@ -130,8 +130,8 @@ class Hosting:
 
     def delete(self, caller: Caller) -> None:
         def decide(table: Table, seat: int | None) -> None:
-            if table.game.host is not None:
-                require_host(table, seat, "delete the game")
+            if (game := table.without_the_erased).host is not None:
+                require_host(replace(table, game=game), seat, "delete the game")
             table.game.require_status("waiting", "finished")
 
         self._tables.change(caller, decide)

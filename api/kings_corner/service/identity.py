@@ -28,6 +28,7 @@ class Caller(NamedTuple):
     has_api_key: bool = False
     user: str | None = None  # whom a user token names; `token` is then None
     may_create: bool = True
+    is_admin: bool = False  # `token` is then the admin key
 
     @property
     def receipt_id(self) -> str:
@@ -58,6 +59,10 @@ def no_such_game() -> Refusal:
     return Refusal("game_not_found", "There is no such game. It may have expired or been deleted.")
 
 
+def no_such_player() -> Refusal:
+    return Refusal("not_found", "There is no such player in this game.")
+
+
 def digest(secret: str | bytes) -> str:
     """128 bits of SHA-256: what is stored in place of a token or a key."""
     data = secret.encode() if isinstance(secret, str) else secret
@@ -80,7 +85,7 @@ def seat_of(table: Table, token: str | None) -> int | None:
 
 def seat_of_player(table: Table, player_id: str) -> int:
     if (seat := table.game.seat_of(player_id)) is None:
-        raise Refusal("not_found", "There is no such player in this game.")
+        raise no_such_player()
     return seat
 
 

@@ -24,7 +24,7 @@ def rematch(tables: Tables, caller: Caller) -> Outcome:
 
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         asking = table.game.players[require_player(table, seat)]
-        step = seating.rematch(table.game, invited=table.users.keys() - {asking.id})
+        step = seating.rematch(table.without_the_erased, invited=table.users.keys() - {asking.id})
         if table.rematch_id and tables.games.load(table.rematch_id):
             return table, Step(table.game)
         require_may_create(caller)

@@ -108,7 +108,8 @@ class Tables:
 
         def write() -> bool:
             parts = new, events, step.result, caller.receipt_id, receipt
-            return self.games.commit(*parts, stamp=(before or old).stamp)
+            owed = [message for effect in self.effects for message in effect.owed(change)]
+            return self.games.commit(*parts, stamp=(before or old).stamp, owed=owed)
 
         return Outcome(new, None, events, step.drawn) if self._apply(change, write) else None
 

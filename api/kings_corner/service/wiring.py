@@ -9,6 +9,7 @@ from kings_corner.service.quick_match import QuickMatch
 from kings_corner.service.sign_in import SignIn
 from kings_corner.service.sweeper import sweep_until
 from kings_corner.service.tables import Tables
+from kings_corner.service.webhooks import Render, Webhooks
 from kings_corner.settings import Settings
 from kings_corner.store.counters import Counters
 from kings_corner.store.database import Database
@@ -19,7 +20,8 @@ from kings_corner.store.reservations import Reservations
 class Service:
     """One for each worker. It holds connections, never a game."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, render: Render | None = None) -> None:
+        """`render` makes a webhook's body, which is the web layer's business."""
         self.settings = settings
         self.database = Database(settings.redis_url, settings.min_replicas)
         self.guard = Guard(Counters(self.database), settings.rate_limit)
@@ -29,10 +31,17 @@ class Service:
         self.my_games = MyGames(self.database)
         self.sign_in = SignIn(settings)
         self.feed = Feed(self.database, self.tables.games, settings.max_listeners)
+        self.webhooks = None
+        if render and settings.webhook_url:
+            self.webhooks = Webhooks(self.database, settings, render)
+            self.tables.effects.append(self.webhooks)
         self._stopped = threading.Event()
 
     def start(self) -> None:
         threading.Thread(target=sweep_until, args=(self._stopped, self.tables), daemon=True).start()
+        if self.webhooks:
+            crew = self.webhooks.crew
+            threading.Thread(target=crew.work_until, args=(self._stopped,), daemon=True).start()
 
     def stop(self) -> None:
         """End the sweeper, the streams and the long polls. Other requests are still served."""

@@ -34,7 +34,7 @@ ADDITIONS: dict[int, Addition] = {
             "stand_in": None,
             "game.players.ready": True,
         },
-        ("player_ready",),
+        ("player_ready", "player_renamed"),
     ),
 }
 

@@ -54,13 +54,16 @@ _COMMIT = Script(
     _COMPARE
     + """
 local table, expires_at, result, receipt_id, receipt = unpack(ARGV, 4, 8)
+local outbox, last_event = KEYS[5], #ARGV - ARGV[9]
 redis.call('SET', state, table)
-for i = 9, #ARGV do version = redis.call('RPUSH', log, ARGV[i]) end
+for i = 10, last_event do version = redis.call('RPUSH', log, ARGV[i]) end
+for i = last_event + 1, #ARGV do redis.call('RPUSH', outbox, ARGV[i]) end
+if outbox then redis.call('EXPIRE', outbox, 2 * 24 * 3600) end
 if result ~= '' then redis.call('RPUSH', rounds, result) end
 if receipt_id ~= '' and redis.call('HLEN', receipts) < version + 200 then
   redis.call('HSET', receipts, receipt_id, receipt)
 end
-for _, key in ipairs(KEYS) do redis.call('PEXPIREAT', key, expires_at) end
+for i = 1, 4 do redis.call('PEXPIREAT', KEYS[i], expires_at) end
 redis.pcall(publish, state, '')
 return 1
 """
@@ -101,6 +104,15 @@ class Snapshot(NamedTuple):
 def state_key(game_id: str) -> str:
     """Also the name of the channel on which the game's changes are announced."""
     return _keys(game_id)[0]
+
+
+def log_key(game_id: str) -> str:
+    return _keys(game_id)[1]
+
+
+def outbox_key(game_id: str) -> str:
+    """It is no part of the game, which it may outlive."""
+    return f"kc:{{{game_id}}}:outbox"
 
 
 def _keys(game_id: str) -> list[str]:
@@ -180,15 +192,16 @@ class Games:
         receipt: Receipt | None = None,
         *,
         stamp: str = "",
+        owed: Sequence[bytes] = (),
     ) -> bool:
         """Write a change whole, or write nothing and return False if another came first.
 
-        `stamp` is that of the table on which the change was decided.
+        `stamp` is that of the table on which the change was decided. `owed` goes in the outbox.
         """
         return bool(
             self._database.run(
                 _COMMIT,
-                _keys(table.id),
+                _keys(table.id) + [outbox_key(table.id)] * bool(owed),
                 self._publish,
                 table.version - len(events),
                 stamp,
@@ -197,7 +210,9 @@ class Games:
                 encode(result) if result else "",
                 receipt_id,
                 encode(receipt),
+                len(owed),
                 *(encode((at, event)) for _, at, event in events),
+                *owed,
                 durable=True,
             )
         )

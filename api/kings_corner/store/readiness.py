@@ -14,7 +14,8 @@ COMMANDS = (
     *("EXPIRE ? 1", "PEXPIREAT ? 1", "TTL ?"),
     *("RPUSH ? 0", "LLEN ?", "LRANGE ? 0 0", "HSET ? 0 0", "HGET ? 0", "HLEN ?"),
     *("ZADD ? 0 0", "ZREM ? 0", "ZRANGE ? 0 0", "ZRANGEBYSCORE ? 0 0", "ZREVRANGEBYLEX ? + -"),
-    *("ZSCORE ? 0", "ZLEXCOUNT ? - +"),
+    *("ZSCORE ? 0", "ZLEXCOUNT ? - +", "ZCARD ?", "HMGET ? 0"),
+    *("LINDEX ? 0", "LPOP ?", "LPOS ? 0", "LSET ? 0 0"),
 )
 
 _TRY = Script("""
@@ -103,7 +104,7 @@ def probe(database: Database, key: str) -> None:
         raise Unfit("it refuses writes because it cannot save to its disk")
     if "NOREPLICAS" in said:
         raise Unfit("it refuses writes because it has too few replicas")
-    harmless = "OOM", "NOSCRIPT", "WRONGTYPE"
+    harmless = "OOM", "NOSCRIPT", "WRONGTYPE", "no such key"
     if names := [name for name, why in refused.items() if not any(h in why for h in harmless)]:
         raise Unfit(
             f"it refuses {', '.join(names)}. Its ACL must allow them on keys and channels kc:*"

@@ -50,6 +50,15 @@ class Table:
     def is_matchmaking(self) -> bool:
         return self.quick_match and self.game.status == "waiting"
 
+    @property
+    def without_the_erased(self) -> Game:
+        """The game, with those humans counted as resigned whom no token or user can act for."""
+        game, present = self.game, {*self.tokens.values(), *self.users}
+        for seat, player in enumerate(game.players):
+            if not player.bot and player.id not in present:
+                game = game.with_player(seat, resigned=True)
+        return game
+
     def seat_of_user(self, user: str) -> int | None:
         players = enumerate(self.game.players)
         return next((seat for seat, p in players if self.users.get(p.id) == user), None)

@@ -20,6 +20,7 @@ for _, job in ipairs(due) do redis.call('ZADD', KEYS[1], now + ARGV[2], job) end
 return {now, due, redis.call('ZRANGE', KEYS[1], 0, 0, 'WITHSCORES')[2]}
 """)
 _PUT = Script("return redis.call('ZADD', KEYS[1], 'NX', ARGV[1], ARGV[2])")
+_REMOVE = Script("return redis.call('ZREM', KEYS[1], ARGV[1])")
 
 
 class Job(NamedTuple):
@@ -45,7 +46,10 @@ class WorkQueue:
         self._database.call("ZADD", self._key, "XX", due, _name(job))
 
     def remove(self, entry: tuple[str, int]) -> None:
-        self._database.call("ZREM", self._key, _name(entry))
+        self._database.run(_REMOVE, [self._key], _name(entry))
+
+    def size(self) -> int:
+        return int(self._database.call("ZCARD", self._key))
 
     def lease(self, count: int) -> Lease:
         """Up to `count` jobs that are due and that no other worker has."""

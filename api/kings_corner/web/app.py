@@ -9,9 +9,12 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from kings_corner.service.wiring import Service
 from kings_corner.settings import Settings
+from kings_corner.web import present
 from kings_corner.web.gate import Gate
 from kings_corner.web.pages import pages
 from kings_corner.web.problems import handle_errors
+from kings_corner.web.replies import encode_json
+from kings_corner.web.routes.admin import admin
 from kings_corner.web.routes.cards import cards
 from kings_corner.web.routes.events import events
 from kings_corner.web.routes.games import games
@@ -34,7 +37,7 @@ _RESPONSE_HEADERS = (
 def create_app(settings: Settings) -> Flask:
     """The app. Its clocks run only once `app.extensions["service"].start()` is called."""
     app = _routed_app()
-    app.extensions["service"] = Service(settings)
+    app.extensions["service"] = new_service(settings)
     if is_module_patched("socket"):  # other servers have only so many threads anyway
         app.extensions["gate"] = Gate()
     track_requests(app)
@@ -55,6 +58,10 @@ def create_app(settings: Settings) -> Flask:
     return app
 
 
+def new_service(settings: Settings) -> Service:
+    return Service(settings, lambda *news: encode_json(present.webhook_message(*news)))
+
+
 def openapi_document() -> str:
     text: str = _routed_app().extensions["openapi"]
     return text
@@ -64,6 +71,6 @@ def _routed_app() -> Flask:
     app = Flask(__name__)
     app.url_map.merge_slashes = False  # an unset $GAME is a 404, not a redirect to elsewhere
     app.url_map.strict_slashes = False
-    app.extensions["openapi"] = document(app, games, moves, events, users, cards, health)
+    app.extensions["openapi"] = document(app, games, moves, events, users, admin, cards, health)
     app.register_blueprint(pages)
     return app

@@ -1,11 +1,10 @@
 """Who is asking, read from a request's headers."""
 
 import hmac
-import re
 from ipaddress import IPv6Address, ip_address
 from typing import Literal
 
-from flask import Request, current_app, request
+from flask import Request, abort, current_app, request
 
 from kings_corner.rules.refusal import Refusal
 from kings_corner.service.identity import Caller, digest, require_may_create
@@ -13,23 +12,10 @@ from kings_corner.service.wiring import Service
 from kings_corner.web.problems import InvalidRequest
 
 # Which bearer tokens an operation takes. "optional" and "required" mean a seat's or a user's, and
-# the others ignore a seat's.
-Token = Literal["none", "optional", "required", "optional user", "user"]
+# a "user" ignores a seat's.
+Token = Literal["none", "optional", "required", "optional user", "user", "admin"]
 
 KEY_LENGTHS = 16, 255
-# What Swagger UI fills in, the UUIDs that documentation most often shows, and UUID patterns.
-_SAMPLE_KEYS = {
-    "3fa85f6457174562b3fc2c963f66afa6",
-    "123e4567e89b12d3a456426614174000",
-    "550e8400e29b41d4a716446655440000",
-    "00000000000040008000000000000000",
-    "xxxxxxxxxxxx4xxxyxxxxxxxxxxxxxxx",
-}
-_TEMPLATE = re.compile(
-    r"\{\{[\w$. ()-]+\}\}|\$[{(][a-z_][\w./ ()-]*[})]|^(\$[a-z_]+|%\w+%|<[\w -]+>|\{[a-z_.()]+\})$"
-    r"|^your[-_ ]",
-    re.IGNORECASE,
-)
 
 
 def this_request() -> Request:
@@ -45,6 +31,8 @@ def service() -> Service:
 
 def identify(request: Request, token: Token) -> Caller:
     """Who is asking. A JWT is the client that limits count by, and stands in for an API key."""
+    if token == "admin":
+        return _admin(request)
     wired, bearer, user = service(), bearer_token(request), None
     try:
         user = wired.sign_in.user_of(bearer) if bearer else None
@@ -80,18 +68,14 @@ def idempotency_key(request: Request) -> str | None:
     return key
 
 
-def require_secret_key(key: str | None) -> None:
-    """For a key that alone yields tokens. Strangers who left the same default would share them."""
-    bare = (key or "").lower().strip('{}"').replace("-", "")
-    if key and (len(set(bare)) <= 1 or bare in _SAMPLE_KEYS or _TEMPLATE.search(key)):
-        message = "Must be a fresh random UUID. This one is a default or an unfilled template."
-        raise InvalidRequest(("Idempotency-Key", message))
-
-
 def client(request: Request) -> str:
     """What rate limits count by: a valid API key, else the address, or an IPv6 address's /64."""
     if key := _valid_api_key(request):
         return digest(key)
+    return _address(request)
+
+
+def _address(request: Request) -> str:
     address = request.remote_addr or ""
     if address.count(":") == 1 or address.startswith("["):  # some proxies add the port
         address = address.rpartition("]" if "]" in address else ":")[0].lstrip("[")
@@ -109,9 +93,24 @@ def require_api_key(request: Request) -> None:
     require_may_create(identify(request, "none"))
 
 
+def _admin(request: Request) -> Caller:
+    wired, given, address = service(), bearer_token(request), _address(request)
+    if not wired.settings.admin_keys:
+        abort(404)
+    if given is None:
+        raise Refusal("token_required", "Send an admin key as 'Authorization: Bearer <key>'.")
+    if not (key := _one_of(wired.settings.admin_keys, given)):
+        wired.guard.spend("admin", address)
+        raise Refusal("invalid_token", "That is not an admin key.")
+    wired.guard.check("admin", address)  # else a guesser could still tell a hit from a miss
+    request.environ["kings.facts"]["admin"] = wired.settings.admin_keys.index(key) + 1
+    return Caller(address, token=key, is_admin=True)
+
+
 def _valid_api_key(request: Request) -> str | None:
-    if given := request.environ.get("HTTP_X_API_KEY"):
-        for key in service().settings.api_keys:
-            if hmac.compare_digest(key.encode(), given.encode("latin-1")):
-                return key
-    return None
+    given = request.environ.get("HTTP_X_API_KEY")
+    return _one_of(service().settings.api_keys, given) if given else None
+
+
+def _one_of(keys: tuple[str, ...], given: str) -> str | None:
+    return next((k for k in keys if hmac.compare_digest(k.encode(), given.encode("latin-1"))), None)

@@ -45,6 +45,7 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
         "not_enough_players": "A deal needs two players.",
         "not_ready": "An invited player has not accepted yet.",
         "too_many_games": "A user may have 100 unfinished games, and 100 invitations.",
+        "no_seat_token": "A bot's seat, or a user's, has no token to replace.",
     },
     413: {
         "body_too_large": "The body is over 16 KiB.",

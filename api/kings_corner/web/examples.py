@@ -40,12 +40,16 @@ def examples() -> dict[str, present.Json]:
     outcome = _outcome(drew, after=len(dealt.events))
     token = PlayerToken(_PLAYERS[0].id, 0, "kc_example")
     game, score = present.game(outcome.table, 0), present.score(ended.game, [ended.result])
+    message = present.webhook_message(_outcome(dealt).table, _outcome(dealt).events[-1])
     return {
         "NewGame": {"players": [{"name": "Ada"}, {"bot": "hard"}]},
         "NewPlayer": {"name": "Ada"},
         "RuleOptions": {"preset": "classic", "target_score": 25},
         "QuickMatchOptions": {"name": "Ada", "wait_seconds": 20, "bot": "hard"},
         "Guest": {"user_id": "guest_5d41402abc4b2a76b9719d911017c592", "token": "kcg_example"},
+        "Renaming": {},
+        "WebhookMessage": message,
+        "WebhookData": message["data"],
         "DealOptions": {},
         "CardPlay": {"card": "8S", "to_pile": "north"},
         "PileShift": {"from_pile": "north", "to_pile": "east"},

@@ -16,6 +16,7 @@ GAME = "/v1/games/<game_id>"
 _IN_PATH = {
     "game_id": ("The game's `id`, in any case and with any hyphens.", "7m3kq9x2ht4c"),
     "player_id": ("The player's `id`.", "c5r8w1zd"),
+    "user_id": ("A JWT's `sub`, or a guest's ID. Percent-encode it.", "auth0|5f7c"),
     "name": ("Such as `10-of-hearts`, or `back`.", "ace-of-diamonds"),
 }
 _SECURITY: dict[Token, list[dict[str, list[str]]]] = {
@@ -24,6 +25,7 @@ _SECURITY: dict[Token, list[dict[str, list[str]]]] = {
     "required": [{"token": []}],
     "optional user": [{"token": []}, {}],
     "user": [{"token": []}],
+    "admin": [{"token": []}],
 }
 
 
@@ -50,7 +52,7 @@ class Operations(Blueprint):  # type: ignore[misc]
         in_path = [
             {"in": "path", "name": name, "description": text, "example": example}
             for name, (text, example) in _IN_PATH.items()
-            if f"<{name}>" in path
+            if f"{name}>" in path
         ]
 
         def decorate(view: View) -> View:
@@ -93,6 +95,7 @@ class Operations(Blueprint):  # type: ignore[misc]
             (method == "POST", (413, 422)),
             ("<game_id>" in path, (401, 404)),
             (is_change or token == "required", (403, 409)),
+            (token == "admin", (404,)),
             (query, (422,)),
             (api_key or token != "none", (401,)),
         ):

@@ -1,5 +1,6 @@
 """What is served beside the API: the browser client, the docs, the metrics."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import flask_swagger_ui
@@ -8,6 +9,8 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from werkzeug import Response as BaseResponse
 
 from kings_corner import metrics
+from kings_corner.store.database import StoreUnavailable
+from kings_corner.web.callers import service
 from kings_corner.web.problems import CODES
 from kings_corner.web.replies import as_text
 
@@ -56,6 +59,9 @@ def explain(code: str) -> Response:
 
 @pages.get("/metrics")
 def prometheus() -> Response:
+    if webhooks := service().webhooks:
+        with suppress(StoreUnavailable):
+            metrics.WEBHOOKS_WAITING.set(webhooks.outbox.queue.size())
     return Response(metrics.exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

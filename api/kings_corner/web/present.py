@@ -90,6 +90,11 @@ def event_page(result: Outcome, after: int) -> Json:
     }
 
 
+def webhook_message(table: Table, logged: Logged) -> Json:
+    data = {"event": event(logged), "game": game(table, None, trusted=True)}
+    return {"type": logged.event["type"], "timestamp": _time(logged.at), "data": data}
+
+
 def admission(admitted: Admission) -> Json:
     return {
         "game": game(admitted.outcome.table, admitted.outcome.seat),
@@ -97,8 +102,10 @@ def admission(admitted: Admission) -> Json:
     }
 
 
-def game_page(tables: list[Table], next_cursor: str | None, user: str | None = None) -> Json:
-    games = [game(table, table.seat_of_user(user) if user else None) for table in tables]
+def game_page(
+    tables: list[Table], next_cursor: str | None, user: str | None = None, *, trusted: bool = False
+) -> Json:
+    games = [game(t, t.seat_of_user(user) if user else None, trusted=trusted) for t in tables]
     return _given(games=games, next_cursor=next_cursor)
 
 

@@ -15,7 +15,7 @@ from kings_corner.web.callers import KEY_LENGTHS
 from kings_corner.web.examples import examples
 from kings_corner.web.problems import CODES, problem
 from kings_corner.web.schemas.fields import NamedEnum, listed
-from kings_corner.web.schemas.responses import Problem
+from kings_corner.web.schemas.responses import Problem, WebhookMessage
 
 T = TypeVar("T")
 
@@ -60,6 +60,22 @@ _RESPONSE_HEADERS = {
     "WWW-Authenticate": "The `Bearer` challenge.",
 }
 _ERROR_HEADERS = {401: "WWW-Authenticate", 429: "Retry-After", 503: "Retry-After"}
+_MESSAGE = {"application/json": {"schema": {"$ref": "#/components/schemas/WebhookMessage"}}}
+_WEBHOOKS = {
+    "message": {
+        "post": {
+            "operationId": "receiveWebhook",
+            "summary": "Hear of a turn, a seat or a result",
+            "description": "Sent at least once, and in order within a game.",
+            "security": [],
+            "requestBody": {"required": True, "content": _MESSAGE},
+            "responses": {
+                "2XX": {"description": "Delivered, if it is said within ten seconds."},
+                "4XX": {"description": "Like any other answer, it is tried again for 24 hours."},
+            },
+        }
+    }
+}
 
 
 def document(app: Flask, *blueprints: Blueprint) -> str:
@@ -78,6 +94,7 @@ def document(app: Flask, *blueprints: Blueprint) -> str:
     spec = api.spec.to_dict()
     _describe_schemas(spec["components"]["schemas"])
     _link_operations(spec["paths"])
+    spec["x-webhooks"] = _WEBHOOKS  # `webhooks` itself came only with OpenAPI 3.1
     return json.dumps(spec, indent=2) + "\n"
 
 
@@ -100,8 +117,9 @@ def _add_components(components: Any) -> None:
     token = {
         "type": "http",
         "scheme": "bearer",
-        "description": "A seat token, a guest token or a JWT.",
+        "description": "A seat token, guest token or JWT; or an admin key.",
     }
+    components.schema("WebhookMessage", schema=WebhookMessage)
     components.security_scheme("token", token)
     for name, parameter in _REQUEST_HEADERS.items():
         components.parameter(name, "header", parameter)
@@ -151,7 +169,7 @@ def _link_operations(paths: dict[str, Any]) -> None:
         created["links"] = {
             name: {"operationId": name, "parameters": {k: v for k, v in ids.items() if k in path}}
             for name, (path, _) in operations.items()
-            if "game_id" in path
+            if path.startswith("/v1/games/")
         }
         if source != "joinGame":
             created["headers"]["Location"] = {"$ref": "#/components/headers/Location"}

@@ -9,6 +9,7 @@ LATEST_EVENTS = 8
 _SENTENCES = {
     "player_joined": "{name} joined",
     "player_ready": "{name} accepted",
+    "player_renamed": "A player is now called {name}",
     "player_left": "A player left",
     "player_resigned": "{who} resigned",
     "card_cut": "{who} cut {card}",

@@ -6,13 +6,14 @@ from kings_corner.service import finding, hosting, playing, rematches
 from kings_corner.service.identity import Caller, user_required
 from kings_corner.service.quick_match import Wish
 from kings_corner.web import present, terminal
-from kings_corner.web.callers import require_secret_key, service
+from kings_corner.web.callers import service
 from kings_corner.web.operations import GAME, Operations
 from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.replies import as_json, as_text, marked, no_content, wants_text
 from kings_corner.web.routes.moves import move_result
 from kings_corner.web.schemas.requests import LobbyQuery, NewGame, NewPlayer, QuickMatchOptions
 from kings_corner.web.schemas.responses import Admission, Game, GamePage, MoveResult, Score
+from kings_corner.web.unfilled_keys import require_secret_key
 
 games = Operations("games", "Create, find, join and leave games, and read their state.")
 

@@ -4,11 +4,12 @@ from flask import Response
 
 from kings_corner.service.guests import guest_id, new_guest_token
 from kings_corner.service.identity import Caller
+from kings_corner.service.support import erase_user
 from kings_corner.store.table import Table
 from kings_corner.web import present
 from kings_corner.web.callers import service
 from kings_corner.web.operations import Operations
-from kings_corner.web.replies import as_json
+from kings_corner.web.replies import as_json, no_content
 from kings_corner.web.schemas.requests import MyGamesQuery
 from kings_corner.web.schemas.responses import GamePage, Guest
 
@@ -35,6 +36,17 @@ def list_my_games(caller: Caller, **query: Any) -> Response:
     for your consent, then the rest. Finished ones are paged, newest first.
     """
     return as_json(present.game_page(*games_of(caller.user or "", **query), caller.user))
+
+
+@users.operation("DELETE", "/v1/me", status=204, token="user")
+def erase_me(caller: Caller) -> Response:
+    """Erase me
+
+    You leave or resign every game, and your ID and names go from all of them. The other players
+    keep their games and results. After a failure, repeat it.
+    """
+    erase_user(service().tables, caller.user or "")
+    return no_content()
 
 
 def games_of(

@@ -155,6 +155,12 @@ class QuickMatchOptions(Body):
         return Wish(**data)
 
 
+class Renaming(Body):
+    """A player's new name."""
+
+    name = Name(**optional('By default an unused "Player N".', "Ada"))
+
+
 class DealOptions(Body):
     """How to deal. Usually `{}`."""
 

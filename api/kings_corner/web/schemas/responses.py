@@ -155,7 +155,9 @@ class GameEvent(Reply):
     type = String(**about(f"One of {listed(EVENT_TYPES)}.", "card_played"))
     at = DateTime(**about("When it happened.", _TIME))
     seat = Integer(**optional("Who acted; for `round_started`, the dealer.", 0))
-    player_id = String(**optional("Who joined, accepted, left or resigned.", _PLAYER_ID))
+    player_id = String(
+        **optional("Who joined, accepted, left, resigned or was renamed.", _PLAYER_ID)
+    )
     name = String(**optional("That player's name.", "Ada"))
     ready = Boolean(**optional("False if whoever joined is only invited.", False))
     round = Integer(**optional("The number of the round that started or ended.", 1))
@@ -189,6 +191,21 @@ class EventPage(Reply):
     next_after = Integer(**about("The `after` for the next request.", 12))
     has_more = Boolean(**about("Whether later events exist already.", False))
     game = one(Game, "The current game, read together with the events.")
+
+
+class WebhookData(Reply):
+    """What a webhook tells."""
+
+    event = one(GameEvent, "What happened.")
+    game = one(Game, "As the whole change left it: a spectator's view, with user IDs.")
+
+
+class WebhookMessage(Reply):
+    """The body that is posted to the operator's webhook URL, signed as in Standard Webhooks."""
+
+    type = String(**about("The event's type.", "turn_started"))
+    timestamp = DateTime(**about("When it happened.", _TIME))
+    data = one(WebhookData, "The event and its game.")
 
 
 class FinalHand(Reply):

@@ -1,0 +1,86 @@
+"""Reading one setting's text. A ValueError says what it must be, and never quotes a secret."""
+
+import os
+import re
+from base64 import b64decode
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+import limits
+
+
+def jwt_secret(text: str) -> str:
+    if len(os.fsencode(text)) < 32 or len(set(text)) < 4 or text.startswith(("-----", "ssh-", "{")):
+        raise ValueError("a random secret of 32 bytes or more, as from `openssl rand -hex 32`")
+    return text
+
+
+def jwks_url(text: str) -> str:
+    """Whoever could change the keys on their way could sign in as anyone."""
+    if not re.fullmatch(
+        r"(https://[^/\s]+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?)(/\S*)?", text
+    ):
+        raise ValueError("an https:// URL, or an http:// one on localhost")
+    return text
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not (re.fullmatch("[0-9]{1,12}", text) and least <= int(text) <= most):
+            raise ValueError(f"a whole number from {least} to {most}, not {text!r}")
+        return int(text)
+
+    return parse
+
+
+def rate(text: str) -> str:
+    if text.lower() == "off":
+        return "off"
+    try:
+        (found,) = limits.parse_many(text)
+    except ValueError:
+        found = None
+    if found is None or found.amount < 1:
+        raise ValueError(f"'off' or one rate such as 120/minute, not {text!r}")
+    return text
+
+
+def items(text: str) -> tuple[str, ...]:
+    if found := tuple(text.replace(",", " ").split()):
+        return found
+    raise ValueError("one or more values, separated by commas")
+
+
+def origins(text: str) -> tuple[str, ...]:
+    found = tuple(origin.rstrip("/") for origin in items(text))
+    if not all(re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/*]+", origin) for origin in found):
+        raise ValueError(f"* or origins such as https://cards.example, not {text!r}")
+    return found
+
+
+def webhook_url(text: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(text)
+        if (
+            parts.scheme in ("http", "https")
+            and parts.port != 0
+            and re.fullmatch(r"[\w.:-]+", parts.hostname or "", re.ASCII)
+            and " " not in text
+        ):
+            return text
+    raise ValueError("an https:// or http:// URL")
+
+
+def webhook_secrets(text: str) -> tuple[str, ...]:
+    for secret in items(text):
+        found = re.fullmatch(r"whsec_((?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2,3})?)=*", secret)
+        if not found or len(b64decode(found[1] + "==")) < 24:
+            raise ValueError("whsec_ and 24 bytes or more in base64 (`openssl rand -base64 32`)")
+    return items(text)
+
+
+def admin_keys(text: str) -> tuple[str, ...]:
+    if not all(len(key) >= 32 and key.isascii() for key in items(text)):
+        raise ValueError("keys of 32 ASCII characters or more, as from `openssl rand -hex 32`")
+    return items(text)

@@ -1,0 +1,188 @@
+"""The admin operations, and erasing a user."""
+
+import json
+from urllib.parse import quote
+from uuid import uuid4
+
+import pytest
+
+from kings_corner.store.database import Database, StoreUnavailable
+from tests.support.client import Match, code, ok, types, won
+from tests.support.contract import OPERATIONS, SPEC
+from tests.support.rebuild import assert_log_tells_the_game
+from tests.support.users import SECRET, User
+
+ADMIN, KEY = "an-admin-key-of-thirty-two-chars", str(uuid4())
+SETTINGS = {"admin_keys": ("x" * 32, ADMIN), "jwt_secret": SECRET, "rate_limit": "off"}
+
+
+@pytest.fixture
+def api(make_api):
+    return make_api(**SETTINGS)
+
+
+@pytest.fixture
+def everything(redis, keys):
+    """All of Redis, as text."""
+    read = {b"string": redis.get, b"hash": redis.hgetall}
+    read |= {b"list": lambda k: redis.lrange(k, 0, -1), b"zset": lambda k: redis.zrange(k, 0, -1)}
+    return lambda: str({key: read[redis.type(key)](key) for key in keys()})
+
+
+def admin(match, method, seat=None, action="", body=None, **options):
+    player = "" if seat is None else f"/players/{match.game()['players'][seat]['id']}"
+    path = f"/v1/admin/games/{match.id}{player}/{action}".rstrip("/")
+    return match.api.send(method, path, body, token=ADMIN, **options)
+
+
+def admin_requests(match):
+    ids = {"game_id": match.id, "player_id": match.game()["players"][0]["id"], "user_id": "ada"}
+    paths = [path for path in SPEC["paths"] if "/admin/" in path]
+    found = [
+        (m.upper(), p.format(**ids)) for p in paths for m in SPEC["paths"][p] if m != "parameters"
+    ]
+    assert len(found) == sum(op["tags"] == ["admin"] for _, _, op in OPERATIONS) == 7
+    return found
+
+
+def test_only_an_admin_key_opens_an_admin_path(make_api):
+    off, api = make_api(), make_api(**SETTINGS, api_keys=("k" * 32,))
+    match = off.dealt()
+    before, others = (
+        match.game(),
+        (match.tokens[0], User(api).token, User(api, "ada").token, "k" * 32),
+    )
+    for request in admin_requests(match):
+        assert code(off.send(*request, token=ADMIN)) == "not_found"
+        assert code(api.send(*request, headers={"X-API-Key": "k" * 32})) == "token_required"
+        assert {code(api.send(*request, token=token)) for token in others} == {"invalid_token"}
+    assert (match.game(), code(api.get(match.path, token=ADMIN))) == (before, "invalid_token")
+
+
+def test_wrong_admin_keys_are_limited(make_api):
+    api = make_api(admin_keys=(ADMIN,), rate_limit="3/minute")
+    match = api.create()
+    assert all(admin(match, "GET").is_success for _ in range(5))
+    tries = [api.get(f"/v1/admin/games/{match.id}", token=f"guess {n}") for n in range(4)]
+    assert [r.status_code for r in (*tries, admin(match, "GET"))] == [401, 401, 401, 429, 429]
+
+
+@pytest.mark.parametrize("sub", ["auth0|5f7c", "https://id.example/a/games", "Zoe 100%"])
+def test_support_sees_user_ids_and_no_hand(api, sub):
+    match = User(api, sub).against(User(api))
+    listed = api.get(f"/v1/admin/users/{quote(sub, '')}/games", token=ADMIN)
+    seen = {name: value for name, value in match.game(0).items() if name != "you"}
+    assert [seen] == [ok(admin(match, "GET"))] == ok(listed)["games"]
+    assert "you" not in ok(admin(match, "POST", 0, "rename"))
+    ok(api.send("DELETE", f"/v1/admin/users/{quote(sub, '')}", token=ADMIN))
+    assert match.game()["status"] == "finished"
+
+
+def test_a_player_is_removed_or_resigned_and_a_running_game_deleted(api, keys):
+    match = api.create(4, turn_seconds=60)
+    ok(admin(match, "DELETE", 3))
+    ok(match.post(0, "deal"))
+    for _ in range(2):
+        ok(admin(match, "DELETE", 1))
+    assert [player["resigned"] for player in match.game()["players"]] == [False, True, False]
+    ok(admin(match, "DELETE"))
+    assert (code(admin(match, "GET")), keys()) == ("game_not_found", [])
+
+
+def test_an_old_name_is_in_no_answer_and_no_key(api, everything):
+    match = api.create(1, max_players=2, auto_deal=True)
+    joined = ok(match.post(None, "players", {"name": "Rude"}, key=KEY))
+    match.tokens[1] = joined["tokens"][0]["token"]
+    ok(admin(match, "POST", 1, "rename", {"name": "Still rude"}, key=KEY))
+    assert ok(admin(match, "POST", 1, "rename"))["players"][1]["name"] == "Player 2"
+    answers = [match.post(None, "players", {"name": "Rude"}, key=KEY), match.get(None, "events")]
+    answers += [admin(match, "POST", 1, "rename", {"name": "Still rude"}, key=KEY)]
+    answers += [match.get(0, headers={"Accept": "text/plain"}), match.get(None, "score")]
+    assert all(answer.is_success for answer in answers)
+    assert "rude" not in ("".join(answer.text for answer in answers) + everything()).lower()
+    assert types(match.log()).count("player_renamed") == 2
+    assert_log_tells_the_game(match.play_out().log(), match.game())
+
+
+def test_someone_who_has_left_can_be_renamed(api, everything):
+    match = api.create([{}, {"name": "Rude"}])
+    path = f"players/{match.game()['players'][1]['id']}"
+    ok(match.delete(1, path))
+    ok(api.post(f"/v1/admin/games/{match.id}/{path}/rename", token=ADMIN))
+    assert "Rude" not in everything()
+    assert (
+        code(api.post(f"/v1/admin/games/{match.id}/players/a/rename", token=ADMIN)) == "not_found"
+    )
+
+
+def test_a_replaced_token_is_dead_and_a_repeated_join_does_not_yield_the_new_one(api):
+    match = api.create([{}, {"bot": "easy"}])
+    (old,) = ok(match.post(None, "players", key=KEY))["tokens"]
+    first, again = (admin(match, "POST", 2, "token", key=KEY) for _ in range(2))
+    assert (ok(again), again.headers["Idempotent-Replayed"]) == (ok(first), "true")
+    assert ok(api.get(match.path, token=ok(first)["token"]))["you"]["seat"] == 2
+    assert code(api.get(match.path, token=old["token"])) == "invalid_token"
+    assert code(match.post(None, "players", key=KEY)) == "forbidden"
+    assert code(admin(match, "POST", 0, "token", key=KEY)) == "idempotency_key_reused"
+    for seat, game in ((1, match), (0, User(api).create())):
+        assert code(admin(game, "POST", seat, "token")) == "no_seat_token"
+
+
+def lived(api):
+    """A user with a seat of every kind, each under a name with "Ada" in it, and their opponent."""
+    ada, bo = User(api, "auth0|Ada"), User(api)
+
+    def invitation(**fields):
+        players = [{"name": "Bo"}, {"name": "Ada, invited", "user_id": ada.id}]
+        game = ok(bo.post("/v1/games", {"players": players, **fields}))["game"]
+        return Match(api, game["id"], {0: bo.token, 1: ada.token})
+
+    finished, running = (invitation(max_players=2, auto_deal=True, seed="x") for _ in range(2))
+    left, _ = invitation(), invitation()
+    for match in (finished, running, left):
+        ok(match.post(1, "players", {"name": "Ada"}, key=KEY))
+    ok(ada.leave(left.game(1)))
+    ok(finished.post(0, "resign"))
+    ok(finished.post(1, "rematch"))
+    ada.quick(str(uuid4()), name="Ada, quickly")
+    return ada, bo, finished, running
+
+
+def test_an_erased_user_is_nowhere_and_the_others_keep_their_games(api, everything, keys):
+    ada, bo, finished, running = lived(api)
+    score = finished.score()
+    ok(api.send("DELETE", "/v1/me", token=ada.token))
+    assert ("Ada" in everything(), len(keys("kc:user:*"))) == (False, 2)
+    assert (ada.games(), ada.games(finished=True), len(bo.games())) == ([], [], 2)
+    assert set(bo.games(finished=True)) == {finished.id, running.id}
+    assert json.dumps(finished.score()) == json.dumps(score).replace("Ada", "Player 1")
+    assert running.game(0)["winners"] == [0]
+    assert_log_tells_the_game(running.log(), running.game())
+
+
+def test_an_erasure_that_crashes_is_completed_by_the_next(api, everything, monkeypatch):
+    ada, *_ = lived(api)
+    use = Database.use
+    for steps in range(1, 99):  # each attempt gets a little further than the last
+        left = [steps]
+
+        def dying(*args, left=left):
+            left[0] -= 1
+            if left[0] < 0:
+                raise StoreUnavailable
+            return use(*args)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(Database, "use", dying)
+            if api.send("DELETE", "/v1/me", token=ada.token).is_success:
+                break
+    assert ("Ada" in everything(), steps > 5) == (False, True)
+
+
+def test_an_erased_host_neither_holds_a_game_nor_sits_in_its_rematch(api):
+    ada, bo = User(api), User(api)
+    match = ada.against(bo, seed="x").play_out()
+    ok(api.send("DELETE", "/v1/me", token=ada.token))
+    assert [player["user_id"] for player in ok(match.post(1, "rematch"))["players"]] == [bo.id]
+    ok(match.delete(1))
+    assert code(won(api).delete(1)) == "forbidden"

@@ -1,0 +1,59 @@
+"""An app's back end, which verifies webhooks with the reference library."""
+
+import time
+from base64 import b64encode
+from collections import defaultdict
+
+from standardwebhooks import Webhook
+
+from tests.support import contract
+from tests.support.users import LocalServer
+
+SECRETS = [f"whsec_{b64encode(word * 8).decode()}" for word in (b"old!", b"new!")]
+ALWAYS_SENT = {"player_joined", "player_ready", "player_left", "player_resigned"}
+ALWAYS_SENT |= {"round_ended", "game_ended", "rematch_created"}
+
+
+class Receiver(LocalServer):
+    """`behave` is given each message, and returns the status to answer with."""
+
+    def __init__(self):
+        super().__init__()
+        self.behave = lambda message: 204
+        self.tries, self.taken = [], defaultdict(list)  # all, and by game
+        self.settings = {
+            "webhook_url": f"{self.url}hook?key=url-secret",
+            "webhook_secret": ",".join(SECRETS),
+        }
+
+    def answer(self, request):
+        body = request.rfile.read(int(request.headers["Content-Length"]))
+        for secret in SECRETS:
+            message = Webhook(secret).verify(body, dict(request.headers))
+        contract.validator("#/components/schemas/WebhookMessage").validate(message)
+        message |= {"id": request.headers["webhook-id"], "path": request.path, "at": time.time()}
+        self.tries.append(message)
+        status = self.behave(message)
+        if status < 300:
+            self.taken[message["data"]["game"]["id"]].append(message)
+        request.reply(status, Location="/elsewhere")
+
+    def events(self, game_id):
+        """What has been taken, in order. A message may be repeated at once, but never later."""
+        messages = list(self.taken[game_id])
+        earlier = [{"id": None}, *messages]
+        return [
+            m["data"]["event"]
+            for m, last in zip(messages, earlier, strict=False)
+            if m["id"] != last["id"]
+        ]
+
+
+def owed(log, humans):
+    """The events that should be sent, in a game that went on after no resignation."""
+    return [
+        event
+        for event in log
+        if event["type"] in ALWAYS_SENT
+        or (event["type"] == "turn_started" and event["seat"] in humans)
+    ]

@@ -9,6 +9,7 @@ from statistics import mean, stdev
 from tqdm import tqdm
 
 from benchmarks.selfplay import play_round
+from kings_corner.bots import judge
 from kings_corner.bots.judge import fitted
 from kings_corner.bots.levels import choose
 from kings_corner.rules.cards import DECK
@@ -18,10 +19,12 @@ from kings_corner.rules.piles import PILE_NAMES, SIDES
 from kings_corner.rules.view import View
 
 GAMES = 4000  # a row
+MATCHES = 2000
+MATCH = house_rules(target_score=100, penalties=[20, *[5] * 7, *[10] * 5])
 ROWS = [
     (preset, players, *pair)
     for preset in ("classic", "pagat")
-    for players in (2, 3, 4)
+    for players in (2, 3, 4, 5, 6)
     for pair in (("medium", "easy"), ("hard", "medium"))
 ]
 
@@ -44,6 +47,26 @@ def one_deal(row: tuple[str, int, str, str], deal: int) -> tuple[float, list[flo
         bots[seat] = timed
         shares.append(play_round(house_rules(preset), bots, f"bench:{deal}")[seat])
     return mean(shares), costs
+
+
+def one_match(caution: float, deal: int) -> float:
+    """Hard's share of two matches against medium, one from each seat."""
+    judge.CAUTION, chance = caution, Random(deal)
+    hard, medium = (partial(choose, level, chance=chance) for level in ("hard", "medium"))
+    first, _ = play_round(MATCH, [hard, medium], f"match:{deal}")
+    _, second = play_round(MATCH, [medium, hard], f"match:{deal}")
+    return (first + second) / 2
+
+
+def matches() -> None:
+    with Pool() as pool:
+        shares = [pool.map(partial(one_match, c), range(MATCHES // 2)) for c in (0, judge.CAUTION)]
+    gains = [after - before for before, after in zip(*shares, strict=True)]
+    for name, row in zip(
+        ("ignoring card values", "minding them", "gain"), (*shares, gains), strict=True
+    ):
+        margin = 1.96 * stdev(row) / len(row) ** 0.5
+        print(f"{MATCHES:,} matches, {name}: {mean(row):.1%} ± {100 * margin:.1f}")
 
 
 def hoarded_hand(seed: int) -> float:
@@ -79,3 +102,4 @@ def main() -> None:
             )
     hoards = [1000 * hoarded_hand(seed) for seed in range(200)]
     print(f"\nhard, 200 hands of 26 cards: mean {mean(hoards):.0f} ms, worst {max(hoards):.0f} ms")
+    matches()

@@ -15,10 +15,12 @@ Bot = Callable[[View], Sequence[Move]]
 
 
 def play_round(rules: Rules, bots: Sequence[Bot], seed: str) -> list[float]:
-    """Each seat's share of the win. The same seed gives the same deal."""
+    """Each seat's share of the win, of a match if the rules make it one. A seed fixes the deals."""
     players = tuple(Player(str(seat), str(seat)) for seat in range(len(bots)))
-    game = deal(Game(rules, players=players), Random(seed)).game
-    while (seat := game.on_turn) is not None:
-        game = make_moves(game, seat, bots[seat](game.view())).game
+    game, chance = Game(rules, len(bots), players), Random(seed)
+    while game.status != "finished":
+        game = deal(game, chance).game
+        while (seat := game.on_turn) is not None:
+            game = make_moves(game, seat, bots[seat](game.view())).game
     winners, _ = outcome(game)
     return [(seat in winners) / len(winners) for seat in range(len(bots))]

@@ -53,6 +53,14 @@ def test_hard_does_not_pay_a_chip_to_hold_a_card():
             assert turn_of("hard", game).pot == 0
 
 
+def test_hard_minds_card_values_in_a_match_only():
+    def kept(**options):
+        games = (dealt(seed=seed, penalties=[99] + [1] * 12, **options).game for seed in range(60))
+        return " ".join(hand(turn_of("hard", after(game, DRAW))) for game in games).count("A")
+
+    assert kept(target_score=100) < kept() == kept(scoring="chips")
+
+
 def test_hard_knows_that_an_opponent_lacks_what_they_would_have_had_to_play():
     game = position("2C", others=["QD 3H"], north="9H", stock="6C 6S 7C 7S 10C 10S JC JS")
     held = beliefs(after(game, END_TURN, DRAW, END_TURN).view()).held

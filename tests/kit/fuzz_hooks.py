@@ -36,7 +36,11 @@ def before_call(context, case, kwargs):
     is_valid = case.meta and case.meta.generation.mode.is_positive
     helped = is_valid and zlib.crc32(repr((game_id, case.body)).encode()) % 4
     if helped and game_id not in TOKENS:  # not one that came by a link
-        new_game = {"players": [{}, {}], "seed": "fuzz", "rules": {"tuck": True, "max_rounds": 9}}
+        new_game = {
+            "players": [{}, {}],
+            "seed": "fuzz",
+            "rules": {"tuck": True, "undo": True, "max_rounds": 9},
+        }
         game_id = case.path_parameters["game_id"] = _keep_tokens(
             http.post(games, json=new_game).json()
         )
@@ -78,7 +82,7 @@ def _header(games, game_id):
 def _play_until_possible(games, game_id, case):
     """Move the game on to where the operation can succeed, and give it a body that does."""
     url, name = f"{games}/{game_id}", case.operation.definition.raw["operationId"]
-    while name in (*MOVES, "makeMoves", "getHint", "resign", "rematch"):
+    while name in (*MOVES, "makeMoves", "getHint", "undo", "resign", "rematch"):
         headers = _header(games, game_id)
         game = http.get(url, headers=headers).json()
         if "you" not in game or game["status"] == "finished":
@@ -92,7 +96,10 @@ def _play_until_possible(games, game_id, case):
             http.post(f"{url}/resign", headers=headers)
             continue
         legal = game["you"]["legal_moves"]
-        if found := [move for move in legal if MOVES.get(name) in (None, move["type"])]:
+        if name == "undo":
+            if game["you"]["can_undo"] or not game["rules"]["undo"]:
+                return
+        elif found := [move for move in legal if MOVES.get(name) in (None, move["type"])]:
             if name == "makeMoves":
                 case.body = {"moves": found[:1]}
             elif name in ("play", "shift", "tuck"):

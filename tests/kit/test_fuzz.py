@@ -24,6 +24,7 @@ def test_the_service_does_what_its_document_says(instance, tmp_path):
         "play",
         "shift",
         "tuck",
+        "undo",
         "end-turn",
     ):  # the hooks themselves use none of these
         route = f'route="/v1/games/<game_id>/{action}",status="200"'

@@ -1,5 +1,6 @@
 """Whole games, under the classic rules and under random mixes of every option."""
 
+from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
@@ -14,13 +15,14 @@ from kings_corner.rules.moves import DRAW, END_TURN, play, shift, tuck
 from kings_corner.rules.piles import CORNERS, PILE_NAMES, SIDES
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.timeouts import time_out
+from kings_corner.rules.undo import MAX_UNDOS, can_undo, undo
 from kings_corner.store.table import Table
 from kings_corner.web import present
 from tests.support.positions import hidden_cards_rearranged, option_mixes, seated, step
 
 games = st.builds(
     lambda count, options: seated(count, **options),
-    st.integers(2, 4),
+    st.integers(2, 6),
     st.just({}) | option_mixes() | option_mixes(),
 )
 chances = st.builds(Random, st.integers(0, 2**32))
@@ -42,6 +44,15 @@ def shunning(*kinds):
 def never_drawing(game, chance):
     may_dodge = game.view().must_draw and game.rules.missed_draw != "refuse"
     return step(game, END_TURN) if may_dodge else at_random(game, chance)
+
+
+def wavering(game, chance):
+    seat = game.on_turn
+    return (
+        undo(game, seat)
+        if can_undo(game, seat) and chance.random() < 0.3
+        else at_random(game, chance)
+    )
 
 
 def states(game, chance, policy=at_random):
@@ -98,9 +109,18 @@ def allowed(game, move):
         shunning("play", "shift", "tuck"),
         shunning("end_turn"),
         never_drawing,
+        wavering,
         lambda game, _: time_out(game),
     ],
-    ids=["random", "never shifting", "never playing", "greedy", "never drawing", "asleep"],
+    ids=[
+        "random",
+        "never shifting",
+        "never playing",
+        "greedy",
+        "never drawing",
+        "wavering",
+        "asleep",
+    ],
 )
 @given(games, chances)
 def test_every_game_ends_with_its_cards_and_chips_in_order(policy, game, chance):
@@ -116,7 +136,7 @@ def test_every_game_ends_with_its_cards_and_chips_in_order(policy, game, chance)
         if state.rules.scoring == "chips":
             chips = [state.pot, *(player.chips for player in state.players)]
             assert min(chips) >= 0
-            assert sum(chips) == {2: 80, 3: 78, 4: 80}[len(state.players)]
+            assert sum(chips) == {2: 80, 3: 78, 4: 80, 5: 80, 6: 78}[len(state.players)]
 
 
 @settings(max_examples=40)
@@ -160,3 +180,19 @@ def test_events_name_only_cards_that_lie_open(game, chance):
         return made
 
     assert list(states(game, chance, checked))[-1].status == "finished"
+
+
+@settings(max_examples=40)
+@given(games, chances)
+def test_any_run_of_moves_and_as_many_undos_give_back_the_same_game(game, chance):
+    for state in states(replace(game, rules=replace(game.rules, undo=True)), chance):
+        seat, run = state.on_turn, [state]
+        while seat is not None and len(run) <= MAX_UNDOS:
+            moves = [move for move in legal_moves(run[-1].view()) if move not in (DRAW, END_TURN)]
+            if not moves or (moved := step(run[-1], chance.choice(moves)).game).on_turn is None:
+                break
+            run.append(moved)
+        undone = run.pop()
+        for earlier in reversed(run):
+            undone = undo(undone, seat).game
+            assert (undone, list(undone.round.piles)) == (earlier, list(PILE_NAMES))

@@ -18,7 +18,7 @@ _DEAD_SIDES = {"north": "AC", "east": "AD", "south": "AH", "west": "AS"}
 
 def seated(count=2, **options):
     players = tuple(Player(f"id{seat}", f"P{seat}") for seat in range(count))
-    return Game(house_rules(**options), players=players)
+    return Game(house_rules(**options), max(count, 4), players)
 
 
 def dealt(count=2, deck="", seed=0, **options):
@@ -94,6 +94,8 @@ def option_mixes(draw):
             optional={
                 **{name: st.sampled_from(values) for name, values in CHOICES.items()},
                 "tuck": st.booleans(),
+                "undo": st.booleans(),
+                "penalties": st.lists(st.integers(1, 100), min_size=13, max_size=13),
                 "kings_on_sides": st.booleans(),
                 "target_score": st.integers(1, 30),
             },

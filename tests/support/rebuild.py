@@ -48,6 +48,15 @@ def rebuilt(events, chips):
             case "pile_cleared":
                 piles[event["from_pile"]] = []
                 table["cleared_count"] += 1
+            case "move_undone":
+                target = piles[event["to_pile"]] = list(event.get("cards", piles[event["to_pile"]]))
+                table["cleared_count"] -= "cards" in event
+                if event["move"] == "shift":
+                    piles[event["from_pile"]] = target[-event["count"] :]
+                    del target[-event["count"] :]
+                else:
+                    target.remove(event["card"])
+                    player["card_count"] += 1
             case "chips_paid" | "chips_won":
                 count = event["count"] if event["type"] == "chips_paid" else -event["count"]
                 player["chips"] -= count

@@ -10,9 +10,12 @@ from typing import NamedTuple
 from kings_corner.bots.beliefs import beliefs
 from kings_corner.bots.features import features
 from kings_corner.bots.search import Line
+from kings_corner.rules.cards import Card, penalty
+from kings_corner.rules.options import Rules
 from kings_corner.rules.view import View
 
 MAX_CANDIDATES = 40
+CAUTION = 0.3  # the log odds of winning a round that are worth one ordinary card's penalty
 
 
 class Network(NamedTuple):
@@ -36,7 +39,7 @@ def fitted() -> Network:
 
 
 def best_line(view: View, lines: list[Line], network: Network, pause: Callable[[], object]) -> Line:
-    """The line, among the first of `lines`, that is likeliest to win the round."""
+    """The line, among the first of `lines`, that is likeliest to win the round, or a match."""
     if view.rules.scoring == "chips":  # the network knows nothing of the chip that passing costs
         lines = [line for line in lines if len(line.moves) > 1] or lines
     if len(lines) == 1:
@@ -45,6 +48,15 @@ def best_line(view: View, lines: list[Line], network: Network, pause: Callable[[
 
     def score(line: Line) -> float:
         pause()
-        return network.score(features(view, known, line.position))
+        odds = network.score(features(view, known, line.position))
+        return odds - CAUTION * _dearness(view.rules, line.position.hand)
 
     return max(lines[:MAX_CANDIDATES], key=score)
+
+
+def _dearness(rules: Rules, hand: tuple[Card, ...]) -> float:
+    """How much more a hand would cost than as many ordinary cards, counted in such cards."""
+    if rules.max_rounds == 1 or rules.scoring == "chips":  # then only going out counts
+        return 0
+    below_king = rules.penalties[:-1]  # no line keeps a king
+    return penalty(hand, rules.penalties) * len(below_king) / sum(below_king) - len(hand)

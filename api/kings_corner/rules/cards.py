@@ -1,6 +1,6 @@
 """Cards, written as players write them: `AS`, `10H`, `QD`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeAlias
 
 Card: TypeAlias = str
@@ -9,6 +9,7 @@ RANK_SIGNS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 RANK_NAMES = ("ace", *RANK_SIGNS[1:10], "jack", "queen", "king")
 SUIT_NAMES = {"S": "spades", "H": "hearts", "D": "diamonds", "C": "clubs"}
 ACE, KING = 1, 13
+CLASSIC_PENALTIES = (*[1] * 12, 10)  # ace to king
 
 DECK: tuple[Card, ...] = tuple(sign + suit for suit in SUIT_NAMES for sign in RANK_SIGNS)
 RANK = {card: RANK_SIGNS.index(card[:-1]) + 1 for card in DECK}
@@ -32,6 +33,6 @@ def parse_card(text: str) -> Card | None:
     return _SPELLINGS.get(text.translate(_SUIT_SYMBOLS).strip().upper())
 
 
-def penalty(hand: Iterable[Card]) -> int:
-    """What the cards left in a hand cost: 1 each, 10 for a king."""
-    return sum(10 if card in KINGS else 1 for card in hand)
+def penalty(hand: Iterable[Card], penalties: Sequence[int] = CLASSIC_PENALTIES) -> int:
+    """What the cards left in a hand cost."""
+    return sum(penalties[RANK[card] - ACE] for card in hand)

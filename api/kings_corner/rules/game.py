@@ -3,18 +3,19 @@
 The store saves these values field by field: a change here is a change of the stored format.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from kings_corner.rules.cards import Card
-from kings_corner.rules.moves import Position
+from kings_corner.rules.moves import Move, Position
 from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import Piles
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.terms import GameEnd, Level, Status
 from kings_corner.rules.view import View
 
-MIN_PLAYERS, MAX_PLAYERS = 2, 4
+MIN_PLAYERS, MAX_PLAYERS = 2, 6
+USUAL_PLAYERS = 4
 STATUSES: dict[Status, str] = {
     "waiting": "has not been dealt yet",
     "playing": "is being played",
@@ -40,12 +41,25 @@ class Player:
 
 
 @dataclass(frozen=True, slots=True)
+class Takeback:
+    """A move, and all that it changed as it was before. Putting that back cannot copy a card."""
+
+    move: Move
+    hand: tuple[Card, ...]
+    piles: Piles  # only those that the move touched
+    played: bool
+    shifted: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Turn:
     seat: int
     number: int = 1
     drawn: bool = False
     played: bool = False  # a play, shift or tuck
     shifted: bool = False
+    takebacks: tuple[Takeback, ...] = ()  # the latest is last
+    undos: int = field(default=0, compare=False)  # a count of requests, and no part of the game
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +86,7 @@ class Round:
 @dataclass(frozen=True, slots=True)
 class Game:
     rules: Rules
-    max_players: int = MAX_PLAYERS
+    max_players: int = USUAL_PLAYERS
     players: tuple[Player, ...] = ()
     status: Status = "waiting"
     round: Round | None = None  # the running one, or the last

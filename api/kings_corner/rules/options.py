@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from kings_corner.rules.cards import CLASSIC_PENALTIES
+
 Preset = Literal["classic", "pagat"]
 
 
@@ -24,6 +26,8 @@ class Rules:
     must_play: Literal["all", "kings", "none"] = "all"
     drawn_king: Literal["corner", "hand"] = "corner"
     kings_on_sides: bool = False
+    undo: bool = False
+    penalties: tuple[int, ...] = CLASSIC_PENALTIES
 
 
 PRESETS: dict[Preset, dict[str, Any]] = {
@@ -36,6 +40,7 @@ CHOICES: dict[str, tuple[str, ...]] = {
     if get_origin(hint) is Literal
 }
 RANGES = {"target_score": (1, 500), "max_rounds": (1, 100), "chip_ante": (0, 5)}
+PENALTY_RANGE = 1, 100
 
 
 class Contradiction(ValueError):
@@ -53,6 +58,7 @@ def house_rules(preset: Preset = "classic", **options: Any) -> Rules:
         chosen.setdefault("max_rounds", 10)
     elif chosen.get("target_score"):
         chosen.setdefault("max_rounds", 100)
+    chosen["penalties"] = tuple(chosen.get("penalties", CLASSIC_PENALTIES))
     rules = Rules(preset, **chosen)
 
     if rules.scoring == "chips" and rules.target_score is not None:

@@ -49,7 +49,7 @@ def deficit(game: Game, seat: int) -> int:
 def _score(game: Game, reason: RoundEnd) -> Step:
     round_ = game.dealt
     hands = tuple(
-        FinalHand(seat, cards, penalty(cards), game.players[seat].chips)
+        FinalHand(seat, cards, penalty(cards, game.rules.penalties), game.players[seat].chips)
         for seat, cards in enumerate(round_.hands)
     )
     winners, losers = _best_and_worst({hand.seat: hand.penalty for hand in hands})

@@ -6,6 +6,7 @@ from typing import Concatenate, Literal, NamedTuple, ParamSpec, Required, TypedD
 
 from kings_corner.rules.cards import Card
 from kings_corner.rules.game import Game
+from kings_corner.rules.moves import MoveType
 from kings_corner.rules.terms import GameEnd, RoundEnd, TurnEnd
 
 P = ParamSpec("P")
@@ -13,14 +14,14 @@ P = ParamSpec("P")
 EventType = Literal[
     "player_joined", "player_ready", "player_left", "player_resigned", "player_renamed",
     "card_cut", "round_started", "card_laid", "turn_started",
-    "card_drawn", "card_played", "card_tucked", "pile_shifted", "pile_cleared",
+    "card_drawn", "card_played", "card_tucked", "pile_shifted", "pile_cleared", "move_undone",
     "chips_paid", "chips_won", "turn_ended", "round_ended", "game_ended", "rematch_created",
 ]  # fmt: skip
 EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
 
 
 class Event(TypedDict, total=False):
-    """A public fact. No event names a card that is in a hand or in the stock."""
+    """A public fact. No event names a card that has not lain open on the table."""
 
     type: Required[EventType]
     seat: int
@@ -32,6 +33,8 @@ class Event(TypedDict, total=False):
     from_pile: str
     to_pile: str
     count: int
+    move: MoveType
+    cards: list[Card]
     reason: TurnEnd | RoundEnd | GameEnd
     winners: list[int]
     game_id: str

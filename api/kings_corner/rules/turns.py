@@ -14,8 +14,9 @@ from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.scoring import end_round
 from kings_corner.rules.step import Event, EventType, Step, happened
 from kings_corner.rules.terms import TurnEnd
+from kings_corner.rules.undo import remember
 
-IDLE_TURNS_EACH = 2  # that block a round
+IDLE_TURNS_EACH = 2  # a round is blocked after this many idle turns for each player
 REMEMBERED_TURNS = 12
 
 
@@ -48,7 +49,7 @@ def make_move(game: Game, move: Move) -> Step:
         return _draw(game)
     if move == END_TURN:
         return end_turn(game, "ended")
-    step = _move_cards(game, move)
+    step = _move_cards(remember(game, move), move)
     return step if step.game.dealt.hands[view.seat] else step.then(end_round, "went_out")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from kings_corner.rules import seating
-from kings_corner.rules.game import MAX_PLAYERS, Game, Player
+from kings_corner.rules.game import USUAL_PLAYERS, Game, Player
 from kings_corner.rules.options import Rules
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Step
@@ -45,7 +45,7 @@ class NewPlayer(NamedTuple):
 @dataclass(frozen=True)
 class NewGame:
     players: Sequence[NewPlayer] = (NewPlayer(),)
-    max_players: int = MAX_PLAYERS
+    max_players: int = USUAL_PLAYERS
     rules: Rules = Rules()  # noqa: RUF009 - frozen
     turn_seconds: int | None = None
     listed: bool = False

@@ -8,6 +8,7 @@ from kings_corner.rules.cards import Card
 from kings_corner.rules.moves import Move
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Step
+from kings_corner.rules.undo import undo
 from kings_corner.service.autoplay import bot_moves, deal_next
 from kings_corner.service.identity import Caller, require_host, require_player
 from kings_corner.service.tables import Outcome, Tables
@@ -33,6 +34,13 @@ def deal(tables: Tables, caller: Caller, deck: Sequence[Card]) -> Outcome:
 def make_moves(tables: Tables, caller: Caller, moves: Sequence[Move]) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         return table, turns.make_moves(table.game, require_player(table, seat), moves)
+
+    return tables.change(caller, decide)
+
+
+def undo_move(tables: Tables, caller: Caller) -> Outcome:
+    def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
+        return table, undo(table.game, require_player(table, seat))
 
     return tables.change(caller, decide)
 

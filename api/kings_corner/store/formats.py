@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
 
+from kings_corner.rules.cards import CLASSIC_PENALTIES
 from kings_corner.rules.step import EventType
 
 T = TypeVar("T")
@@ -35,6 +36,16 @@ ADDITIONS: dict[int, Addition] = {
             "game.players.ready": True,
         },
         ("player_ready", "player_renamed"),
+    ),
+    3: Addition(
+        {
+            "game.rules.undo": False,
+            "game.rules.penalties": CLASSIC_PENALTIES,
+            "game.round.turn.takebacks": (),
+            "game.round.turn.undos": 0,
+        },
+        ("move_undone",),
+        lambda table: table["game"]["max_players"] > 4,
     ),
 }
 

@@ -41,6 +41,8 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
         "king_belongs_in_corner": "Kings go on sides only under `kings_on_sides`.",
         "does_not_fit": "A card fits on one that is a rank higher and of the other colour.",
         "must_play": "The turn cannot end while a card that must be played can be.",
+        "undo_not_allowed": "The `undo` option is off.",
+        "nothing_to_undo": "There is no move to take back, or the turn has had its 20 undos.",
         "game_full": "No seat is free, or the game has had too many joins or rematches.",
         "not_enough_players": "A deal needs two players.",
         "not_ready": "An invited player has not accepted yet.",

@@ -13,6 +13,7 @@ from kings_corner.rules.moves import Move
 from kings_corner.rules.piles import COMPLETE, SIDES
 from kings_corner.rules.scoring import outcome, standings
 from kings_corner.rules.step import RoundResult
+from kings_corner.rules.undo import can_undo
 from kings_corner.service.hosting import Admission
 from kings_corner.service.tables import Outcome
 from kings_corner.store.table import Logged, Table
@@ -34,6 +35,7 @@ def game(table: Table, seat: int | None, *, trusted: bool = False) -> Json:
             "seat": seat,
             "hand": state.round.hands[seat] if state.round else (),
             "legal_moves": list(map(move, legal_moves(view))) if view and view.seat == seat else (),
+            "can_undo": can_undo(state, seat),
         }
     users = table.users if trusted else users_known_to(table, seat)
     return _given(

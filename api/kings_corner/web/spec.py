@@ -20,7 +20,7 @@ from kings_corner.web.schemas.responses import Problem, WebhookMessage
 T = TypeVar("T")
 
 _DESCRIPTION = """\
-Kings in the Corner for two to four players, human or bot. The service knows the rules: a player's
+Kings in the Corner for two to six players, human or bot. The service knows the rules: a player's
 view lists their `legal_moves`, and every refusal has a `code` and a sentence for the player.
 
 Start with `createGame`, then send its token as `Authorization: Bearer <token>` to `deal` and to

@@ -2,6 +2,7 @@
 
 import json
 
+from kings_corner.rules.cards import CLASSIC_PENALTIES, RANK_SIGNS
 from kings_corner.web.present import Json
 
 LATEST_EVENTS = 8
@@ -19,6 +20,9 @@ _SENTENCES = {
     "card_tucked": "{who} tucked {card} under {to_pile}",
     "pile_shifted": "{who} shifted {from_pile} onto {to_pile}",
     "pile_cleared": "The pile on {from_pile} was complete and left the table",
+    "move_undone play": "{who} took {card} back from {to_pile}",
+    "move_undone tuck": "{who} took {card} back from under {to_pile}",
+    "move_undone shift": "{who} moved the pile back from {to_pile} to {from_pile}",
     "chips_paid": "{who} paid {count} into the pot",
     "chips_won": "{who} took {count} from the pot",
     "turn_ended ended": "{who} ended the turn",
@@ -35,7 +39,10 @@ def table(game: Json, events: list[Json], drawn: str | None = None) -> str:
     on_turn = game.get("turn", {}).get("seat")
     you = game.get("you")
     heading = f"Game {game['id']}, version {game['version']}"
-    parts = [[heading], [f"  {line}" for event in events if (line := _sentence(event, names))]]
+    parts = [
+        [heading, *_card_values(game["rules"])],
+        [f"  {line}" for event in events if (line := _sentence(event, names))],
+    ]
     if round_ := game.get("round"):
         pot = f", pot {game['pot']}" if "pot" in game else ""
         parts.append(
@@ -49,7 +56,8 @@ def table(game: Json, events: list[Json], drawn: str | None = None) -> str:
         drew = f" (you drew {drawn})" if drawn else ""
         parts.append([f"Your hand: {' '.join(you['hand']) or '-'}{drew}"])
     if you and you["legal_moves"]:
-        parts.append(["Your moves:", *(f"  {_request(move)}" for move in you["legal_moves"])])
+        requests = [*map(_request, you["legal_moves"]), *["undo"] * you["can_undo"]]
+        parts.append(["Your moves:", *(f"  {request}" for request in requests)])
     else:
         parts.append([_status(game, names)])
     return _joined(parts)
@@ -72,9 +80,16 @@ def score(shown: Json) -> str:
     return _joined([*parts, [_status(shown, names) if over else "The game goes on."]])
 
 
+def _card_values(rules: Json) -> list[str]:
+    if tuple(rules["penalties"]) == CLASSIC_PENALTIES:
+        return []
+    values = (f"{sign}={cost}" for sign, cost in zip(RANK_SIGNS, rules["penalties"], strict=True))
+    return [f"Card values: {' '.join(values)}"]
+
+
 def _sentence(event: Json, names: list[str]) -> str:
-    kind = event["type"]
-    template = _SENTENCES.get(kind) or _SENTENCES.get(f"{kind} {event.get('reason')}", "")
+    kind, variety = event["type"], event.get("reason") or event.get("move")
+    template = _SENTENCES.get(kind) or _SENTENCES.get(f"{kind} {variety}", "")
     who = names[event["seat"]] if "{who}" in template else ""
     winners = _names(event.get("winners", []), names)
     return template.format_map({**event, "who": who, "winners": winners})

@@ -68,6 +68,16 @@ def tuck(caller: Caller, fields: dict[str, str]) -> Response:
     return _make(caller, Move("tuck", **fields))
 
 
+@_move("undo")
+def undo(caller: Caller) -> Response:
+    """Take a move back
+
+    With the `undo` option, takes back your last play, shift or tuck of this turn, while
+    `you.can_undo` is true. It never reaches a draw, and does not touch the clock.
+    """
+    return move_result(playing.undo_move(service().tables, caller))
+
+
 @_move("end-turn")
 def end_turn(caller: Caller) -> Response:
     """End the turn

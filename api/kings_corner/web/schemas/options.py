@@ -4,9 +4,10 @@ from dataclasses import asdict
 from typing import Any
 
 from marshmallow.fields import Field
+from marshmallow.validate import Length
 
-from kings_corner.rules.options import CHOICES, RANGES, Rules
-from kings_corner.web.schemas.fields import Boolean, Choice, Integer, about, between, listed
+from kings_corner.rules.options import CHOICES, PENALTY_RANGE, RANGES, Rules
+from kings_corner.web.schemas.fields import Boolean, Choice, Integer, Items, about, between, listed
 
 _DESCRIPTIONS = {
     "preset": "Supplies the other options' defaults. `pagat` is `draw: end`, `must_play: none`, "
@@ -24,6 +25,8 @@ _DESCRIPTIONS = {
     "must_play": "Which playable cards may not be held back.",
     "drawn_king": "Where a drawn king goes.",
     "kings_on_sides": "Whether a king may lie on a side, and be shifted from there to a corner.",
+    "undo": "Whether a player may take back the plays, shifts and tucks of their turn.",
+    "penalties": "What a card left in hand costs, ace to king: 13 whole numbers from 1 to 100.",
 }
 
 
@@ -34,6 +37,10 @@ def option_fields(complete: bool) -> dict[str, Field[Any]]:
         if name in CHOICES:
             description += f" One of {listed(CHOICES[name])}; classic is `{default}`."
             fields[name] = Choice(CHOICES[name], **about(description, default, required))
+        elif name == "penalties":
+            each = Integer(validate=None if complete else between(*PENALTY_RANGE))
+            length = Length(equal=len(default), error="Must be {equal} numbers, from ace to king.")
+            fields[name] = Items(each, validate=length, **about(description, default, required))
         elif isinstance(default, bool):
             fields[name] = Boolean(**about(description, default, required))
         else:

@@ -85,6 +85,7 @@ class You(Reply):
     seat = Integer(**about("Your seat.", 0))
     hand = List(String(), **about("Your cards, in order of arrival.", ["8S", "QD", "10H"]))
     legal_moves = many(Move, "Exactly the moves that succeed now. Empty when you are not on turn.")
+    can_undo = Boolean(**about("Whether `undo` succeeds now.", False))
 
 
 class Game(Reply):
@@ -161,10 +162,12 @@ class GameEvent(Reply):
     name = String(**optional("That player's name.", "Ada"))
     ready = Boolean(**optional("False if whoever joined is only invited.", False))
     round = Integer(**optional("The number of the round that started or ended.", 1))
-    card = String(**optional("The card cut, laid, played or tucked. Never one drawn.", "8S"))
+    card = String(**optional("The card cut, laid, played, tucked or taken back.", "8S"))
     from_pile = PileName(**optional("The pile shifted or cleared.", "east"))
     to_pile = PileName(**optional("Where the card or the pile went.", "north"))
-    count = Integer(**optional("Chips paid into the pot or won from it.", 1))
+    count = Integer(**optional("Chips paid or won, or the cards in a shift taken back.", 1))
+    move = String(**optional("What was taken back: a `play`, `shift` or `tuck`.", "play"))
+    cards = List(String(), **optional("The complete pile, if the move had cleared one.", ["KS"]))
     reason = String(
         **optional(
             "For a turn `ended`, `missed_draw` or `timeout`; for a round `went_out` or `blocked`; "
@@ -213,7 +216,7 @@ class FinalHand(Reply):
 
     seat = Integer(**about("The player's seat.", 1))
     cards = List(String(), **about("The cards left.", ["KS", "3D"]))
-    penalty = Integer(**about("1 for each card, 10 for a king.", 11))
+    penalty = Integer(**about("What they cost, by the `penalties` option.", 11))
     chips = Integer(**optional("The balance after the payout, in a chips game.", 38))
 
 

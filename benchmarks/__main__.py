@@ -3,7 +3,18 @@
 import sys
 from importlib import import_module
 
-ALL = ("cost", "speed", "memory", "listeners", "users", "webhooks", "abuse", "replicas", "bots")
+ALL = (
+    "live",
+    "cost",
+    "speed",
+    "memory",
+    "listeners",
+    "users",
+    "webhooks",
+    "abuse",
+    "replicas",
+    "bots",
+)
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(ALL):

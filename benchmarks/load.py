@@ -18,14 +18,16 @@ import msgspec
 from tests.support.instance import Instance
 from tests.support.redis_servers import RedisServer
 
+CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
+
 
 @contextmanager
 def own_core(instance: Instance, redis: RedisServer) -> Iterator[None]:
     """Keep the client and Redis off the worker's core, as they would be on separate machines."""
-    if not hasattr(os, "sched_setaffinity") or len(cores := os.sched_getaffinity(0)) < 2:
+    if len(CORES) < 2:
         yield
         return
-    first, *others = cores
+    first, *others = CORES
     placing = {instance.workers[0].pid: [first], redis.process.pid: others, 0: others}
     for process, allowed in placing.items():
         os.sched_setaffinity(process, allowed)
@@ -33,7 +35,7 @@ def own_core(instance: Instance, redis: RedisServer) -> Iterator[None]:
         yield
     finally:
         for process in placing:
-            os.sched_setaffinity(process, cores)
+            os.sched_setaffinity(process, CORES)
 
 
 @contextmanager

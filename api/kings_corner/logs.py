@@ -2,9 +2,15 @@
 
 import json
 import logging
+import os
+from contextlib import suppress
 from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
 
 log = logging.getLogger("kings_corner")
+_is_direct = False  # whether the log is ours alone, and no embedding program has handlers on it
 
 
 class JsonFormatter(logging.Formatter):
@@ -23,6 +29,19 @@ class JsonFormatter(logging.Formatter):
 
 
 def log_to_stderr(logger: logging.Logger) -> None:
+    global _is_direct
+    _is_direct = True
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
     logger.handlers = [handler]
+
+
+def log_request(facts: dict[str, Any]) -> None:
+    """The line that every request writes, and so spares the `logging` module's cost if it can."""
+    time = datetime.now(UTC).isoformat(timespec="milliseconds")
+    line = msgspec.json.encode({"time": time, "level": "info", "message": "request", **facts})
+    if _is_direct and line.isascii():
+        with suppress(OSError):
+            os.write(2, line + b"\n")
+    else:
+        log.info("request", extra={"facts": facts})

@@ -15,7 +15,7 @@ from kings_corner.rules.options import Rules
 from kings_corner.rules.view import View
 
 MAX_CANDIDATES = 40
-CAUTION = 0.3  # the log odds of winning a round that are worth one ordinary card's penalty
+CAUTION = 0.15  # the log odds of winning a round that are worth one ordinary card's penalty
 
 
 class Network(NamedTuple):

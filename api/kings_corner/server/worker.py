@@ -1,5 +1,6 @@
 """gunicorn's gevent worker, taught to end streams and to keep requests out of its log."""
 
+import gc
 import json
 import signal
 import socket
@@ -26,6 +27,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         service = self.wsgi.extensions["service"]
         self._connections = Connections(self.worker_connections, service.settings.keep_alive)
         service.start()
+        gc.freeze()  # what has been imported stays, so the collector need not walk it again
+        gc.set_threshold(10_000)
         super().run()
 
     def init_signals(self) -> None:

@@ -35,7 +35,7 @@ def make_moves(tables: Tables, caller: Caller, moves: Sequence[Move]) -> Outcome
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         return table, turns.make_moves(table.game, require_player(table, seat), moves)
 
-    return tables.change(caller, decide)
+    return tables.move(caller, decide)
 
 
 def undo_move(tables: Tables, caller: Caller) -> Outcome:

@@ -3,7 +3,6 @@
 import threading
 from contextlib import suppress
 from functools import partial
-from itertools import count
 
 from kings_corner.logs import log
 from kings_corner.rules.step import Step
@@ -18,21 +17,16 @@ from kings_corner.store.deadlines import Alarm
 from kings_corner.store.table import Table
 from kings_corner.store.work_queue import Job
 
-TICK_SECONDS = 2  # between looks for idle connections
-PRUNE_TICKS = 5
+TICK_SECONDS = 10  # between tidyings of the lobby
 BATCH = 20  # clocks that one worker runs out at once
 GRACE_MS = 30_000  # for which a hint that matches no game may be a commit still on its way
 
 
 def sweep_until(stopped: threading.Event, tables: Tables) -> None:
     threading.Thread(target=_crew(tables).work_until, args=(stopped,), daemon=True).start()
-    for tick in count():
-        if tick % PRUNE_TICKS == 0:
-            with suppress(StoreUnavailable, DamagedGame):  # requests and /readyz report it
-                tables.lobby.prune()
-        if stopped.wait(TICK_SECONDS):
-            return
-        tables.database.trim()
+    while not stopped.wait(min(TICK_SECONDS, tables.game_ttl)):
+        with suppress(StoreUnavailable, DamagedGame):  # requests and /readyz report it
+            tables.lobby.prune()
 
 
 def sweep(tables: Tables) -> int:

@@ -73,6 +73,24 @@ class Tables:
                 return outcome._replace(seat=caller.seat_at(outcome.table))
         raise StoreUnavailable("This game is changing too fast. Try again shortly.")
 
+    def move(
+        self, caller: Caller, decide: Callable[[Table, int | None], tuple[Table, Step]]
+    ) -> Outcome:
+        """Like `change`, but first tried on this worker's last copy, which saves the load.
+
+        Only a commit can confirm the copy, so a refusal is judged again on the real game.
+        """
+        copy, now = self.games.copies.take(caller.game_id), self.games.copies.now()
+        if copy and now and caller.if_version in (None, copy.table.version):
+            table, seat = copy.table, caller.seat_at(copy.table)
+            try:
+                decision = decide(table, seat)
+            except Refusal:
+                return self.change(caller, decide)
+            if outcome := self.commit(caller, now, *decision, before=table, unless_repeated=True):
+                return outcome._replace(seat=seat)
+        return self.change(caller, decide)
+
     def look(self, caller: Caller, **parts: Any) -> tuple[Snapshot, int | None]:
         """The game, with the `parts` that `Games.load` offers, and the caller's seat."""
         snapshot = self.games.load(caller.game_id, **parts)
@@ -94,7 +112,14 @@ class Tables:
         return Outcome(again.table, seat, again.events, receipt.drawn, replayed=True)
 
     def commit(
-        self, caller: Caller, now: int, old: Table, step: Step, *, before: Table | None = None
+        self,
+        caller: Caller,
+        now: int,
+        old: Table,
+        step: Step,
+        *,
+        before: Table | None = None,
+        unless_repeated: bool = False,
     ) -> Outcome | None:
         """Let the bots answer `step`, and write it all. None if another change came first.
 
@@ -109,7 +134,9 @@ class Tables:
         def write() -> bool:
             parts = new, events, step.result, caller.receipt_id, receipt
             owed = [message for effect in self.effects for message in effect.owed(change)]
-            return self.games.commit(*parts, stamp=(before or old).stamp, owed=owed)
+            return self.games.commit(
+                *parts, stamp=(before or old).stamp, owed=owed, unless_repeated=unless_repeated
+            )
 
         return Outcome(new, None, events, step.drawn) if self._apply(change, write) else None
 

@@ -1,8 +1,10 @@
 """Following a game's log, by long poll or as a stream."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
+from typing import TypeVar
 
 from kings_corner.service.identity import Caller, no_such_game
 from kings_corner.service.tables import Outcome, Tables, stale_version
@@ -10,6 +12,8 @@ from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.feed import Feed
 from kings_corner.store.games import Snapshot
 from kings_corner.store.table import Logged
+
+T = TypeVar("T")
 
 STREAM_PAGE = 100  # events, the most that a stream holds in memory however slow its reader
 LINGER_MS = 10 * 60 * 1000  # for which a finished game's stream waits for a rematch
@@ -29,15 +33,22 @@ def poll(
     on_hang_up: OnHangUp = nullcontext,
 ) -> Outcome:
     """The events after `after` as soon as there are any, or none after `wait` seconds."""
-    snapshot = _checked(tables.look(caller, after=after, limit=limit)[0], after)
+    heard = feed.latest(caller.game_id) if wait else None
+    if heard and heard.table.version == after and caller.seat_at(heard.table) is not None:
+        snapshot = heard._replace(events=[])  # a player who is back for the next change
+    else:
+        snapshot = _checked(tables.look(caller, after=after, limit=limit)[0], after)
     if wait and not snapshot.events:
         end = time.monotonic() + wait
         with closing(feed.listen(caller.game_id)) as listener, on_hang_up(listener.dismiss):
+            listener.caught_up(snapshot)
             while not (snapshot.events or feed.closed) and (left := end - time.monotonic()) > 0:
                 listener.wait(left)
                 if listener.is_dismissed:
                     break
-                snapshot = _checked(listener.read(after, limit), after)
+                snapshot = _checked(
+                    listener.news(after, limit) or listener.read(after, limit), after
+                )
     return Outcome(snapshot.table, caller.seat_at(snapshot.table), snapshot.events)
 
 
@@ -53,11 +64,16 @@ class Stream:
         self._feed, self._after, self._heartbeat = feed, after, heartbeat
         self._listener = feed.listen(game_id)
         self._behind, self._spent = True, False
+        self._stamp, self._ends_at = "", math.inf
 
     def __iter__(self) -> Iterator[list[Logged]]:
+        return self.shown(lambda change: change.events if change else [])
+
+    def shown(self, show: Callable[[Snapshot | None], T]) -> Iterator[T]:
+        """What `show` makes of each change, and of None when there has been none."""
         # Each read has a call of its own, so that a waiting stream keeps no game in memory.
         while not (self._spent or self._listener.is_dismissed):
-            yield self._next_batch()
+            yield show(self._next_change())
 
     def dismiss(self) -> None:
         self._listener.dismiss()
@@ -65,16 +81,24 @@ class Stream:
     def close(self) -> None:
         self._listener.close()
 
-    def _next_batch(self) -> list[Logged]:
+    def _next_change(self) -> Snapshot | None:
+        listener, after = self._listener, self._after
         if not self._behind:
-            self._listener.wait(self._heartbeat)
+            listener.wait(self._heartbeat)
         if self._feed.closed:
             raise StoreUnavailable("This instance is shutting down.")
-        snapshot = _checked(self._listener.read(self._after, STREAM_PAGE), self._after)
+        if not (self._behind or listener.was_rung):
+            now, stamp = listener.stamp()
+            if stamp == self._stamp and now < self._ends_at:
+                return None
+        heard = None if self._behind else listener.news(after, STREAM_PAGE)
+        snapshot = _checked(heard or listener.read(after, STREAM_PAGE), after)
+        table, is_new = snapshot.table, snapshot.table.stamp != self._stamp
         self._after += len(snapshot.events)
-        self._behind = self._after < snapshot.table.version
+        self._behind = self._after < table.version
         self._spent = _is_spent(snapshot, self._after)
-        return snapshot.events
+        self._stamp, self._ends_at = table.stamp, (table.ended_at or math.inf) + LINGER_MS
+        return snapshot if is_new or snapshot.events else None
 
 
 def _checked(snapshot: Snapshot | None, after: int) -> Snapshot:

@@ -16,9 +16,11 @@ from kings_corner.store.database import Database
 from kings_corner.store.feed import Feed
 from kings_corner.store.reservations import Reservations
 
+TIDY_SECONDS = 1
+
 
 class Service:
-    """One for each worker. It holds connections, never a game."""
+    """One for each worker. No request depends on anything that it remembers."""
 
     def __init__(self, settings: Settings, render: Render | None = None) -> None:
         """`render` makes a webhook's body, which is the web layer's business."""
@@ -39,6 +41,7 @@ class Service:
 
     def start(self) -> None:
         threading.Thread(target=sweep_until, args=(self._stopped, self.tables), daemon=True).start()
+        threading.Thread(target=self._tidy, daemon=True).start()
         if self.webhooks:
             crew = self.webhooks.crew
             threading.Thread(target=crew.work_until, args=(self._stopped,), daemon=True).start()
@@ -47,3 +50,8 @@ class Service:
         """End the sweeper, the streams and the long polls. Other requests are still served."""
         self._stopped.set()
         self.feed.close()
+
+    def _tidy(self) -> None:
+        while not self._stopped.wait(TIDY_SECONDS):
+            self.database.trim()
+            self.feed.tidy()

@@ -1,11 +1,16 @@
 """Wakes a worker's listeners when their game may have changed. The log is the truth.
 
 A game's bell rings on a publish, when its subscription is confirmed, and when the connection is
-lost. A listener reads the log after every ring, so nothing falls between two subscriptions.
+lost. A listener who was waiting for the very change that was published takes it from there. After
+any other ring it reads the log, so nothing falls between two subscriptions.
 """
 
 import threading
+import time
+from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
+from typing import TypeVar
 
 from kings_corner import metrics
 from kings_corner.rules.refusal import Refusal
@@ -13,23 +18,27 @@ from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.games import Games, Snapshot, state_key
 from kings_corner.store.subscriber import Subscriber
 
+T = TypeVar("T")
+
 # When thousands wake at once they queue here, and leave the other connections to moves.
 READERS, READER_WAIT_SECONDS = 16, 5.0
+LINGER_SECONDS = 2.0  # for which a subscription outlives its last listener
 
 
 class _Channel:
     """What one game's listeners share."""
 
-    __slots__ = ("bells", "name", "reads", "subscriber")
+    __slots__ = ("bells", "game_id", "latest", "name", "reads", "subscriber")
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, game_id: str) -> None:
+        self.game_id, self.name = game_id, state_key(game_id)
         self.subscriber: Subscriber | None = None
         self.bells: set[threading.Event] = set()  # one for each listener
         self.reads: dict[tuple[int, int], Future[Snapshot | None]] = {}  # begun since the ring
+        self.latest: Snapshot | None = None  # if the last ring brought a change
 
-    def ring(self) -> None:
-        self.reads = {}
+    def ring(self, latest: Snapshot | None = None) -> None:
+        self.reads, self.latest = {}, latest
         for bell in self.bells:
             bell.set()
 
@@ -42,6 +51,7 @@ class Feed:
         self._database, self._games = database, games
         self._room = max_listeners
         self._channels: dict[str, _Channel] = {}
+        self._deserted: dict[str, float] = {}  # when a channel's last listener left
         self._subscribers: dict[object, Subscriber] = {}
         self._lock = threading.Lock()  # never held across I/O
         self._readers = threading.Semaphore(READERS)
@@ -52,9 +62,26 @@ class Feed:
             if not self._room:
                 raise Refusal("too_many_listeners", "Too many listeners. Try again shortly.")
             self._room -= 1
-            listener = Listener(self, game_id, self._channels.setdefault(name, _Channel(name)))
+            self._deserted.pop(name, None)
+            if name not in self._channels:
+                self._channels[name] = _Channel(game_id)
+            listener = Listener(self, game_id, self._channels[name])
         metrics.LISTENERS.inc()
         return listener
+
+    def latest(self, game_id: str) -> Snapshot | None:
+        """The last change that was heard of, if a later one would have been heard of too."""
+        channel = self._channels.get(state_key(game_id))
+        return channel.latest if channel else None
+
+    def tidy(self) -> None:
+        """Unsubscribe from the games to which no long poll has come back."""
+        before = time.monotonic() - LINGER_SECONDS
+        with self._lock:
+            for name in [name for name, since in self._deserted.items() if since < before]:
+                del self._deserted[name]
+                if subscriber := self._channels.pop(name).subscriber:
+                    subscriber.unsubscribe(name)
 
     def close(self) -> None:
         """Wake every listener for the last time."""
@@ -71,9 +98,7 @@ class Feed:
             self._room += 1
             channel.bells.remove(bell)
             if not channel.bells:
-                del self._channels[channel.name]
-                if channel.subscriber:
-                    channel.subscriber.unsubscribe(channel.name)
+                self._deserted[channel.name] = time.monotonic()
 
     def _subscribe(self, channel: _Channel) -> None:
         pool = self._database.pool_for(channel.name)
@@ -81,7 +106,9 @@ class Feed:
         with self._lock:
             if server not in self._subscribers:
                 sharded = self._database.is_cluster
-                self._subscribers[server] = Subscriber(pool, sharded, self._heard, self._lost)
+                self._subscribers[server] = Subscriber(
+                    pool, sharded, self._heard, self._lost, self._published
+                )
             if channel.subscriber is None:
                 channel.subscriber = self._subscribers[server]
                 channel.subscriber.subscribe(channel.name)
@@ -96,6 +123,11 @@ class Feed:
             elif subscribed:
                 subscriber.unsubscribe(name)
 
+    def _published(self, name: str, message: bytes) -> None:
+        with self._lock:
+            if channel := self._channels.get(name):
+                channel.ring(self._games.announced(channel.game_id, message))
+
     def _lost(self, subscriber: Subscriber) -> None:
         with self._lock:
             self._subscribers = {k: s for k, s in self._subscribers.items() if s is not subscriber}
@@ -104,11 +136,11 @@ class Feed:
                     channel.subscriber = None
                     channel.ring()
 
-    def _load(self, game_id: str, after: int, limit: int) -> Snapshot | None:
+    def _queued(self, read: Callable[[], T]) -> T:
         if not self._readers.acquire(timeout=READER_WAIT_SECONDS):
             raise StoreUnavailable
         try:
-            return self._games.load(game_id, after=after, limit=limit)
+            return read()
         finally:
             self._readers.release()
 
@@ -126,10 +158,20 @@ class Listener:
         if channel.subscriber:  # a ring may have just been missed, so read at once
             self._bell.set()
 
+    @property
+    def was_rung(self) -> bool:
+        return self._bell.is_set()
+
     def dismiss(self) -> None:
         """End the wait, because the client has gone."""
         self.is_dismissed = True
         self._bell.set()
+
+    def caught_up(self, snapshot: Snapshot) -> None:
+        """Say what has just been read. If nothing later was heard, the first wait is a real one."""
+        latest = self._channel.latest
+        if latest and latest.table.stamp == snapshot.table.stamp:
+            self._bell.clear()
 
     def wait(self, seconds: float) -> None:
         """Return when the game may have changed since the last read, or the time is up."""
@@ -138,6 +180,16 @@ class Listener:
                 self._feed._subscribe(self._channel)
             self._bell.wait(seconds)
 
+    def news(self, after: int, limit: int) -> Snapshot | None:
+        """The published change, if it is all that has happened after `after`. It costs no read."""
+        self._bell.clear()
+        latest = self._channel.latest
+        return (
+            latest
+            if latest and latest.events[0].seq == after + 1 and len(latest.events) <= limit
+            else None
+        )
+
     def read(self, after: int, limit: int) -> Snapshot | None:
         """The game and its next events. Listeners who ask the same at once share one read."""
         self._bell.clear()
@@ -145,12 +197,18 @@ class Listener:
         shared = reads.setdefault((after, limit), mine)
         if shared is mine:
             try:
-                mine.set_result(self._feed._load(self._game_id, after, limit))
+                load = partial(self._feed._games.load, self._game_id, after=after, limit=limit)
+                mine.set_result(self._feed._queued(load))
             except Exception as error:
                 mine.set_exception(error)
             finally:
                 del reads[after, limit]
         return shared.result()
+
+    def stamp(self) -> tuple[int, str]:
+        if not self._bell.is_set():
+            self._channel.latest = None  # a quiet game need not be kept in memory
+        return self._feed._queued(partial(self._feed._games.stamp, self._game_id))
 
     def close(self) -> None:
         self._feed._leave(self._channel, self._bell)

@@ -58,7 +58,7 @@ def shed_unused(table: Plain, events: Iterable[EventType] = ()) -> int:
             needed = number
         for path, unused in addition.fields.items():
             *steps, name = path.split(".")
-            for holder in _holders(table, steps):
+            for holder in _holders(table, steps) if steps else [table]:
                 if holder[name] == unused:
                     del holder[name]
                 else:
@@ -69,8 +69,10 @@ def shed_unused(table: Plain, events: Iterable[EventType] = ()) -> int:
 def _holders(table: Plain, steps: list[str]) -> list[Plain]:
     found = [table]
     for step in steps:
-        inner = (holder[step] or () for holder in found)
-        found = [each for value in inner for each in ([value] if type(value) is dict else value)]
+        found, outer = [], found
+        for holder in outer:
+            inner = holder[step] or ()
+            found += [inner] if type(inner) is dict else inner
     return found
 
 

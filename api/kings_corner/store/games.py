@@ -10,12 +10,15 @@ import msgspec
 from redis import RedisCluster
 
 from kings_corner.rules.step import RoundResult
-from kings_corner.store.database import DamagedGame, Database, Script, StoreUnavailable
+from kings_corner.store import game_scripts
+from kings_corner.store.copies import Copies
+from kings_corner.store.database import DamagedGame, Database, StoreUnavailable
 from kings_corner.store.shards import Sparing
 from kings_corner.store.table import (
     Logged,
     Receipt,
     Table,
+    as_found,
     decode_event,
     decode_receipt,
     decode_result,
@@ -23,72 +26,6 @@ from kings_corner.store.table import (
     encode,
     encode_table,
 )
-
-_LOAD = Script("""
-local state, log, rounds, receipts = unpack(KEYS)
-local receipt, first, last, with_rounds = unpack(ARGV)
-local time = redis.call('TIME')
-return {
-  time[1] * 1000 + math.floor(time[2] / 1000),
-  redis.call('GET', state),
-  redis.call('LLEN', log),
-  redis.call('LLEN', rounds),
-  redis.call('HGET', receipts, receipt),
-  first ~= '' and redis.call('LRANGE', log, first, last) or {},
-  with_rounds ~= '' and redis.call('LRANGE', rounds, 0, -1) or {},
-}
-""")
-
-# The log's length is the version. The stamp also catches a change that had no event.
-_COMPARE = """
-local state, log, rounds, receipts = unpack(KEYS)
-local publish, version, stamp = unpack(ARGV, 1, 3)
-if redis.call('LLEN', log) ~= tonumber(version) then return 0 end
-if stamp ~= '' and redis.sha1hex(redis.call('GET', state) or '') ~= stamp then return 0 end
-"""
-
-# A full Redis refuses a script's first write and no later one, so starting with SET keeps the
-# commit whole. A failed publish must not fail it, hence pcall. Only 200 receipts may lack an
-# event, or repeating a request that changes nothing could fill Redis.
-_COMMIT = Script(
-    _COMPARE
-    + """
-local table, expires_at, result, receipt_id, receipt = unpack(ARGV, 4, 8)
-local outbox, last_event = KEYS[5], #ARGV - ARGV[9]
-redis.call('SET', state, table)
-for i = 10, last_event do version = redis.call('RPUSH', log, ARGV[i]) end
-for i = last_event + 1, #ARGV do redis.call('RPUSH', outbox, ARGV[i]) end
-if outbox then redis.call('EXPIRE', outbox, 2 * 24 * 3600) end
-if result ~= '' then redis.call('RPUSH', rounds, result) end
-if receipt_id ~= '' and redis.call('HLEN', receipts) < version + 200 then
-  redis.call('HSET', receipts, receipt_id, receipt)
-end
-for i = 1, 4 do redis.call('PEXPIREAT', KEYS[i], expires_at) end
-redis.pcall(publish, state, '')
-return 1
-"""
-)
-
-_DELETE = Script(
-    _COMPARE
-    + """
-redis.call('DEL', unpack(KEYS))
-if ARGV[4] ~= '0' then -- a log without a state, so that no commit can create the game again
-  redis.call('RPUSH', log, '')
-  redis.call('EXPIRE', log, ARGV[4])
-end
-redis.pcall(publish, state, '')
-return 1
-"""
-)
-
-# WAIT has nothing to wait for unless its connection has written, so the receipt is written again.
-_CONFIRM = Script("""
-local receipt = redis.call('HGET', KEYS[1], ARGV[1])
-return receipt and {redis.call('HSET', KEYS[1], ARGV[1], receipt)}
-""")
-
-_TIME = Script("return redis.call('TIME')")
 
 
 class Snapshot(NamedTuple):
@@ -123,13 +60,21 @@ def _keys(game_id: str) -> list[str]:
 class Games:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.copies = Copies()
         self._sparing = Sparing(database)
         self._publish = "SPUBLISH" if database.is_cluster else "PUBLISH"
 
     def now(self, game_id: str = "") -> int:
         """The time on the server that holds the game."""
-        seconds, microseconds = self._database.run(_TIME, [state_key(game_id or "clock")])
+        seconds, microseconds = self._database.run(
+            game_scripts.TIME, [state_key(game_id or "clock")]
+        )
         return int(seconds) * 1000 + int(microseconds) // 1000
+
+    def stamp(self, game_id: str) -> tuple[int, str]:
+        """The time and the game's stamp, which says whether it has changed without decoding it."""
+        now, stamp = self._database.run(game_scripts.STAMP, [state_key(game_id)])
+        return now, stamp.decode()
 
     def load(
         self,
@@ -142,12 +87,14 @@ class Games:
     ) -> Snapshot | None:
         """The game with `limit` events after seq `after`; a negative one counts from the end."""
         span = (after, after + limit - 1) if limit else ("", "")
+        copy = self.copies.take(game_id)
         now, state, logged, scored, receipt, events, rounds = self._database.run(
-            _LOAD, _keys(game_id), receipt_id, *span, "yes" if results else ""
+            game_scripts.LOAD, _keys(game_id), receipt_id, *span, "yes" if results else ""
         )
         if state is None:
             return None
-        table = decode_table(state)
+        self.copies.set_clock(now)
+        table = self.copies.decode(state, copy)
         if logged != table.version or scored not in _possible_results(table):
             raise DamagedGame("The log or the list of rounds does not match the state.")
         first = after + 1 if after >= 0 else max(logged + after, 0) + 1
@@ -164,6 +111,19 @@ class Games:
             )
         except (msgspec.DecodeError, UnicodeError) as error:
             raise DamagedGame("An event, result or receipt cannot be decoded.") from error
+
+    def announced(self, game_id: str, message: bytes) -> Snapshot | None:
+        """The change that a commit published. None for any other message: then read the log."""
+        state, *lines = message.split(b"\n")
+        if not lines:
+            return None
+        try:
+            table = self.copies.decode(state, self.copies.take(game_id))
+            first = table.version - len(lines) + 1
+            events = [Logged(n, *decode_event(e, table.format)) for n, e in enumerate(lines, first)]
+        except (DamagedGame, StoreUnavailable, msgspec.DecodeError):
+            return None
+        return Snapshot(events[-1].at, table, None, events, [])
 
     def tables(self, game_ids: Sequence[str], *, spare: bool = False) -> dict[str, Table]:
         """Those of the games that exist and can be read, in one round trip to each shard.
@@ -193,40 +153,41 @@ class Games:
         *,
         stamp: str = "",
         owed: Sequence[bytes] = (),
+        unless_repeated: bool = False,
     ) -> bool:
         """Write a change whole, or write nothing and return False if another came first.
 
         `stamp` is that of the table on which the change was decided. `owed` goes in the outbox.
+        `unless_repeated` also refuses if the receipt exists, for a caller who has not looked.
         """
-        return bool(
-            self._database.run(
-                _COMMIT,
-                _keys(table.id) + [outbox_key(table.id)] * bool(owed),
-                self._publish,
-                table.version - len(events),
-                stamp,
-                encode_table(table, (event["type"] for _, _, event in events)),
-                table.expires_at,
-                encode(result) if result else "",
-                receipt_id,
-                encode(receipt),
-                len(owed),
-                *(encode((at, event)) for _, at, event in events),
-                *owed,
-                durable=True,
-            )
+        state = encode_table(table, (event["type"] for _, _, event in events))
+        # Kept beforehand, because the publish can arrive ahead of the reply. If the commit fails,
+        # the copy matches nothing in Redis, and so does no harm.
+        self.copies.keep(state, as_found(table, state))
+        is_written = self._database.run(
+            game_scripts.COMMIT,
+            _keys(table.id) + [outbox_key(table.id)] * bool(owed),
+            *(self._publish, table.version - len(events), stamp),
+            *(state, table.expires_at, encode(result) if result else ""),
+            *(receipt_id, encode(receipt), len(owed), "yes" if unless_repeated else ""),
+            *(encode((at, event)) for _, at, event in events),
+            *owed,
+            durable=True,
         )
+        return bool(is_written)
 
     def delete(self, table: Table, *, keep_id_seconds: int = 0) -> bool:
         """Delete the game, or return False if it has changed."""
         arguments = self._publish, table.version, table.stamp, keep_id_seconds
-        return bool(self._database.run(_DELETE, _keys(table.id), *arguments, durable=True))
+        return bool(
+            self._database.run(game_scripts.DELETE, _keys(table.id), *arguments, durable=True)
+        )
 
     def confirm(self, game_id: str, receipt_id: str) -> None:
         """Wait until the replicas have a receipt, which the first attempt may not have done."""
         receipts = _keys(game_id)[3:]
         if self._database.min_replicas and not self._database.run(
-            _CONFIRM, receipts, receipt_id, durable=True
+            game_scripts.CONFIRM, receipts, receipt_id, durable=True
         ):
             raise StoreUnavailable
 

@@ -6,8 +6,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
+import gevent.lock
 import hiredis
 import redis
+from gevent.monkey import is_module_patched
 from redis.exceptions import MaxClientsReachedError
 
 WARM_SECONDS = 0.05  # since its last use, within which a connection is trusted without a probe
@@ -26,7 +28,7 @@ class Pool(redis.BlockingConnectionPool):
         self.renewed_at = self._refused_at = 0.0
         self._lent: set[Any] = set()
         self._idle: list[Any] = []  # the latest used is last
-        self._room = threading.Semaphore(self.max_connections)
+        self._room = _semaphore(self.max_connections)
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
         """Send commands together on one connection. A refusal is returned in place of its reply."""
@@ -108,6 +110,11 @@ class Pool(redis.BlockingConnectionPool):
             self._refused_at = time.monotonic()
             return None
         return connection
+
+
+def _semaphore(count: int) -> Any:
+    """gevent's own is many times cheaper than the standard one patched."""
+    return (gevent.lock if is_module_patched("socket") else threading).Semaphore(count)
 
 
 def _reply(connection: Any) -> Any:

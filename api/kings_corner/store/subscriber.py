@@ -18,6 +18,8 @@ PAUSE_SECONDS = 0.25  # before reporting a loss, so that a refusing server is no
 class Subscriber:
     """Reports each message as (kind, channel), and in the end the loss of the connection.
 
+    With `on_publish`, what is published goes there instead, as (channel, data).
+
     It never reconnects: messages would be missed meanwhile, and its owner must know.
     """
 
@@ -27,13 +29,14 @@ class Subscriber:
         sharded: bool,
         on_message: Callable[["Subscriber", str, str], None],
         on_loss: Callable[["Subscriber"], None],
+        on_publish: Callable[[str, bytes], None] | None = None,
     ) -> None:
         options = {**pool.connection_kwargs, "socket_timeout": SILENCE_SECONDS}
         self._connection = pool.connection_class(**options)
         self._pool, self._made_at = pool, time.monotonic()
         self._prefix = "S" if sharded else ""
         self._outbox: queue.Queue[tuple[str, ...]] = queue.Queue()
-        self._on_message, self._on_loss = on_message, on_loss
+        self._on_message, self._on_loss, self._on_publish = on_message, on_loss, on_publish
         threading.Thread(target=self._read, daemon=True).start()
 
     def subscribe(self, channel: str) -> None:
@@ -52,7 +55,11 @@ class Subscriber:
             threading.Thread(target=self._write, daemon=True).start()
             while True:
                 reply = self._connection.read_response()
-                if isinstance(reply, list) and reply[1]:
+                if not (isinstance(reply, list) and reply[1]):
+                    continue
+                if self._on_publish and reply[0].endswith(b"message"):
+                    self._on_publish(reply[1].decode(), reply[2])
+                else:
                     self._on_message(self, reply[0].decode(), reply[1].decode())
         self._outbox.put(())
         self._connection.disconnect()

@@ -116,4 +116,10 @@ def decode_table(data: bytes) -> Table:
         places = (*round_.hands, *round_.piles.values(), round_.stock, round_.cleared)
         if sum(map(len, places)) != len(_DECK) or _DECK.difference(*places):
             raise DamagedGame("The round does not hold the 52 cards.")
-    return replace(table, format=stored.format, stamp=sha1(data, usedforsecurity=False).hexdigest())
+    return as_found(table, data)
+
+
+def as_found(table: Table, data: bytes) -> Table:
+    """The table with the format and the stamp of its stored form."""
+    stamp = sha1(data, usedforsecurity=False).hexdigest()
+    return replace(table, format=_decode_stored(data).format, stamp=stamp)

@@ -1,15 +1,14 @@
 """The app factory."""
 
-import re
-
-from flask import Flask
-from flask_cors import CORS
+from flask import Flask, Request
+from flask.sessions import NullSession, SessionInterface
 from gevent.monkey import is_module_patched
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from kings_corner.service.wiring import Service
 from kings_corner.settings import Settings
 from kings_corner.web import present
+from kings_corner.web.cors import allow_origins
 from kings_corner.web.gate import Gate
 from kings_corner.web.pages import pages
 from kings_corner.web.problems import handle_errors
@@ -24,14 +23,17 @@ from kings_corner.web.routes.users import users
 from kings_corner.web.spec import document
 from kings_corner.web.tracking import track_requests
 
-_REQUEST_HEADERS = (
-    "Authorization Cache-Control Content-Type Idempotency-Key If-Modified-Since If-None-Match "
-    "If-Range Last-Event-ID Range X-API-Key X-Request-ID"
-)
-_RESPONSE_HEADERS = (
-    "Allow Content-Range ETag Idempotent-Replayed Location Retry-After WWW-Authenticate "
-    "X-Request-ID"
-)
+
+class _NoSessions(SessionInterface):
+    """Flask would otherwise build a cookie session for every request, which nothing here uses."""
+
+    _NONE = NullSession()
+
+    def open_session(self, app: Flask, request: Request) -> NullSession:
+        return self._NONE
+
+    def save_session(self, *_: object) -> None:
+        pass
 
 
 def create_app(settings: Settings) -> Flask:
@@ -42,17 +44,7 @@ def create_app(settings: Settings) -> Flask:
         app.extensions["gate"] = Gate()
     track_requests(app)
     handle_errors(app)
-    any_origin = "*" in settings.cors_origins
-    CORS(
-        app,
-        origins="*" if any_origin else [re.escape(o) + r"\Z" for o in settings.cors_origins],
-        send_wildcard=any_origin,
-        always_send=False,
-        methods=["GET", "POST", "DELETE"],
-        allow_headers=_REQUEST_HEADERS.split(),
-        expose_headers=_RESPONSE_HEADERS.split(),
-        max_age=24 * 3600,
-    )
+    allow_origins(app, settings.cors_origins)
     if settings.trusted_proxies:
         app.wsgi_app = ProxyFix(app.wsgi_app, x_for=settings.trusted_proxies, x_proto=0)  # type: ignore[method-assign]
     return app
@@ -69,6 +61,7 @@ def openapi_document() -> str:
 
 def _routed_app() -> Flask:
     app = Flask(__name__)
+    app.session_interface = _NoSessions()
     app.url_map.merge_slashes = False  # an unset $GAME is a 404, not a redirect to elsewhere
     app.url_map.strict_slashes = False
     app.extensions["openapi"] = document(app, games, moves, events, users, admin, cards, health)

@@ -3,7 +3,8 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, NoReturn
 
 import msgspec
@@ -36,7 +37,26 @@ _canonical = msgspec.json.Encoder(order="sorted").encode
 
 def read_body(request: Request) -> tuple[Any, bytes]:
     """The body's value, and bytes that are equal for equal values. No body is `{}`."""
-    data = _read_bytes(request)
+    return _parsed(_read_bytes(request))
+
+
+def loader(schema: Schema) -> Callable[[Request], tuple[Any, bytes]]:
+    """Like `read_body`, with the value loaded by `schema`. Callers must not alter that value."""
+
+    def load(data: bytes) -> tuple[Any, bytes]:
+        value, canonical = _parsed(data)
+        return validated(schema, value), canonical
+
+    remembered = lru_cache(maxsize=1024)(load)  # there are only so many ways to play one card
+
+    def read(request: Request) -> tuple[Any, bytes]:
+        data = _read_bytes(request)
+        return remembered(data) if len(data) <= 100 else load(data)
+
+    return read
+
+
+def _parsed(data: bytes) -> tuple[Any, bytes]:
     if not data.strip():
         return {}, b"{}"
     try:

@@ -10,7 +10,7 @@ from marshmallow import Schema
 
 from kings_corner.service.identity import digest, parse_game_id, require_may_create, user_required
 from kings_corner.web import callers
-from kings_corner.web.bodies import read_body, validated
+from kings_corner.web.bodies import loader, validated
 from kings_corner.web.callers import Token
 from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.schemas.requests import NoFields
@@ -23,6 +23,7 @@ def checking(
     view: View, body: Schema | None, query: Schema | None, token: Token, limit: str, api_key: ApiKey
 ) -> View:
     """Wrap a view as `Operations.operation` describes."""
+    load_body = loader(body or NoFields())
 
     @wraps(view)
     def queued(**named: Any) -> flask.Response:
@@ -51,11 +52,8 @@ def checking(
         key, fingerprint, loaded = None, "", []
         if request.method == "POST":
             key = callers.idempotency_key(request)
-            value, canonical = read_body(request)
-            if body:
-                loaded.append(validated(body, value))
-            elif value != {}:
-                validated(NoFields(), value)
+            value, canonical = load_body(request)
+            loaded = [value] if body else []
             if key:
                 fingerprint = _fingerprint(request, named, canonical)
         caller = caller._replace(

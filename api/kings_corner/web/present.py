@@ -10,6 +10,7 @@ import msgspec
 from kings_corner.rules.game import Game, Round
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import Move
+from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import COMPLETE, SIDES
 from kings_corner.rules.scoring import outcome, standings
 from kings_corner.rules.step import RoundResult
@@ -42,7 +43,7 @@ def game(table: Table, seat: int | None, *, trusted: bool = False) -> Json:
         id=table.id,
         version=table.version,
         status=state.status,
-        rules=_given(**msgspec.to_builtins(state.rules)),
+        rules=_rules(state.rules),
         max_players=state.max_players,
         listed=table.listed,
         fixed_deal=table.seed is not None,
@@ -160,7 +161,12 @@ def _round_result(result: RoundResult) -> Json:
     return {**shown, "hands": hands, "deck": result.deck.split(",")}
 
 
-@lru_cache(maxsize=64)  # the events of one request share their time
+@lru_cache(maxsize=64)
+def _rules(rules: Rules) -> Json:
+    return _given(**msgspec.to_builtins(rules))
+
+
+@lru_cache(maxsize=1024)  # a change's events and listeners share its times
 def _time(milliseconds: int) -> str:
     moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")

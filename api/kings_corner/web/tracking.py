@@ -1,15 +1,15 @@
 """What every request gets: an ID, one log line, its metrics and the standing headers."""
 
 import re
-import secrets
 import time
 from functools import cache
+from random import randbytes
 
 import flask
 from prometheus_client import Counter, Histogram
 
 from kings_corner import metrics
-from kings_corner.logs import log
+from kings_corner.logs import log_request
 from kings_corner.web.callers import this_request
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{8,64}")
@@ -24,7 +24,7 @@ def track_requests(app: flask.Flask) -> None:
 def _begin() -> None:
     environ = flask.request.environ
     given = environ.get("HTTP_X_REQUEST_ID", "")
-    request_id = given if _REQUEST_ID.fullmatch(given) else secrets.token_hex(8)
+    request_id = given if _REQUEST_ID.fullmatch(given) else randbytes(8).hex()
     environ["kings.facts"] = {"request_id": request_id}
     environ["kings.began"] = time.perf_counter()
 
@@ -39,13 +39,14 @@ def _end(response: flask.Response) -> flask.Response:
 
     response.headers.add("X-Request-ID", facts["request_id"])
     response.headers.add("X-Content-Type-Options", "nosniff")
-    response.headers.setdefault("Cache-Control", "no-store")
+    if "Cache-Control" not in response.headers:
+        response.headers.add("Cache-Control", "no-store")
 
     count, duration = _series(method, route, status)
     count.inc()
     duration.observe(seconds)
     facts.update(method=method, route=route, status=status, ms=round(1000 * seconds, 2))
-    log.info("request", extra={"facts": {**facts, "client": request.remote_addr}})
+    log_request({**facts, "client": request.remote_addr})
     return response
 
 

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from random import randrange
 from typing import Any
@@ -11,9 +11,10 @@ from kings_corner.rules.refusal import Refusal
 from kings_corner.service import watching
 from kings_corner.service.identity import Caller
 from kings_corner.store.database import DamagedGame
-from kings_corner.store.table import Logged
+from kings_corner.store.games import Snapshot
+from kings_corner.store.table import Table
 from kings_corner.web import present
-from kings_corner.web.callers import service
+from kings_corner.web.callers import bearer_token, service
 from kings_corner.web.hangups import on_hang_up
 from kings_corner.web.operations import GAME, Operations
 from kings_corner.web.problems import CODES, InvalidRequest, retry_after
@@ -53,12 +54,13 @@ def list_events(caller: Caller, after: int = 0, limit: int = 200, wait: int = 0)
         204: {"description": "The game is over and there will be no more events."},
     },
 )
-def stream_events(caller: Caller, after: int = 0) -> Response:
+def stream_events(caller: Caller, after: int = 0, with_game: bool = False) -> Response:
     """Stream events
 
-    Server-sent events: `id` is the `seq` and `data` a GameEvent. A temporary failure answers 200
-    with `retry:` and closes, so that a browser reconnects. The stream ends after `rematch_created`,
-    or ten minutes after `game_ended`. A client that cannot stream uses `listEvents` with `wait`.
+    Server-sent events: `id` is the `seq` and `data` a GameEvent. With `with_game`, an event named
+    `game` holds the Game as you see it, at the start and after each batch of events. A
+    temporary failure answers 200 with `retry:` and closes, so that a browser reconnects. The stream
+    ends after `rematch_created`, or ten minutes after `game_ended`.
     """
     if last := request.headers.get("Last-Event-ID"):
         if not (seq := re.fullmatch(r"([0-9]{1,9})(\.0+)?", last)):
@@ -74,7 +76,8 @@ def stream_events(caller: Caller, after: int = 0) -> Response:
             raise
         request.environ["kings.facts"]["code"] = refusal.code
         return _event_stream(iter([_retry(refusal)]))  # a browser gives up on any error status
-    response = _event_stream(_frames(stream, request.environ))
+    show = partial(_with_game, _viewer(caller)) if with_game else _events
+    response = _event_stream(_frames(stream, request.environ, show))
     response.call_on_close(stream.close)
     return response
 
@@ -83,23 +86,44 @@ def _event_stream(frames: Iterator[bytes]) -> Response:
     return Response(frames, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
 
 
-def _frames(stream: watching.Stream, environ: dict[str, Any]) -> Iterator[bytes]:
+def _frames(
+    stream: watching.Stream, environ: dict[str, Any], show: Callable[[Snapshot | None], bytes]
+) -> Iterator[bytes]:
     try:
         with on_hang_up(environ, stream.dismiss):
-            yield from map(_frame, stream)
+            yield from stream.shown(show)
     except Refusal as refusal:  # if the trouble lasts, the next connection gets its status
         yield _retry(refusal)
     except DamagedGame:
         log.exception("A streamed game is damaged")
 
 
-def _frame(batch: list[Logged]) -> bytes:
-    """The events, or a comment: only a write shows that a listener has gone."""
+def _events(change: Snapshot | None) -> bytes:
+    """The events, or a comment, which keeps proxies from closing a quiet stream."""
     frames = (
         b"id: %d\ndata: %s\n\n" % (logged.seq, encode_json(present.event(logged)))
-        for logged in batch
+        for logged in (change.events if change else ())
     )
     return b"".join(frames) or b": waiting\n\n"
+
+
+def _with_game(seat_at: Callable[[Table], int | None], change: Snapshot | None) -> bytes:
+    if change is None:
+        return _events(change)
+    game = encode_json(present.game(change.table, seat_at(change.table)))
+    return (_events(change) if change.events else b"") + b"event: game\ndata: %s\n\n" % game
+
+
+def _viewer(caller: Caller) -> Callable[[Table], int | None]:
+    """Finds the seat anew for each game sent, since a token can expire or be replaced meanwhile."""
+    sign_in, token = service().sign_in, bearer_token(request) or ""
+
+    def seat_at(table: Table) -> int | None:
+        if caller.user:
+            sign_in.user_of(token)  # its refusal ends the stream, and tells the client why
+        return caller.seat_at(table)
+
+    return seat_at
 
 
 def _retry(refusal: Refusal) -> bytes:

@@ -280,13 +280,17 @@ class MyGamesQuery(LobbyQuery):
     )
 
 
-class StreamQuery(Query):
+class _AfterQuery(Query):
     after = QueryInteger(
         validate=between(0, MAX_SEQ), **optional("The last `seq` that you have; 0 by default.", 0)
     )
 
 
-class EventQuery(StreamQuery):
+class StreamQuery(_AfterQuery):
+    with_game = fields.Boolean(**optional("Also send the game, as events named `game`.", True))
+
+
+class EventQuery(_AfterQuery):
     limit = QueryInteger(validate=between(1, 1000), **optional("Events; 200 by default.", 200))
     wait = QueryInteger(
         validate=between(0, 30), **optional("Seconds to wait for an event; 0 by default.", 0)

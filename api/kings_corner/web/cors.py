@@ -1,0 +1,39 @@
+"""Letting pages on other origins call the API."""
+
+import re
+
+from flask import Flask, Response
+from flask_cors import CORS
+
+from kings_corner.web.callers import this_request
+
+_REQUEST_HEADERS = (
+    "Authorization Cache-Control Content-Type Idempotency-Key If-Modified-Since If-None-Match "
+    "If-Range Last-Event-ID Range X-API-Key X-Request-ID"
+)
+_RESPONSE_HEADERS = (
+    "Allow Content-Range ETag Idempotent-Replayed Location Retry-After WWW-Authenticate "
+    "X-Request-ID"
+)
+
+
+def allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
+    any_origin = "*" in origins
+    CORS(
+        app,
+        origins="*" if any_origin else [re.escape(origin) + r"\Z" for origin in origins],
+        send_wildcard=any_origin,
+        always_send=False,
+        methods=["GET", "POST", "DELETE"],
+        allow_headers=_REQUEST_HEADERS.split(),
+        expose_headers=_RESPONSE_HEADERS.split(),
+        max_age=24 * 3600,
+        intercept_exceptions=False,  # our error handlers leave none to intercept
+    )
+    add_headers = app.after_request_funcs[None].pop()
+
+    @app.after_request
+    def only_for_browsers(response: Response) -> Response:
+        if "HTTP_ORIGIN" in this_request().environ:
+            add_headers(response)
+        return response

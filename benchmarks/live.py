@@ -1,0 +1,107 @@
+"""Worker CPU for a move that both players learn of, against release 1.0 in the same run."""
+
+import asyncio
+import json
+import subprocess
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack, ExitStack
+from functools import partial
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from benchmarks.load import Connection, Match, own_core, running, worker_cpu
+from tests.support.instance import Instance
+from tests.support.tools import ROOT
+
+RELEASE = "ce5df65"
+GAMES, REPEATS = 4, 9
+THINK_SECONDS = 0.02  # so that a long poll is waiting when the move comes, as in a real game
+
+Play = Callable[[Match, Connection, list[Connection]], Awaitable[None]]
+
+
+async def by_stream(
+    match: Match, http: Connection, ears: list[Connection], with_game: bool = False
+) -> None:
+    for seat, ear in enumerate(ears):
+        query = f"after={match.game['version']}" + "&with_game=true" * with_game
+        head = f"Host: localhost\r\nAuthorization: Bearer {match.tokens[seat]}\r\n\r\n"
+        ear.writer.write(f"GET {match.path}/stream?{query} HTTP/1.1\r\n{head}".encode())
+        await ear.reader.readuntil(b"\n\n")
+    while match.game["status"] != "finished":
+        await asyncio.sleep(THINK_SECONDS)
+        while not await match.step(http):  # without the game, a player fetches it for their turn
+            pass
+        for ear in ears:
+            await ear.reader.readuntil(b"id: %d\n" % match.game["version"])
+            if with_game:
+                await ear.reader.readuntil(b"event: game\ndata: ")
+                game = json.loads(await ear.reader.readline())
+                match.game = game if game["you"]["legal_moves"] else match.game
+
+
+async def by_poll(match: Match, http: Connection, ears: list[Connection]) -> None:
+    while match.game["status"] != "finished":
+        path = f"{match.path}/events?wait=30&after={match.game['version']}"
+        polls = asyncio.gather(
+            *(e.send("poll", path, None, match.tokens[s]) for s, e in enumerate(ears))
+        )
+        await asyncio.sleep(THINK_SECONDS)
+        await match.step(http)
+        games = [page["game"] for page in await polls]
+        match.game = games[match.game.get("turn", {}).get("seat", 0)]
+
+
+async def cpu_a_move(instance: Instance, play: Play, seed: int) -> float:
+    async def game() -> int:
+        async with AsyncExitStack() as stack:
+            http, *ears = [
+                await stack.enter_async_context(Connection(instance.port)) for _ in range(3)
+            ]
+            await play(await Match.create(http, seed=str(seed)), http, ears)
+            return len(http.seconds["move"])
+
+    before = worker_cpu(instance)
+    moves = sum(await asyncio.gather(*(game() for _ in range(GAMES))))
+    return 1e6 * (worker_cpu(instance) - before) / moves
+
+
+async def side_by_side(
+    instances: list[Instance], plays: tuple[Play, Play], seed: int
+) -> list[float]:
+    """At the same time and on the same core, so that the machine's drift hits both alike."""
+    return await asyncio.gather(*map(partial(cpu_a_move, seed=seed), instances, plays))
+
+
+def unpack_release(folder: Path) -> dict[str, str]:
+    """The environment in which `serve` is the release, without the parser that it did not have."""
+    subprocess.run(
+        f"git archive {RELEASE} api | tar -xC {folder}", shell=True, check=True, cwd=ROOT
+    )
+    (folder / "api/gunicorn_h1c.py").write_text("raise ImportError")
+    return {"PYTHONPATH": str(folder / "api")}
+
+
+def main() -> None:
+    ways: dict[str, tuple[Play, Play]] = {
+        "stream": (by_stream, by_stream),
+        "long poll": (by_poll, by_poll),
+        "stream with the game": (by_stream, partial(by_stream, with_game=True)),
+    }
+    with ExitStack() as stack:
+        env = unpack_release(Path(stack.enter_context(TemporaryDirectory())))
+        sides = [stack.enter_context(running(env=env)), stack.enter_context(running())]
+        for side in sides:
+            stack.enter_context(own_core(*side))
+        for name, plays in ways.items():
+            runs = []
+            for seed in range(REPEATS):
+                old, new = asyncio.run(side_by_side([side[0] for side in sides], plays, seed))
+                runs.append((old, new, new / old))
+            old, new, ratio = map(median, zip(*runs, strict=True))
+            spread = f"{min(run[2] for run in runs):.2f} to {max(run[2] for run in runs):.2f}"
+            print(
+                f"{name}: {ratio:.2f} x the release ({spread}; {new:.0f} against {old:.0f} us)",
+                flush=True,
+            )

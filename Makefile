@@ -19,7 +19,7 @@ lint: .venv/has-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The checks that also need Node, Java, Chromium and git.
+# The checks that also need Node, Java, Go, nginx, Chromium and git.
 kit: .venv/has-test .venv/has-lint .venv/has-kit $(REDIS) tests/kit/node_modules
 	$(BIN)/pytest tests/kit $(ARGS)
 

@@ -6,6 +6,7 @@ import subprocess
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, ExitStack
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -16,13 +17,14 @@ from tests.support.tools import ROOT
 
 RELEASE = "ce5df65"
 GAMES, REPEATS = 4, 9
-THINK_SECONDS = 0.02  # so that a long poll is waiting when the move comes, as in a real game
+PACES = {"busy": 0, "often idle": 0.02}  # seconds before each move
+SETTLE_SECONDS = 0.005  # so that a long poll is waiting when the move comes, as in a real game
 
-Play = Callable[[Match, Connection, list[Connection]], Awaitable[None]]
+Play = Callable[[Match, Connection, list[Connection], float], Awaitable[None]]
 
 
 async def by_stream(
-    match: Match, http: Connection, ears: list[Connection], with_game: bool = False
+    match: Match, http: Connection, ears: list[Connection], think: float, with_game: bool = False
 ) -> None:
     for seat, ear in enumerate(ears):
         query = f"after={match.game['version']}" + "&with_game=true" * with_game
@@ -30,7 +32,7 @@ async def by_stream(
         ear.writer.write(f"GET {match.path}/stream?{query} HTTP/1.1\r\n{head}".encode())
         await ear.reader.readuntil(b"\n\n")
     while match.game["status"] != "finished":
-        await asyncio.sleep(THINK_SECONDS)
+        await asyncio.sleep(think)
         while not await match.step(http):  # without the game, a player fetches it for their turn
             pass
         for ear in ears:
@@ -41,25 +43,25 @@ async def by_stream(
                 match.game = game if game["you"]["legal_moves"] else match.game
 
 
-async def by_poll(match: Match, http: Connection, ears: list[Connection]) -> None:
+async def by_poll(match: Match, http: Connection, ears: list[Connection], think: float) -> None:
     while match.game["status"] != "finished":
         path = f"{match.path}/events?wait=30&after={match.game['version']}"
         polls = asyncio.gather(
             *(e.send("poll", path, None, match.tokens[s]) for s, e in enumerate(ears))
         )
-        await asyncio.sleep(THINK_SECONDS)
+        await asyncio.sleep(max(think, SETTLE_SECONDS))
         await match.step(http)
         games = [page["game"] for page in await polls]
         match.game = games[match.game.get("turn", {}).get("seat", 0)]
 
 
-async def cpu_a_move(instance: Instance, play: Play, seed: int) -> float:
+async def cpu_a_move(instance: Instance, play: Play, seed: int, think: float) -> float:
     async def game() -> int:
         async with AsyncExitStack() as stack:
             http, *ears = [
                 await stack.enter_async_context(Connection(instance.port)) for _ in range(3)
             ]
-            await play(await Match.create(http, seed=str(seed)), http, ears)
+            await play(await Match.create(http, seed=str(seed)), http, ears, think)
             return len(http.seconds["move"])
 
     before = worker_cpu(instance)
@@ -68,10 +70,10 @@ async def cpu_a_move(instance: Instance, play: Play, seed: int) -> float:
 
 
 async def side_by_side(
-    instances: list[Instance], plays: tuple[Play, Play], seed: int
+    instances: list[Instance], plays: tuple[Play, Play], seed: int, think: float
 ) -> list[float]:
     """At the same time and on the same core, so that the machine's drift hits both alike."""
-    return await asyncio.gather(*map(partial(cpu_a_move, seed=seed), instances, plays))
+    return await asyncio.gather(*map(partial(cpu_a_move, seed=seed, think=think), instances, plays))
 
 
 def unpack_release(folder: Path) -> dict[str, str]:
@@ -94,14 +96,13 @@ def main() -> None:
         sides = [stack.enter_context(running(env=env)), stack.enter_context(running())]
         for side in sides:
             stack.enter_context(own_core(*side))
-        for name, plays in ways.items():
+        for (pace, think), (name, plays) in product(PACES.items(), ways.items()):
             runs = []
             for seed in range(REPEATS):
-                old, new = asyncio.run(side_by_side([side[0] for side in sides], plays, seed))
+                old, new = asyncio.run(
+                    side_by_side([side[0] for side in sides], plays, seed, think)
+                )
                 runs.append((old, new, new / old))
             old, new, ratio = map(median, zip(*runs, strict=True))
             spread = f"{min(run[2] for run in runs):.2f} to {max(run[2] for run in runs):.2f}"
-            print(
-                f"{name}: {ratio:.2f} x the release ({spread}; {new:.0f} against {old:.0f} us)",
-                flush=True,
-            )
+            print(f"{name}, {pace}: {ratio:.2f} x ({spread}; {new:.0f} against {old:.0f} us)")

@@ -38,6 +38,18 @@ def test_a_generated_typescript_client_compiles_strictly_and_plays_a_game(follow
     assert "WARN" not in printed
 
 
+@pytest.mark.parametrize(("tool", "example"), [("go", "play.go"), ("javac", "Play.java")])
+def test_a_compiled_client_plays_a_game_as_a_guest(follow, tool, example):
+    program(tool)
+    assert re.search("Winner: (Ada|Bot 1)\n", follow(example))
+
+
+def test_a_csharp_client_is_generated(follow, tmp_path):
+    program("java")
+    follow("-g csharp")
+    assert "QuickMatchAsync" in next(tmp_path.rglob("GamesApi.cs")).read_text()
+
+
 @pytest.mark.parametrize(
     ("generator", "suffix"), [("kotlin", "kt"), ("swift6", "swift"), ("dart", "dart")]
 )

@@ -95,11 +95,12 @@ class Match:
         return self
 
     @contextmanager
-    def stream(self, headers=(), **params):
+    def stream(self, headers=(), seat=None, **params):
         """The stream's frames: each a dict of its fields, with a comment under ''."""
-        request = self.api.http.stream(
-            "GET", f"{self.path}/stream", params=params, headers=dict(headers)
+        headers = dict(headers) | (
+            {} if seat is None else {"Authorization": f"Bearer {self.tokens[seat]}"}
         )
+        request = self.api.http.stream("GET", f"{self.path}/stream", params=params, headers=headers)
         with request as response:
             assert response.status_code == 200
             yield _frames(response.iter_lines())
@@ -112,7 +113,10 @@ def _frames(lines):
             name, _, value = line.partition(": ")
             frame[name] = json.loads(value) if name == "data" else value
         else:
-            if "data" in frame:
+            if "event" in frame:
+                contract.validator("#/components/schemas/Game").validate(frame["data"])
+                assert (frame["event"], "id" in frame) == ("game", False)
+            elif "data" in frame:
                 contract.validator("#/components/schemas/GameEvent").validate(frame["data"])
                 assert frame["id"] == str(frame["data"]["seq"])
             yield frame

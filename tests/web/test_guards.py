@@ -35,7 +35,7 @@ def test_a_guesser_cannot_tell_a_hit_from_a_miss_but_players_go_on(make_api):
     ok(match.post(0, "draw"))
 
 
-def test_a_move_makes_two_round_trips_whatever_the_limits(api, backend):
+def test_a_move_makes_one_round_trip_whatever_the_limits(api, backend):
     match = api.dealt()
     with backend.client.monitor() as monitor:
         ok(match.post(0, "draw", key="k" * 16))
@@ -43,7 +43,7 @@ def test_a_move_makes_two_round_trips_whatever_the_limits(api, backend):
         sent = []
         while not (seen := monitor.next_command())["command"].startswith("EXISTS"):
             sent += [seen["command"].split()[0]] * (seen["client_type"] != "lua")
-    assert sent == ["EVALSHA", "EVALSHA"]
+    assert sent == ["EVALSHA"]
 
 
 def test_the_default_limit_leaves_room_for_a_classroom(api):

@@ -96,4 +96,7 @@ def test_every_card_has_its_own_cacheable_picture_that_needs_no_font(api):
         assert "max-age" in response.headers["Cache-Control"]
         assert api.get(path, headers={"If-None-Match": response.headers["ETag"]}).status_code == 304
     assert len(pictures) == 53
+    assert api.get("/v1/cards/th.svg").text == api.get("/v1/cards/10-of-hearts.svg").text
+    for accept in ("image/svg+xml", "application/octet-stream"):
+        assert api.get(path, headers={"Accept": accept}).headers["Content-Type"] == accept
     assert code(api.get("/v1/cards/joker.svg")) == "not_found"

@@ -137,3 +137,13 @@ def test_ranges_conditions_and_challenges_follow_their_standards(api):
     match = api.create()
     assert api.get(match.path, token="x").headers["WWW-Authenticate"].endswith('"invalid_token"')
     assert "error" not in match.post(None, "deal").headers["WWW-Authenticate"]
+
+
+def test_a_legal_move_can_be_sent_to_its_own_operation_as_it_stands(api):
+    match, sent = api.dealt(), set()
+    assert wrong_fields(match.post(0, "draw", {"type": "end_turn"})) == ["type"]
+    while len(sent) < 4:
+        seat, _, body = match.next_request()
+        (move,) = body["moves"]
+        ok(match.post(seat, move["type"].replace("_", "-"), move))
+        sent.add(move["type"])

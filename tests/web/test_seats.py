@@ -21,8 +21,9 @@ def test_creating_admits_the_humans_and_shows_the_game_to_the_first(api):
 def test_no_token_watches_and_a_wrong_one_is_refused(api):
     match, other = api.dealt(), api.dealt()
     assert "you" not in match.game()
+    assert "you" not in ok(match.get(headers={"Authorization": "Bearer "}))
     assert code(match.post(None, "draw", if_version=1)) == "token_required"
-    for header in (f"Bearer {other.tokens[0]}", "Bearer", f"Basic {match.tokens[0]}"):
+    for header in (f"Bearer {other.tokens[0]}", f"Basic {match.tokens[0]}"):
         assert code(match.get(headers={"Authorization": header})) == "invalid_token"
     assert ok(match.get(headers={"Authorization": f"bearer {match.tokens[1]}"}))["you"]["seat"] == 1
 

@@ -40,11 +40,15 @@ def read_body(request: Request) -> tuple[Any, bytes]:
     return _parsed(_read_bytes(request))
 
 
-def loader(schema: Schema) -> Callable[[Request], tuple[Any, bytes]]:
+def loader(schema: Schema, move_type: str = "") -> Callable[[Request], tuple[Any, bytes]]:
     """Like `read_body`, with the value loaded by `schema`. Callers must not alter that value."""
 
     def load(data: bytes) -> tuple[Any, bytes]:
         value, canonical = _parsed(data)
+        # An entry of `legal_moves` may be sent as it stands.
+        sent_type = value.pop("type", None) if move_type and isinstance(value, dict) else None
+        if sent_type and str(sent_type).strip().lower() != move_type:
+            raise InvalidRequest(("type", f"Must be {move_type} here. makeMoves takes any."))
         return validated(schema, value), canonical
 
     remembered = lru_cache(maxsize=1024)(load)  # there are only so many ways to play one card

@@ -51,9 +51,12 @@ def identify(request: Request, token: Token) -> Caller:
 
 
 def bearer_token(request: Request) -> str | None:
-    """A header that is not a bearer token is a wrong token, not a missing one."""
-    header: str | None = request.environ.get("HTTP_AUTHORIZATION")
-    if header is None:
+    """A header that is not a bearer token is a wrong token, not a missing one.
+
+    An empty one is none, which is how some generated clients send a spectator's requests.
+    """
+    header: str = request.environ.get("HTTP_AUTHORIZATION", "")
+    if header.strip().lower() in ("", "bearer"):
         return None
     scheme, _, token = header.partition(" ")
     return token.strip() if scheme.lower() == "bearer" else ""

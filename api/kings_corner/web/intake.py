@@ -20,10 +20,16 @@ ApiKey = bool | Literal["for newcomers"]  # whose players need one only if they 
 
 
 def checking(
-    view: View, body: Schema | None, query: Schema | None, token: Token, limit: str, api_key: ApiKey
+    view: View,
+    body: Schema | None,
+    query: Schema | None,
+    token: Token,
+    limit: str,
+    api_key: ApiKey,
+    move_type: str = "",
 ) -> View:
     """Wrap a view as `Operations.operation` describes."""
-    load_body = loader(body or NoFields())
+    load_body = loader(body or NoFields(), move_type)
 
     @wraps(view)
     def queued(**named: Any) -> flask.Response:

@@ -17,7 +17,10 @@ _IN_PATH = {
     "game_id": ("The game's `id`, in any case and with any hyphens.", "7m3kq9x2ht4c"),
     "player_id": ("The player's `id`.", "c5r8w1zd"),
     "user_id": ("A JWT's `sub`, or a guest's ID. Percent-encode it.", "auth0|5f7c"),
-    "name": ("Such as `10-of-hearts`, or `back`.", "ace-of-diamonds"),
+    "name": (
+        "Such as `10-of-hearts` or `back`, or a code such as `10H`. Ad blockers hide `AD`.",
+        "ace-of-diamonds",
+    ),
 }
 _SECURITY: dict[Token, list[dict[str, list[str]]]] = {
     "none": [],
@@ -76,6 +79,7 @@ class Operations(Blueprint):  # type: ignore[misc]
         limit: str = "",
         api_key: ApiKey = False,
         keyed: bool = True,
+        move_type: str = "",
         errors: Iterable[int] = (),
         parameters: Iterable[str] = (),
         **doc: Any,
@@ -85,7 +89,7 @@ class Operations(Blueprint):  # type: ignore[misc]
         The view gets the Caller, the loaded `body` if there is one, and the `query` fields and
         other path parameters by name. `limit` is the kind of rate limit that it spends. `errors`
         adds to the statuses that follow from the other arguments. A POST that stores nothing is
-        not `keyed`.
+        not `keyed`. One that makes a single move takes that `move_type` as `type` in its body.
         """
         is_change = "<game_id>" in path and method != "GET"
         if is_change:
@@ -112,7 +116,7 @@ class Operations(Blueprint):  # type: ignore[misc]
             doc["requestBody"] = {"required": True, **_json(body)}
         routed = self.plain(method, path, status=status, errors=statuses, **doc)
         schemas = body() if body else None, query() if query else None
-        return lambda view: routed(checking(view, *schemas, token, limit, api_key))
+        return lambda view: routed(checking(view, *schemas, token, limit, api_key, move_type))
 
 
 def _json(schema: type[Schema]) -> dict[str, Any]:

@@ -2,52 +2,53 @@
 
 import re
 import time
+from collections.abc import Iterable
 from functools import cache
 from random import randbytes
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
 
 import flask
 from prometheus_client import Counter, Histogram
 
 from kings_corner import metrics
 from kings_corner.logs import log_request
-from kings_corner.web.callers import this_request
 
 _REQUEST_ID = re.compile(r"[A-Za-z0-9._-]{8,64}")
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 
 
 def track_requests(app: flask.Flask) -> None:
-    app.before_request(_begin)
-    app.after_request(_end)
+    """Around the whole app, which costs less than two of Flask's hooks."""
+    inner = app.wsgi_app
+
+    def tracked(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        given, began = environ.get("HTTP_X_REQUEST_ID", ""), time.perf_counter()
+        request_id = given if given and _REQUEST_ID.fullmatch(given) else randbytes(8).hex()
+        environ["kings.facts"] = {"request_id": request_id}
+
+        def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
+            if "Cache-Control" not in dict(headers):
+                headers.append(("Cache-Control", "no-store"))
+            headers += ("X-Request-ID", request_id), ("X-Content-Type-Options", "nosniff")
+            _record(environ, int(status[:3]), time.perf_counter() - began)
+            return start_response(status, headers, exc_info)
+
+        return inner(environ, start)
+
+    app.wsgi_app = tracked  # type: ignore[method-assign]
 
 
-def _begin() -> None:
-    environ = flask.request.environ
-    given = environ.get("HTTP_X_REQUEST_ID", "")
-    request_id = given if _REQUEST_ID.fullmatch(given) else randbytes(8).hex()
-    environ["kings.facts"] = {"request_id": request_id}
-    environ["kings.began"] = time.perf_counter()
-
-
-def _end(response: flask.Response) -> flask.Response:
-    request = this_request()
-    environ, status = request.environ, response.status_code
-    facts, seconds = environ["kings.facts"], time.perf_counter() - environ["kings.began"]
+def _record(environ: WSGIEnvironment, status: int, seconds: float) -> None:
+    request = environ["werkzeug.request"]
     # The pattern, never the path or query: clients put secrets there, and labels must be few.
     route = request.url_rule.rule if request.url_rule else "unmatched"
     method = request.method if request.method in _METHODS else "OTHER"
-
-    response.headers.add("X-Request-ID", facts["request_id"])
-    response.headers.add("X-Content-Type-Options", "nosniff")
-    if "Cache-Control" not in response.headers:
-        response.headers.add("Cache-Control", "no-store")
-
     count, duration = _series(method, route, status)
     count.inc()
     duration.observe(seconds)
-    facts.update(method=method, route=route, status=status, ms=round(1000 * seconds, 2))
-    log_request({**facts, "client": request.remote_addr})
-    return response
+    facts = {"method": method, "route": route, "status": status, "ms": round(1000 * seconds, 2)}
+    log_request(environ["kings.facts"] | facts | {"client": request.remote_addr})
 
 
 @cache

@@ -1,6 +1,6 @@
 from flask import Response, request
 
-from kings_corner.rules.cards import COLOR, DECK, RANK, RANK_NAMES, SUIT_NAMES
+from kings_corner.rules.cards import COLOR, DECK, RANK, RANK_NAMES, SUIT_NAMES, parse_card
 from kings_corner.rules.refusal import Refusal
 from kings_corner.web import card_art
 from kings_corner.web.operations import Operations
@@ -13,11 +13,10 @@ cards = Operations("cards", "The deck, and a picture of every card.")
 _BY_NAME = {f"{RANK_NAMES[RANK[card] - 1]}-of-{SUIT_NAMES[card[-1]]}": card for card in DECK}
 _CACHE_SECONDS = 7 * 24 * 3600
 _UNCHANGED = {304: {"description": "It still has the ETag given in `If-None-Match`."}}
-_SVG = {
-    "content": {
-        "image/svg+xml": {"schema": {"type": "string", "format": "binary"}, "example": "<svg/>"}
-    }
-}
+# The second is for generated clients that know no image types.
+_PICTURE_TYPES = "image/svg+xml", "application/octet-stream"
+_PICTURE = {"schema": {"type": "string", "format": "binary"}, "example": "<svg/>"}
+_SVG = {"content": dict.fromkeys(_PICTURE_TYPES, _PICTURE)}
 
 
 @cards.plain("GET", "/v1/cards", answer=CardList, responses=_UNCHANGED)
@@ -45,10 +44,13 @@ def get_card_image(name: str) -> Response:
 
     An SVG, five wide by seven high, that needs no font and may be cached for a week.
     """
-    if name != "back" and name not in _BY_NAME:
-        raise Refusal("not_found", "There is no such card. Names are like ace-of-diamonds.svg.")
-    svg = card_art.back() if name == "back" else card_art.face(_BY_NAME[name])
-    return _cacheable(Response(svg, content_type="image/svg+xml"))
+    card = _BY_NAME.get(name) or parse_card(name)
+    if name != "back" and not card:
+        raise Refusal("not_found", "There is no such card. Try ace-of-diamonds.svg, or AD.svg.")
+    kind = request.accept_mimetypes.best_match(_PICTURE_TYPES, _PICTURE_TYPES[0])
+    response = Response(card_art.face(card) if card else card_art.back(), content_type=kind)
+    response.vary.add("Accept")
+    return _cacheable(response)
 
 
 def _cacheable(response: Response) -> Response:

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from flask import Response
 from marshmallow import Schema
 
-from kings_corner.rules.moves import DRAW, END_TURN, Move
+from kings_corner.rules.moves import DRAW, END_TURN, MOVE_TYPES, Move
 from kings_corner.service import playing
 from kings_corner.service.identity import Caller
 from kings_corner.service.tables import Outcome
@@ -19,7 +19,15 @@ moves = Operations("moves", "Deal and take turns. Bots move within the request b
 
 
 def _move(name: str, body: type[Schema] | None = None) -> Callable[[View], View]:
-    return moves.operation("POST", f"{GAME}/{name}", body=body, answer=MoveResult, token="required")
+    kind = name.replace("-", "_")
+    return moves.operation(
+        "POST",
+        f"{GAME}/{name}",
+        body=body,
+        answer=MoveResult,
+        token="required",
+        move_type=kind if kind in MOVE_TYPES else "",
+    )
 
 
 @_move("deal", DealOptions)

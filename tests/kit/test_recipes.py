@@ -1,0 +1,87 @@
+"""The manual's stream recipe, behind the manual's nginx."""
+
+import json
+import re
+import shutil
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+
+import httpx
+
+from tests.support.client import ok
+from tests.support.redis_servers import free_port
+from tests.support.tools import ROOT, eventually, program
+
+
+def block(page, language):
+    return re.search(f"```{language}\n(.*?)```", (ROOT / page).read_text(), re.S)[1]
+
+
+@contextmanager
+def running(*command, **options):
+    with subprocess.Popen(list(map(str, command)), text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def nginx(instance, folder):
+    port = free_port()
+    site = block("docs/operations.md", "nginx").replace(":8000", f":{instance.port}")
+    site = site.replace("8080", f"127.0.0.1:{port}")
+    kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+    paths = "".join(f"{kind}_temp_path {folder}/{kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}}"
+        f"http {{ access_log {folder}/access.log; {paths} {site} }}"
+    )
+
+    def is_up():
+        with suppress(httpx.TransportError):
+            return httpx.get(f"http://127.0.0.1:{port}/healthz", trust_env=False).is_success
+
+    with running(program("nginx"), "-c", folder / "nginx.conf", "-e", folder / "error.log"):
+        eventually(is_up)
+        yield f"http://127.0.0.1:{port}"
+
+
+def test_the_recipe_misses_nothing_across_a_502_and_a_silent_stream(single, serve, tmp_path):
+    instance, elsewhere = serve(redis_url=single.url), serve(redis_url=single.url)
+    match = elsewhere.api.dealt()
+    game, heard = match.game(), tmp_path / "heard"
+    shutil.copy(ROOT / "api/kings_corner/web/static/play/stream.js", tmp_path)
+    (tmp_path / "package.json").write_text('{"type": "module"}')
+
+    def changes():
+        return [json.loads(line) for line in heard.read_text().splitlines()]
+
+    def move_is_heard():
+        version = match.step()["game"]["version"]
+        eventually(lambda: changes() and changes()[-1][1]["version"] == version)
+        assert changes()[-1][1] == match.game(1)
+
+    with nginx(instance, tmp_path) as url, heard.open("w") as output:
+        (tmp_path / "app.js").write_text(
+            f"const api = '{url}/v1', token = '{match.tokens[1]}', game = {json.dumps(game)};\n"
+            "const show = (...change) => console.log(JSON.stringify(change));\n"
+            + block("docs/sync.md", "js").replace("token,", "token, silence: 2000,")
+        )
+        with running(program("node"), tmp_path / "app.js", stdout=output) as app:
+            move_is_heard()
+            instance.stop(signal.SIGKILL)
+            match.step()
+            eventually(lambda: '" 502 ' in (tmp_path / "access.log").read_text())
+            instance.start()
+            move_is_heard()
+            (worker,) = instance.workers
+            worker.suspend()
+            eventually(lambda: '" 499 ' in (tmp_path / "access.log").read_text())
+            worker.resume()
+            move_is_heard()
+            ok(match.post(0, "resign"))
+            ok(match.post(1, "rematch"))
+            assert app.wait(20) == 0
+    assert [event for events, _ in changes() for event in events] == match.log()[game["version"] :]

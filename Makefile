@@ -11,7 +11,7 @@ run: .venv/has-service $(REDIS)
 	@exec $(BIN)/kings-corner serve $(ARGS)
 
 test: .venv/has-test $(REDIS)
-	$(BIN)/pytest -n 2 --dist loadfile --ignore tests/kit $(ARGS)
+	$(BIN)/pytest -n 5 --dist loadfile --ignore tests/kit $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

@@ -1,9 +1,13 @@
 from contextlib import closing
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.kit.shell import ADMIN_KEY
 from tests.support.instance import Instance
+from tests.support.tools import program
+
+pytest.register_assert_rewrite("tests.kit.browsing")
 
 
 @pytest.fixture(scope="module")
@@ -13,3 +17,35 @@ def instance(single, tmp_path_factory):
         Instance(folder, redis_url=single.url, rate_limit="off", admin_keys=ADMIN_KEY)
     ) as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser, instance, owned):
+    """Opens a page on a phone of its own. Any script error or CSP report fails the test."""
+    trouble = []
+
+    def open_page(match=None, seat=None, url=instance.url, path=None, **device):
+        phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, **device}
+        context = owned(browser.new_context(base_url=url, **phone))
+        context.on("weberror", lambda error: trouble.append(str(error.error.stack)))
+        context.on("console", lambda m: "Failed to load" in m.text or trouble.append(m.text))
+        context.on("request", lambda r: r.url.startswith((url, "data:")) or trouble.append(r.url))
+        context.set_default_timeout(20_000)
+        page = context.new_page()
+        if seat is not None:
+            token = match.tokens[seat]
+            name = "guest" if token.startswith("kcg_") else f"token:{match.id}"
+            page.goto("/healthz")
+            page.evaluate("([name, token]) => localStorage[name] = token", [f"kings:{name}", token])
+        page.goto(path or (f"/play?game={match.id}" if match else "/"))
+        return page
+
+    yield open_page
+    assert trouble == []

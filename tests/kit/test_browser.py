@@ -1,219 +1,300 @@
-"""/play in real Chromium."""
+"""/play: the screens, and a game from start to end."""
 
+import json
 import re
-import signal
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support.client import QUICK_WIN, Match, ok, stacked, won
-from tests.support.tools import program
+from tests.kit.browsing import card, check, first_move, moved, named, place, says, settled
+from tests.support.client import GOING_OUT, QUICK_WIN, Match, ok, stacked
+from tests.support.users import User
 
 MARKUP = '<img src=x onerror="alert(1)"><b>Bo'
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-expect.set_options(timeout=20_000)
+TUCKING = stacked("7D 9C 4C 2C 2D 2H 2S", "QD QH QS QC JD JH JS", sides="5H 6C AC AD", stock="10H")
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+def match_of(instance, page, *others):
+    page.wait_for_url(re.compile("game="))
+    tokens = [each.evaluate("localStorage['kings:guest']") for each in (page, *others)]
+    return Match(instance.api, page.url.rpartition("=")[2], dict(enumerate(tokens)))
 
 
-@pytest.fixture
-def visit(browser, instance, owned):
-    """Opens a page in a browser profile of its own. Any script error or CSP report fails."""
-    trouble = []
-
-    def open_page(match=None, seat=None, url=instance.url, **device):
-        page = owned(browser.new_context(base_url=url, **device)).new_page()
-        page.on("pageerror", lambda error: trouble.append(str(error)))
-        page.on("console", lambda m: "Failed to load" in m.text or trouble.append(m.text))
-        page.on("request", lambda r: r.url.startswith((url, "data:")) or trouble.append(r.url))
-        if seat is not None:
-            page.add_init_script(
-                f"localStorage['kings:token:{match.id}'] ??= '{match.tokens[seat]}'"
-            )
-        page.goto(f"/play?game={match.id}" if match else "/")
-        return page
-
-    yield open_page
-    assert trouble == []
-
-
-def named(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def settled(page, match):
-    version = match.game()["version"]
-    expect(page.locator(f'.table[aria-busy="false"][data-version="{version}"]')).to_be_visible()
-
-
-def moved(page, match, gesture):
-    with page.expect_response(re.compile("/moves")) as answer:
-        gesture()
-    assert answer.value.ok
+def test_one_tap_starts_a_game_that_is_there_the_next_day(visit, instance):
+    page = visit()
+    check(page, "home")
+    named(page, "Play a bot").tap()
+    match = match_of(instance, page)
+    says(page, "First tap the stock to draw")
+    check(page, "table")
+    assert match.game()["rules"]["undo"]
+    for opener, title in (
+        ("One round · Rules", "How to play"),
+        ("Log", "dealt round 1"),
+        ("Menu", "Resign"),
+    ):
+        named(page, opener).tap()
+        says(page, title)
+        check(page, title.split()[0].lower())
+        named(page, "Close").tap()
+    page.goto("/play")
+    says(page, "Your turn")
+    check(page, "my-games")
+    page.get_by_role("link", name="Bot 1").tap()
     settled(page, match)
 
 
-def first_move(page, match, press):
-    """Draw, or play what the page says can be played, or end the turn."""
-    settled(page, match)
-    if page.locator(".stock.lit").count():
-        target = page.locator(".stock")
-    elif (movable := page.locator(".movable")).count():
-        press(movable.first)
-        target = page.locator(".pile.lit").first
-    else:
-        target = named(page, "End turn")
-    moved(page, match, lambda: press(target))
-
-
-def test_two_browsers_play_each_other_to_the_end_and_markup_stays_text(visit, instance):
-    host = visit()
-    host.get_by_label("Your name").fill(MARKUP)
-    host.get_by_label("Second seat").select_option("friend")
-    host.get_by_label("Friends join by").select_option("yes")
-    host.get_by_text("House rules").click()
-    host.get_by_label("Scoring").select_option("chips")
-    host.get_by_label("Most rounds").fill("1")
-    named(host, "Start").click()
-    link = host.get_by_label("Invite with this link").input_value()
-    match = Match(instance.api, link.rpartition("=")[2], {})
-
-    guest = visit(**PHONE)
-    guest.get_by_role("link", name=MARKUP).tap()
-    expect(guest).to_have_url(link)
-    guest.get_by_label("Your name").fill("Cy")
-    named(guest, "Join").tap()
-    expect(named(guest, "Leave")).to_be_visible()
+def test_two_friends_play_to_the_end_and_again_and_markup_stays_text(visit, instance):
+    host = visit(reduced_motion="reduce")
+    named(host, "Play with friends").click()
+    host.wait_for_url(re.compile("game="))
+    says(host, "Send your friends the link")
+    check(host, "waiting")
+    guest = visit(path=host.get_by_label("Link to send").input_value())
+    guest.get_by_label("Your name").fill(MARKUP)
+    check(guest, "joining")
+    named(guest, "Join").click()
+    says(guest, "Waiting for Player 1 to deal")
+    expect(named(guest, "Deal")).to_have_count(0)
+    says(host, MARKUP)
     named(host, "Deal").click()
-    expect(guest.locator(".hand img")).to_have_count(7)
-    watcher = visit(match)
-
-    players = [(host, lambda target: target.click()), (guest, lambda target: target.tap())]
-    while turn := match.game().get("turn"):
-        page, press = players[turn["seat"]]
-        first_move(page, match, press)
-
-    game = match.game()
-    for page in (host, guest, watcher):
-        winner = game["players"][game["winners"][0]]["name"]
-        expect(page.locator(".result h2")).to_have_text(f"{winner} won the game")
-        expect(page.locator(".result")).to_contain_text(MARKUP)
-        assert page.locator('img[src="x"]').count() == 0
-        assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
-    assert watcher.locator(".hand").count() == 0
-    assert game["rules"]["scoring"] == "chips"
-
-    named(guest, "Rematch").tap()
-    named(host, "Join the rematch").click()
-    named(guest, "Deal").tap()
-    expect(host.locator(".hand img")).to_have_count(7)
-
-
-def test_a_game_against_a_bot_starts_at_once_and_a_bad_rule_is_explained(visit):
-    page = visit()
-    page.get_by_label("Turn clock").select_option("120")
-    page.get_by_text("House rules").click()
-    page.get_by_label("Most rounds").fill("101")
-    named(page, "Start").click()
-    expect(page.get_by_role("alert")).to_contain_text("from 1 to 100")
-    page.get_by_label("Most rounds").fill("2")
-    named(page, "Start").click()
-    expect(page.locator(".clock")).to_have_text(re.compile(r"^1:5\d$"))
-    page.on("dialog", lambda dialog: dialog.accept())
-    named(page, "Resign").click()
-    expect(page.locator(".result h2")).to_have_text("Bot 1 won the game")
-
-
-def test_targets_light_up_and_refusals_are_the_servers(visit, instance):
-    deck = stacked("4C 9C 9D 9H 9S 2C 2D", "QD QH QS QC JD JH JS", sides="5H 6C 5D AD", stock="2H")
-    match = instance.api.dealt(deck=deck)
-    page = visit(match, 0)
-    named(page, "End turn").click()
-    expect(page.get_by_role("alert")).to_have_text("Draw a card first.")
-    first_move(page, match, lambda target: target.click())
-    named(page, "4 of clubs").click()
-    assert [lit.get_attribute("data-key") for lit in page.locator(".lit").all()] == [
-        "north",
-        "south",
-    ]
-    page.locator(".east").click()
-    expect(page.get_by_role("alert")).to_have_text("4C does not fit on 6C: it needs a red 5.")
-    settled(page, match)
-    page.locator(".south").click()
-    moved(page, match, page.locator(".east.lit").click)
-    expect(page.locator(".south")).to_have_accessible_name("south: empty")
-
-
-def test_the_keyboard_and_hints_play_a_round_and_deal_the_next(visit, instance):
-    match = instance.api.dealt(deck=QUICK_WIN, rules={"max_rounds": 2})
-    page = visit(match, 0)
-    settled(page, match)
-    moved(page, match, lambda: page.keyboard.press("d"))
-    page.keyboard.press("h")
-    expect(page.get_by_role("alert")).to_have_text("Play the 9 of hearts on north.")
-    settled(page, match)
-    page.keyboard.press("Escape")
-    page.keyboard.press("ArrowRight")
+    match, pages = match_of(instance, host, guest), (host, guest)
+    says(host, "Your turn")
     for _ in range(8):
-        page.keyboard.press("Enter")
-        moved(page, match, lambda: page.keyboard.press("Enter"))
-    expect(page.locator(".result h2")).to_have_text("Player 1 won round 1")
-    page.keyboard.press("Enter")
-    expect(page.locator(".table h1")).to_have_text("Round 2")
+        if turn := match.game().get("turn"):
+            first_move(pages[turn["seat"]], match)
+    match.play_out()
+    for page in pages:
+        page.reload()
+        says(page, "won the game")
+        named(page, "Continue").click()
+    assert host.locator("img[src=x], b:text-is('Bo')").count() == 0
+    named(host, "Rematch").click()
+    says(host, "to accept")
+    says(guest, "There is a rematch for you")
+    named(guest, "Join the rematch").click()
+    guest.wait_for_url(host.url)
 
 
-def test_an_opponents_moves_appear_one_at_a_time(visit, instance):
-    match = instance.api.dealt([{}, {}], QUICK_WIN)
-    page = visit(match, 1)
-    settled(page, match)
-    page.evaluate("""() => {
-      window.tops = new Set();
-      const note = () => tops.add(document.querySelector(".north img:last-child").alt);
-      new MutationObserver(note).observe(document.getElementById("screen"), { childList: true });
-    }""")
-    ok(match.post(0, "draw"))
-    ok(match.post(0, "moves", {"moves": [{"type": "play", "card": c} for c in ("9H", "8S", "7H")]}))
-    settled(page, match)
-    assert page.evaluate("[...tops]")[-3:] == ["9 of hearts", "8 of spades", "7 of hearts"]
+def test_play_now_finds_the_other_and_can_be_cancelled(visit):
+    first, second = visit(), visit()
+    for cancelling in (True, False):
+        named(first, "Play now").tap()
+        says(first, "Finding an opponent")
+        check(first, "finding")
+        if cancelling:
+            named(first, "Cancel").tap()
+    named(second, "Play now").tap()
+    for page in (first, second):
+        expect(page.locator(".held")).to_have_count(7)
 
 
-def test_a_reload_a_lost_answer_and_a_restart_all_resume(visit, serve, single):
-    server = serve(redis_url=single.url)
-    match = server.api.dealt(deck=QUICK_WIN)
-    page = visit(match, 0, url=server.url)
-    settled(page, match)
-    page.route("**/moves?*", lambda route: (route.fetch(), route.abort()), times=1)
-    moved(page, match, page.locator(".stock").click)
-    expect(page.get_by_role("alert")).to_be_hidden()
-    page.reload()
-    expect(page.locator(".hand img")).to_have_count(8)
-
-    server.stop(signal.SIGKILL)
-    expect(page.get_by_text("Reconnecting")).to_be_visible()
-    server.start()
-    ok(match.via(server.api).post(0, "play", {"card": "9H"}))
-    expect(page.locator(".hand img")).to_have_count(7)
-    expect(page.get_by_text("Reconnecting")).to_be_hidden()
-
-
-def test_a_deleted_game_says_so(visit, instance):
-    match = won(instance.api)
-    page = visit(match, 1)
-    settled(page, match)
-    ok(match.delete(0))
-    expect(page.get_by_text("There is no such game.")).to_be_visible()
-
-
-def test_the_docs_page_can_call_the_api(visit):
+@pytest.mark.parametrize("preset", ["Classic", "Pagat"])
+def test_the_form_shows_the_real_defaults_and_cannot_contradict_itself(visit, instance, preset):
     page = visit()
-    page.goto("/docs#/games/createGame")
-    page.get_by_role("button", name="Try it out").click()
-    with page.expect_response(re.compile("/v1/games$")) as answer:
-        page.get_by_role("button", name="Execute").click()
-    assert answer.value.status == 201
-    assert "x-api-key" not in answer.value.request.headers  # nor any other optional example
+    page.get_by_text("Settings and house rules").click()
+    page.get_by_label("Forgetting to draw").select_option(label="You lose the turn")
+    page.get_by_label("Play to").select_option(label="50 points")
+    page.get_by_label("Version").select_option(label=preset)
+    page.get_by_label("Scoring").select_option(label="Chips")
+    page.get_by_label("Bots").select_option(label="5")
+    expect(page.get_by_label("Play to")).to_have_count(0)
+    expect(page.get_by_label("Rounds").locator("option:checked")).to_have_text("10")
+    check(page, "settings")
+    named(page, "Play a bot").click()
+    game = match_of(instance, page).game()
+    rules = {"preset": preset.lower(), "scoring": "chips", "undo": True}
+    rules |= {"missed_draw": "lose_turn"} if preset == "Classic" else {}
+    assert (game["rules"], len(game["players"])) == (
+        instance.api.create(rules=rules).game()["rules"],
+        6,
+    )
+
+
+def test_open_games_show_their_clock_and_rules_in_pages(visit, instance):
+    matches = [
+        instance.api.create(
+            [{"name": f"Host {n}"}], listed=True, turn_seconds=60, rules={"tuck": True}
+        )
+        for n in range(7)
+    ]
+    page = visit()
+    says(page, "1 minute a turn · Tucking: yes")
+    expect(page.get_by_text("Host 0")).to_have_count(0)
+    named(page, "More open games").click()
+    says(page, "Host 0")
+    for match in matches:
+        ok(match.delete(0))
+
+
+def test_the_table_fits_with_24_cards(visit, instance):
+    rules = {"preset": "pagat", "undo": True, "first_player": "high_card", "target_score": 100}
+    match = instance.api.dealt(rules=rules, turn_seconds=600)
+    while len(match.game(0)["you"]["hand"]) < 24 or match.game()["turn"]["seat"]:
+        ok(match.post(match.game()["turn"]["seat"], "end-turn"))
+    page = visit(match, 0)
+    says(page, "won the cut with the")
+    says(page, "Round 1, to 100")
+    check(page, "24-cards")
+
+
+def test_the_table_fits_six_players_with_long_similar_names(visit, instance):
+    players = [{"name": f"Alexandra Montgomery-Smith {n}"} for n in ("senior", "junior", "junior")]
+    rules = {"scoring": "chips", "undo": True}
+    match = instance.api.dealt(
+        [*players, *[{"bot": "easy"}] * 3], max_players=6, rules=rules, turn_seconds=600
+    )
+    ok(match.post(2, "resign"))
+    page = visit(match, 0)
+    says(page, "Alexan…unior (3) resigned. A bot plays their cards now.")
+    for seat, tag in ((0, "you"), (2, "resigned"), (3, "bot")):
+        expect(page.locator(f'.player[data-seat="{seat}"]')).to_contain_text(tag)
+    check(page, "six-players")
+
+
+def test_cards_are_tapped_dragged_tucked_and_taken_back(visit, instance):
+    match = instance.api.dealt(deck=TUCKING, rules={"tuck": True, "undo": True})
+    page = visit(match, 0)
+    moved(page, match, place(page, "draw").tap)
+    expect(page.locator(".held.drawn")).to_have_accessible_name("10 of hearts, just drawn")
+    card(page, "9C").tap()
+    says(page, "The 9 of clubs fits nowhere.")
+    place(page, "north").tap()
+    says(page, "The 9 of clubs does not fit on the 5 of hearts: it needs a black 4.")
+    moved(page, match, lambda: place(page, "north").drag_to(place(page, "east")))
+    card(page, "7D").tap()
+    expect(page.locator(".pile.tuck")).to_contain_text("tuck under")
+    expect(page.locator(".pile.lit:not(.tuck)")).to_have_attribute("data-place", "north")
+    check(page, "tucking")
+    before = match.game(0)["you"]
+    moved(page, match, place(page, "east").tap)
+    moved(page, match, lambda: card(page, "9C").drag_to(place(page, "north")))
+    says(page, "You played the 9 of clubs on north.")
+    moved(page, match, named(page, "Undo").tap)
+    moved(page, match, lambda: page.keyboard.press("u"))
+    assert match.game(0)["you"] == before
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_cards_travel_unless_motion_is_reduced(visit, instance, motion):
+    match = instance.api.dealt(deck=QUICK_WIN)
+    page = visit(match, 1, reduced_motion=motion)
+    settled(page, match)
+    page.evaluate(
+        "() => { const animate = Element.prototype.animate; window.flown = [];"
+        "Element.prototype.animate = function (...a) {"
+        "flown.push(this.dataset.card); return animate.apply(this, a) } }"
+    )
+    ok(match.post(0, "draw"))
+    ok(match.post(0, "moves", {"moves": GOING_OUT["moves"][:3]}))
+    for name in ("9 of hearts", "8 of spades", "7 of hearts"):
+        page.wait_for_function(
+            f"() => document.querySelector('.talk').textContent.includes('{name}')"
+        )
+    assert ({"9H", "8S", "7H"} <= set(page.evaluate("flown"))) == (motion != "reduce")
+
+
+def test_the_bots_opening_is_shown_and_can_be_skipped(visit, instance):
+    match = instance.api.dealt([*[{"bot": "medium"}] * 3, {}])
+    page = visit(match, 3)
+    named(page, "Skip").click()
+    expect(page.locator('.table[aria-busy="false"]')).to_be_visible(timeout=2000)
+    for _ in range(2):
+        says(page, re.compile(r"3 players went first and played \d+ cards"))
+        page.reload()
+    named(page, "Skip").click()
+    named(page, "OK").click()
+    expect(page.locator(".notice")).to_have_count(0)
+
+
+def test_a_clock_hurries_the_bots(visit, instance):
+    match = instance.api.dealt([*[{"bot": "medium"}] * 3, {}], turn_seconds=10)
+    page = visit(match, 3)
+    says(page, "First tap the stock")
+    assert "timeout" not in str(match.log())
+
+
+def test_a_lost_turn_and_its_penalty_card_stay_in_view(visit, instance):
+    match = instance.api.dealt(deck=QUICK_WIN, rules={"missed_draw": "penalty_card"})
+    page = visit(match, 0)
+    card(page, "9H").tap()
+    moved(page, match, place(page, "north").tap)
+    match.step()
+    page.reload()
+    says(
+        page, "You did not draw first, so you lost your turn. Your penalty card is the 2 of spades."
+    )
+    check(page, "notice")
+
+
+def test_timeouts_are_counted_and_the_third_is_explained(visit, instance):
+    match = instance.api.dealt([{}, {"bot": "easy"}], turn_seconds=5, rules={"preset": "pagat"})
+    page = visit(match, 0)
+    says(page, "You ran out of time (1 of 3). A third time in a row resigns you, and a bot takes")
+    named(page, "Continue").click()
+    for _ in range(2):
+        named(page, "OK").click(delay=600)
+    says(page, "three times in a row, and were resigned")
+
+
+def test_each_player_dismisses_a_result_and_can_open_it_again(visit, instance):
+    match = instance.api.dealt(deck=QUICK_WIN, rules={"scoring": "chips", "chip_ante": 2})
+    winner, loser = visit(match, 0), visit(match, 1)
+    ok(match.post(0, "draw"))
+    ok(match.post(0, "moves", {"moves": GOING_OUT["moves"][:-1]}))
+    settled(winner, match)
+    card(winner, "2S").click()
+    winner.evaluate("() => { onclick = () => setTimeout(() => window.covered = sheet.open, 500) }")
+    place(winner, "north").dblclick()
+    says(winner, "You won round 1")
+    assert winner.evaluate("covered") is False
+    says(winner, "won 3 chips")
+    says(winner, "lost 3 chips")
+    check(winner, "result")
+    named(winner, "Continue").click()
+    named(winner, "Next round").click()
+    says(loser, "The next round has begun")
+    loser.reload()
+    says(loser, "Player 1 won round 1")
+    named(loser, "Continue").click()
+    named(loser, "Menu").click()
+    named(loser, "Scores and past rounds").click()
+    loser.get_by_text("Player 1 won round 1").click()
+    says(loser, "lost 3 chips")
+    check(loser, "scores")
+
+
+def test_a_blocked_round_says_why(visit, instance):
+    match = instance.api.dealt(6, max_players=6, rules={"preset": "pagat"})
+    while turn := match.game().get("turn"):
+        ok(match.post(turn["seat"], "end-turn"))
+    says(visit(match, 0), "The round was blocked: everyone had two turns")
+
+
+def test_an_invitation_is_accepted_from_the_home_screen(visit, instance):
+    match = User(instance.api).create(User(instance.api), max_players=2, auto_deal=True)
+    page = visit(match, 1, path="/play")
+    page.get_by_role("link", name="You are invited").click()
+    named(page, "Accept").click()
+    expect(page.locator(".held")).to_have_count(7)
+
+
+def test_the_docs_page_goes_from_create_to_a_played_card_with_no_id_copied(visit):
+    page = visit(path="/docs", viewport={"width": 1200, "height": 900})
+    says(page, "Authorize with the token that you are given")
+
+    def execute(name, body=None):
+        operation = page.locator(f'.opblock[id$="-{name}"]')
+        operation.get_by_text(name, exact=True).click()
+        if body:
+            operation.locator("textarea").fill(json.dumps(body))
+        with page.expect_response(re.compile("/v1/games")) as answer:
+            operation.get_by_role("button", name="Execute").click()
+        assert answer.value.ok, answer.value.text()
+        assert "x-api-key" not in answer.value.request.headers  # nor any other optional example
+        return answer.value.json()["game"]
+
+    execute("createGame", {"players": [{}, {"bot": "easy"}], "seed": "test"})
+    execute("deal")
+    move = execute("draw")["you"]["legal_moves"][0]
+    assert move["card"] not in execute("play", move)["you"]["hand"]

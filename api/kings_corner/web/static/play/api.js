@@ -1,6 +1,9 @@
-// Requests that survive a bad network: each POST has a key, and is repeated until it is answered.
+// Requests that survive a bad network and a reload, as docs/sync.md describes.
 
 import { sleep } from "./dom.js";
+import { remember, remembered } from "./memory.js";
+
+const RESUME_MS = 10 * 60_000; // after which a request is no longer what its player wants
 
 export class Problem extends Error {
   constructor({ detail, code }) {
@@ -9,44 +12,65 @@ export class Problem extends Error {
   }
 }
 
-export function setOnline(online) {
-  document.getElementById("connection").hidden = online;
-}
-
-// Not crypto.randomUUID, which is missing on plain http: a family's own network, say.
-function freshKey() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
-
 export let clockSkew = 0; // the server's clock minus ours, in ms
 
-export async function request(method, path, { token, body, apiKey } = {}) {
+/** Repeats a request until it is answered. Throws a Problem if the answer is a refusal. */
+export async function request(method, path, { token, body, key } = {}) {
+  const apiKey = remembered("api-key");
   const headers = {
     ...(token && { Authorization: `Bearer ${token}` }),
     ...(apiKey && { "X-API-Key": apiKey }),
-    ...(method === "POST" && { "Idempotency-Key": freshKey() }),
+    ...(key && { "Idempotency-Key": key }),
   };
   let failures = 0;
   for (let pause = 250; ; pause = Math.min(2 * pause, 4000)) {
+    let wait = pause * (0.5 + Math.random());
     try {
-      const signal = AbortSignal.timeout(10_000);
-      const options = { method, headers, body: body && JSON.stringify(body), signal };
+      const options = { method, headers, body: JSON.stringify(body), signal: AbortSignal.timeout(8000) };
       const response = await fetch(`/v1${path}`, options);
-      // A 500 that repeats is a damaged game, not a passing fault.
-      if (response.status < 500 || (response.status === 500 && ++failures > 2)) {
+      // A 500 that repeats is a damaged game, not a temporary failure.
+      const isFinal = response.status === 500 ? ++failures > 2 : response.status < 500;
+      if (isFinal && response.status !== 429) {
         const answer = response.status === 204 ? {} : await response.json();
         setOnline(true);
         if (!response.ok) throw new Problem(answer);
         if (path !== "/cards") noteClock(response);
         return answer;
       }
+      wait = 1000 * response.headers.get("Retry-After") || wait;
     } catch (error) {
       if (error instanceof Problem) throw error;
     }
     setOnline(false);
-    await sleep(pause * (0.5 + Math.random()));
+    await sleep(wait);
   }
+}
+
+/** A POST that is saved under `page` until it is answered, so that a reload can finish it. */
+export async function post(page, path, { token, body, key = freshKey() }) {
+  remember(`unanswered:${page}`, JSON.stringify({ path, token, body, key, at: Date.now() }));
+  try {
+    return await request("POST", path, { token, body, key });
+  } finally {
+    remember(`unanswered:${page}`, "");
+  }
+}
+
+/** The answer to the POST that `page` left unanswered, if there is one. */
+export async function resume(page) {
+  const saved = JSON.parse(remembered(`unanswered:${page}`) || "null");
+  remember(`unanswered:${page}`, "");
+  if (saved && Date.now() - saved.at < RESUME_MS) return post(page, saved.path, saved);
+}
+
+function setOnline(online) {
+  document.getElementById("connection").hidden = online;
+}
+
+// Not crypto.randomUUID, which is missing on plain http: a family's own network, say.
+export function freshKey() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 function noteClock(response) {

@@ -1,89 +1,69 @@
-// The cross, the corners and the hand. What is lit comes from the service's legal moves alone.
+// The piles, the stock and the hand.
 
 import { cardName, highToLow, picture } from "./cards.js";
-import { h } from "./dom.js";
-import { count } from "./words.js";
+import { h, once } from "./dom.js";
+import { moveTo, tapCard, tapPile } from "./gestures.js";
+import { pileName } from "./words.js";
 
-const sourceOf = (move) => move.card ?? move.from_pile;
+const CARDS_IN_A_ROW = 12;
 
-/** `picked` is a card or a pile's name. `on` has pick(source) and move(move). */
-export function board(game, picked, latest, on) {
-  const legal = game.you?.legal_moves ?? [];
-  const myTurn = legal.length > 0;
-
-  const pile = ({ name, kind, cards }) => {
-    const move = legal.find((each) => sourceOf(each) === picked && each.to_pile === name);
-    const movable = legal.some((each) => each.from_pile === name);
-    const isCard = game.you?.hand.includes(picked);
-    const onclick = () => {
-      if (move) on.move(move);
-      else if (!picked || picked === name) on.pick(name);
-      // Not lit, but sent all the same: the service says why not.
-      else if (isCard) on.move({ type: "play", card: picked, to_pile: name });
-      else on.move({ type: "shift", from_pile: picked, to_pile: name });
-    };
-    // As on a real table, only the two ends of a long pile matter.
-    const ends = cards.length > 2 ? [cards[0], cards.at(-1)] : cards;
-    const states = {
-      lit: move,
-      movable: movable && !picked,
-      fresh: latest?.to_pile === name,
-      long: cards.length > 2,
-    };
-    return h(
-      "button",
-      {
-        class: classes(`pile ${kind} ${name}`, states),
-        "data-key": name,
-        "data-next": Boolean(move || states.movable),
-        "aria-label": `${name}: ${ends.map(cardName).join(" down to ") || "empty"}`,
-        "aria-pressed": String(picked === name),
-        disabled: !myTurn || (!picked && !cards.length),
-        onclick,
-      },
-      h("span", { class: "stack" }, ends.length ? ends.map(picture) : h("span", { class: "slot" })),
-      states.long && h("span", { class: "badge" }, String(cards.length)),
-    );
-  };
-
-  const left = game.round.stock_count;
-  const mustDraw = myTurn && game.turn.must_draw;
-  const stock = h(
-    "button",
-    {
-      class: classes("pile stock", { lit: mustDraw }),
-      "data-key": "stock",
-      "data-next": mustDraw,
-      "aria-label": `Draw from the stock of ${count(left, "card")}`,
-      disabled: !myTurn,
-      onclick: () => on.move({ type: "draw" }),
-    },
-    h("span", { class: "stack" }, left ? picture() : h("span", { class: "slot" })),
-    h("span", { class: "badge" }, String(left)),
+export function board(page) {
+  const { stock_count, piles } = page.game.round;
+  const isDue = page.legalMoves[0]?.type === "draw";
+  const stock = h("button",
+    { type: "button", class: classes("stock", { lit: isDue }), "data-place": "draw", "data-key": "stock",
+      on: { click: once(() => page.move({ type: "draw" })) } },
+    h("span", { class: "cards" }, stock_count > 0 && picture()),
+    h("span", { class: "label" }, `${isDue ? "draw" : "stock"} · ${stock_count}`),
   );
-  return h("div", { class: "board" }, stock, game.round.piles.map(pile));
+  return h("div", { class: "board" }, stock, piles.map((each) => pile(page, each)));
 }
 
-export function hand({ you }, picked, on) {
-  const card = (code) => {
-    const movable = you.legal_moves.some((move) => move.card === code);
-    return h(
-      "button",
-      {
-        class: classes("held", { movable }),
-        "data-key": code,
-        "data-next": movable && !picked,
-        "aria-pressed": String(picked === code),
-        disabled: !you.legal_moves.length,
-        onclick: () => on.pick(code),
-      },
-      picture(code),
-    );
+function pile(page, { name, kind, cards }) {
+  const move = moveTo(page, name);
+  const latest = page.log.slice(0, page.game.version).findLast((event) => event.to_pile && "seat" in event);
+  const ends = [...new Set([cards[0], cards.at(-1)])].filter(Boolean);
+  const marks = {
+    lit: move,
+    tuck: move?.type === "tuck",
+    selected: page.selected?.from_pile === name,
+    movable: !page.selected && page.legalMoves.some((each) => each.from_pile === name),
+    pending: page.pending.some((each) => [each.to_pile, each.from_pile].includes(name)),
+    latest: latest?.to_pile === name,
   };
-  const group = { class: "hand", role: "group", "aria-label": "Your hand" };
-  return h("div", group, highToLow(you.hand).map(card));
+  const contents = ends.map(cardName).join(" down to ") || (kind === "corner" ? "empty, for a king" : "empty");
+  return h("button",
+    { type: "button", class: classes(`pile ${name}`, marks), "data-place": name, "data-key": name, "data-lift": kind === "side" && cards.length > 0,
+      on: { click: () => tapPile(page, { name, cards }) } },
+    h("span", { class: "cards", "aria-hidden": "true" }, ends.map(picture), !cards.length && h("span", { class: "gap" }, kind === "corner" && "K")),
+    cards.length > 2 && h("span", { class: "between", "aria-hidden": "true" }, `+${cards.length - 2}`),
+    h("span", { class: "label" }, marks.tuck ? "tuck under" : pileName(name)),
+    h("span", { class: "unseen" }, `${marks.tuck ? pileName(name) : ""}: ${contents}${move ? ", fits here" : ""}`),
+  );
 }
 
-function classes(always, states) {
-  return [always, ...Object.keys(states).filter((name) => states[name])].join(" ");
+export function hand(page) {
+  const cards = highToLow(page.game.you?.hand ?? []);
+  const rows = Math.ceil(cards.length / CARDS_IN_A_ROW);
+  const inRow = Math.ceil(cards.length / rows);
+  const row = (_, number) => h("div", { class: "row" }, cards.slice(number * inRow, (number + 1) * inRow).map((card) => held(page, card)));
+  return h("div", { class: "hand", role: "group", "aria-label": "Your hand" }, Array.from({ length: rows }, row));
 }
+
+function held(page, card) {
+  const [drawnAt, drawn] = page.recall("drawn").split(" ");
+  const myDraw = page.log.findLast((event) => event.type === "round_started" || (event.type === "card_drawn" && event.seat === page.me));
+  const marks = {
+    selected: page.selected?.card === card,
+    movable: page.legalMoves.some((move) => move.card === card),
+    pending: page.pending.some((move) => move.card === card),
+    drawn: drawn === card && myDraw.at === drawnAt,
+  };
+  return h("button",
+    { type: "button", class: classes("held", marks), "data-key": card, "data-lift": card, "aria-pressed": String(marks.selected),
+      "aria-label": cardName(card) + (marks.drawn ? ", just drawn" : ""), on: { click: () => tapCard(page, card) } },
+    picture(card),
+  );
+}
+
+export const classes = (base, marks) => [base, ...Object.keys(marks).filter((name) => marks[name])].join(" ");

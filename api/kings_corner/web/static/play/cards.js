@@ -15,8 +15,8 @@ export function cardName(code) {
 }
 
 export function picture(code) {
-  const [src, alt] = code ? [byCode.get(code).image, cardName(code)] : [deck.back_image, ""];
-  return h("img", { class: "card", src, alt, draggable: "false" });
+  const src = code ? byCode.get(code).image : deck.back_image;
+  return h("img", { class: "card", src, alt: "", draggable: "false", "data-key": code, "data-card": code });
 }
 
 export function highToLow(codes) {

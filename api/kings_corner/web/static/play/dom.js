@@ -1,66 +1,81 @@
 // Building the page. Strings only ever become text nodes, so no name can become markup.
 
-export function h(tag, properties = {}, ...children) {
+export function h(tag, { on = {}, ...attributes } = {}, ...children) {
   const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(properties)) {
-    if (name.startsWith("on")) element[name] = value;
-    else if (value !== false && value !== undefined) {
-      element.setAttribute(name, value === true ? "" : value);
-    }
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false && value !== undefined) element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...children.flat().filter(Boolean));
+  element.handlers = on;
+  for (const type of Object.keys(on)) {
+    element.addEventListener(type, (event) => element.handlers[type]?.(event));
+  }
+  element.append(...children.flat(2).filter(Boolean));
   return element;
 }
 
-export function button(label, onclick, properties = {}) {
-  return h("button", { type: "button", "data-key": label, onclick, ...properties }, label);
+/** The second half of a double tap is ignored: by then something else may be under the finger. */
+export const once = (action) => (event) => event.detail > 1 || action(event);
+
+export function button(label, action, attributes = {}) {
+  return h("button", { type: "button", "data-key": label, on: { click: once(action) }, ...attributes }, label);
 }
 
-export function field(label, control) {
-  return h("label", {}, h("span", {}, label), control);
+export const field = (label, control, help) =>
+  h("div", { class: "field", "data-key": label }, h("label", {}, h("span", {}, label), control), help && h("small", {}, help));
+
+export function select(choices, chosen, choose) {
+  const options = choices.map(([value, label], index) =>
+    h("option", { value: index, "data-key": label, selected: String(value) === String(chosen) }, label),
+  );
+  return h("select", { on: { change: (event) => choose(choices[event.target.value][0]) } }, options);
 }
 
-export function select(name, choices) {
-  const options = choices.map(([value, label]) => h("option", { value }, label));
-  return h("select", { name }, options);
+/** Make `parent` hold `children`. What is there already stays, so no tap, focus or typing is lost. */
+export function patch(parent, ...children) {
+  const spare = [...parent.childNodes];
+  const nodes = children.flat(2).filter(Boolean).map((child) => {
+    const found = spare.findIndex((old) => old.nodeName === child.nodeName && old.dataset?.key === child.dataset?.key);
+    return found < 0 ? child : updated(spare.splice(found, 1)[0], child);
+  });
+  for (const old of spare) old.remove();
+  nodes.forEach((node, place) => {
+    if (parent.childNodes[place] !== node) parent.insertBefore(node, parent.childNodes[place] ?? null);
+  });
 }
 
-export function form(submit, ...children) {
-  const onsubmit = (event) => {
-    event.preventDefault();
-    submit(Object.fromEntries(new FormData(event.target)));
-  };
-  return h("form", { onsubmit }, ...children);
+function updated(old, fresh) {
+  if (fresh.nodeType === Node.TEXT_NODE) {
+    if (old.data !== fresh.data) old.data = fresh.data;
+    return old;
+  }
+  for (const name of old.getAttributeNames()) {
+    if (!fresh.hasAttribute(name) && !["style", "open"].includes(name)) old.removeAttribute(name);
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  const { selectedIndex } = fresh;
+  old.handlers = fresh.handlers;
+  patch(old, [...fresh.childNodes]);
+  if (old.nodeName === "SELECT") old.selectedIndex = selectedIndex;
+  return old;
 }
 
-let wanted; // the data-key of the control that had the focus, while it is absent or disabled
+export const show = (...children) => patch(document.getElementById("screen"), children);
 
-/** Replace the screen, keeping the keyboard's place and what was being typed. */
-export function show(...children) {
-  const screen = document.getElementById("screen");
-  const focused = document.activeElement;
-  if (screen.contains(focused)) wanted = focused.dataset.key;
-  else if (focused !== document.body) wanted = undefined;
-  const typed = [...screen.querySelectorAll("[data-key]:is(input, select)")];
-  screen.replaceChildren(...children.flat().filter(Boolean));
-  const twin = (key) => screen.querySelector(`[data-key="${key}"]:not(:disabled)`);
-  for (const old of typed) Object.assign(twin(old.dataset.key) ?? {}, { value: old.value });
-  if (wanted) (twin(wanted) ?? screen.querySelector("[data-next]"))?.focus({ preventScroll: true });
-}
-
-/** When the screen next changes, put the focus on its first control marked data-next. */
-export function focusNext() {
-  document.activeElement.blur();
-  wanted = "next";
-}
-
-let fading;
-
-export function notify(text) {
-  const notice = document.getElementById("notice");
-  Object.assign(notice, { textContent: text, hidden: !text });
-  clearTimeout(fading);
-  fading = setTimeout(() => (notice.hidden = true), 6000);
+/** Show a sheet over the page, or with nothing, put it away. */
+export function showSheet(sheet, onDismiss) {
+  const dialog = document.getElementById("sheet");
+  if (!sheet) return dialog.close();
+  const { title, body, actions } = sheet;
+  patch(
+    dialog,
+    h("h2", { id: "sheet-title" }, title),
+    h("div", { class: "sheet-body", tabindex: 0, role: "group", "aria-label": title, "data-key": title }, body),
+    h("div", { class: "actions" }, actions),
+  );
+  dialog.oncancel = onDismiss;
+  if (!dialog.open) dialog.showModal();
 }
 
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));

@@ -1,114 +1,88 @@
-// Keeps one game on show: the stream says when to look, and the log says what happened.
+// Keeps one game's log and latest state, by stream, with reads of the log as a safety net.
 
-import { Problem, request, setOnline } from "./api.js";
-import { sleep } from "./dom.js";
+import { freshKey, Problem, request } from "./api.js";
 import { remember, remembered } from "./memory.js";
-import { applied, atDeal } from "./replay.js";
-import { tell } from "./words.js";
+import { follow } from "./stream.js";
 
-const PACE = 650; // ms for each of another player's moves
-const STORY = 6; // sentences
-const TOO_FAR_BEHIND = 120; // events, beyond which we jump to the present
+const TAB = freshKey();
 
 export class Follower {
-  game; // as shown, which may be some events behind the server
-  score;
-  story = []; // the latest events, in words
-  latest; // the event just shown
-  #running = null;
-  #again = false;
+  log = [];
+  game;
+  #stream;
+  #reading;
+  #readAt = 0;
+  #stopped = false;
 
-  constructor(gameId, onChange, onGone) {
-    Object.assign(this, { gameId, onChange, onGone });
-  }
-
-  get token() {
-    return remembered(`token:${this.gameId}`);
-  }
-
-  call(method, path, body) {
-    const options = { token: this.token, apiKey: remembered("api-key"), body };
-    return request(method, `/games/${encodeURIComponent(this.gameId)}${path}`, options);
+  constructor(gameId, token, onChange, onProblem) {
+    Object.assign(this, { path: `/games/${gameId}`, token, onChange, onProblem });
   }
 
   async start() {
-    await this.catchUp();
-    if (this.game) this.#listen();
+    await this.read();
+    // A browser has six connections for all its tabs, so only the one used last has a stream.
+    const takeStream = () => {
+      if (document.hidden || this.#stopped) return;
+      remember("streaming-tab", TAB);
+      this.#listen();
+    };
+    addEventListener("storage", () => remembered("streaming-tab") === TAB || this.#stream?.abort());
+    for (const type of ["focus", "pointerdown"]) addEventListener(type, takeStream);
     // Phones drop connections in the background without saying so.
-    document.addEventListener("visibilitychange", () => document.hidden || this.catchUp());
-    addEventListener("online", () => this.catchUp());
+    for (const type of ["visibilitychange", "online"]) addEventListener(type, () => document.hidden || this.read());
+    setInterval(() => Date.now() - this.#readAt > this.#patience() && this.read(), 500);
+    takeStream();
   }
 
-  /** Show all that has happened. Calls made meanwhile share the run, and extend it. */
-  catchUp() {
-    this.#again = true;
-    this.#running ??= this.#run().finally(() => (this.#running = null));
-    return this.#running;
-  }
-
-  #listen() {
-    const path = `/v1/games/${this.game.id}/stream?after=${this.game.version}`;
-    const stream = new EventSource(path);
-    stream.onopen = () => setOnline(true);
-    stream.onmessage = (message) => {
-      if (Number(message.lastEventId) > this.game?.version) this.catchUp();
-    };
-    stream.onerror = async () => {
-      await this.catchUp();
-      // A browser retries a dropped stream itself, but never one that was refused.
-      if (stream.readyState !== EventSource.CLOSED) return;
-      await sleep(this.game?.status === "finished" ? 15_000 : 2000);
-      if (this.game) this.#listen();
-    };
-  }
-
-  async #run() {
-    while (this.#again) {
-      this.#again = false;
-      try {
-        await this.#advance();
-      } catch (error) {
-        if (!(error instanceof Problem)) throw error;
-        this.#again = ["invalid_token", "stale_version"].includes(error.code);
-        if (error.code === "invalid_token") remember(`token:${this.gameId}`, "");
-        this.game = undefined;
-        if (!this.#again) this.onGone(error);
-      }
-    }
-  }
-
-  async #advance() {
-    const after = this.game?.version ?? Math.max(0, (await this.call("GET", "")).version - STORY);
-    const { events, game } = await this.call("GET", `/events?after=${after}`);
-    if (!events.length) return;
-    if (this.game && !document.hidden && events.length < TOO_FAR_BEHIND) {
-      await this.#replay(events, game);
-    } else this.#remember(game, events);
-    const over = ["between_rounds", "finished"].includes(game.status);
-    this.score = over ? await this.call("GET", "/score") : undefined;
+  /** Take in an answer. Answers can overtake each other, and one can leave a gap. */
+  receive(events, game) {
+    for (const event of events) if (event.seq === this.log.length + 1) this.log.push(event);
+    if (game.version > this.log.length) return this.read();
+    if (game.version < this.log.length) return;
     this.game = game;
     this.onChange();
   }
 
-  async #replay(events, final) {
-    const deal = events.findLastIndex((event) => event.type === "round_started");
-    if (deal >= 0) this.game = atDeal(final, events.slice(deal));
-    const dealtBy = deal < 0 ? 0 : events.findIndex((e, i) => i > deal && e.type === "turn_started");
-    for (const [index, event] of events.entries()) {
-      if (!this.game.round) return;
-      const told = tell(final, event);
-      if (told && index > dealtBy && event.seat !== final.you?.seat) {
-        this.onChange();
-        await sleep(PACE);
-      }
-      if (index >= dealtBy) this.game = applied(this.game, event);
-      if (told) this.latest = event;
-      this.#remember(final, [event]);
-    }
+  /** Fetch whatever is new. Calls made meanwhile share the work. */
+  read() {
+    this.#reading ??= this.#read().finally(() => (this.#reading = undefined));
+    return this.#reading;
   }
 
-  #remember(game, events) {
-    const sentences = events.map((event) => tell(game, event)).filter(Boolean);
-    this.story = [...this.story, ...sentences].slice(-STORY);
+  async #read() {
+    try {
+      for (let more = !this.#stopped; more; ) {
+        const path = `${this.path}/events?after=${this.log.length}&limit=1000`;
+        const page = await request("GET", path, { token: this.token });
+        this.receive(page.events, page.game);
+        more = page.has_more;
+      }
+    } catch (error) {
+      this.#fail(error);
+    }
+    this.#readAt = Date.now();
+  }
+
+  /** A stream can fall silent unnoticed for 20 seconds, which a running clock does not allow. */
+  #patience() {
+    if (!this.game || this.game.rematch_id) return Infinity;
+    if (!this.#stream || this.#stream.signal.aborted) return document.hidden ? 15_000 : 2000;
+    return this.game.deadline ? Math.min(20_000, 200 * this.game.turn_seconds) : Infinity;
+  }
+
+  #listen() {
+    if (this.#stream && !this.#stream.signal.aborted) return;
+    const stream = (this.#stream = new AbortController());
+    const onChange = (events, game) => this.receive(events, game);
+    follow(`/v1${this.path}`, { token: this.token, after: this.log.length, onChange, signal: stream.signal })
+      .catch((refusal) => this.#fail(new Problem(refusal)))
+      .finally(() => stream.abort());
+  }
+
+  #fail(error) {
+    if (!(error instanceof Problem)) throw error;
+    this.#stream?.abort();
+    if (!this.#stopped) this.onProblem(error);
+    this.#stopped = true;
   }
 }

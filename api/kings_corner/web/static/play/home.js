@@ -1,98 +1,130 @@
-// The first screen: start a game, or find one.
+// The home screen: three ways to start, my games, and open games.
 
-import { request } from "./api.js";
-import { picture } from "./cards.js";
-import { field, form, h, notify, select, show, sleep } from "./dom.js";
-import { enter, remember, remembered } from "./memory.js";
-import { houseRuleFields, houseRules } from "./options.js";
+import { post, Problem, request, resume } from "./api.js";
+import { button, field, h, show } from "./dom.js";
+import { remember, remembered } from "./memory.js";
+import { settingFields, settings, summary } from "./options.js";
+import { guestToken, link, savedGames } from "./seats.js";
+import { list, shortened, who } from "./words.js";
 
-export const LEVELS = ["easy", "medium", "hard"].map((level) => [level, `A bot: ${level}`]);
-
-export function nameField() {
-  const properties = { name: "name", maxlength: 40, autocomplete: "nickname", "data-key": "name" };
-  return field("Your name", h("input", { ...properties, value: remembered("name") }));
-}
-
-export function playerFrom({ name }) {
-  remember("name", name.trim());
-  return { name: name.trim() || null };
-}
+const pages = { mine: { games: [] }, finished: { games: [] }, open: { games: [] } };
+let isStarting = false;
+let problem;
 
 export async function showHome() {
-  const lobby = h("ul", { class: "lobby" });
-  const fan = h("div", { class: "fan" }, ["KS", "QH", "JC", "10D"].map(picture));
+  render();
+  await start(() => resume("home"));
+  await refresh();
+  addEventListener("visibilitychange", () => document.hidden || refresh());
+  setInterval(() => document.hidden || refreshMine(), 15_000);
+}
+
+export function textField(label, name, attributes = {}) {
+  const input = (event) => remember(name, event.target.value.trim());
+  return field(label, h("input", { value: remembered(name), on: { input }, ...attributes }));
+}
+
+export const nameField = () => textField("Your name", "name", { maxlength: 40, placeholder: "Optional", autocomplete: "nickname" });
+
+function render() {
+  const begin = (label, help, action, kind = "") =>
+    h("div", { class: "start" }, button(label, action, { class: kind, "aria-disabled": String(isStarting) }), h("small", {}, help));
   show(
-    h(
-      "div",
-      { class: "home" },
-      h("section", { class: "panel" }, h("h1", {}, "New game"), newGameForm()),
-      h(
-        "section",
-        { class: "panel" },
-        fan,
-        h("h2", {}, "How to play"),
-        h(
-          "p",
-          {},
-          "Draw a card, then build down in alternating colours. Kings open the corners. " +
-            "Move a whole pile onto another to free its place. The first empty hand wins.",
-        ),
-        h("h2", {}, "Open games"),
-        lobby,
-      ),
+    h("div", { class: "page" },
+      h("h1", {}, "Kings in the Corner"),
+      h("p", {}, "Be the first to get rid of your cards."),
+      problem && h("p", { class: "notice", role: "alert", "data-key": "problem" }, problem.message),
+      problem?.code === "invalid_api_key" && textField("API key", "api-key", { type: "password" }),
+      begin("Play a bot", "Starts at once.", playBots, "primary"),
+      begin("Play now", "Against whoever else is here, or after 20 seconds a bot.", playNow),
+      begin("Play with friends", "You get a link to send them.", playFriends),
+      nameField(),
+      h("details", {}, h("summary", {}, "Settings and house rules"), h("p", {}, "For games with bots and with friends."), settingFields(render)),
+      section("My games", "mine", myGame),
+      section("Open games", "open", (game) => row(game, `${game.players.length} of ${game.max_players} seats`, summary(game))),
+      section("Finished games", "finished", myGame),
+      h("p", {}, h("a", { href: "/docs" }, "The API behind this page")),
     ),
   );
-  while (lobby.isConnected) {
-    const { games } = await request("GET", "/games").catch(() => ({ games: [] }));
-    if (!lobby.contains(document.activeElement)) {
-      lobby.replaceChildren(...(games.length ? games.map(openGame) : [h("li", {}, "None just now.")]));
-    }
-    await sleep(10_000);
-  }
 }
 
-function openGame({ id, players, max_players, rules }) {
-  const link = h("a", { href: `/play?game=${id}` }, players.map(({ name }) => name).join(", "));
-  return h("li", {}, link, ` ${players.length} of ${max_players}, ${rules.scoring}`);
+function section(title, name, item) {
+  const { games, next_cursor } = pages[name];
+  const more = next_cursor && button(`More ${title.toLowerCase()}`, () => load(name, next_cursor));
+  return games.length > 0 && h("section", { "data-key": name }, h("h2", {}, title), h("ul", { class: "games" }, games.map(item)), more);
 }
 
-function newGameForm() {
-  const [easy, medium, hard] = LEVELS;
-  const [friend, nobody] = [["friend", "A friend"], ["", "Nobody"]];
-  const clocks = [["", "None"], [30, "30 seconds"], [120, "2 minutes"], [86400, "A day"]];
-  const apiKey = field("API key", h("input", { name: "apiKey", value: remembered("api-key") }));
-  apiKey.hidden = !remembered("api-key");
-  return form(
-    (values) =>
-      create(values).catch((problem) => {
-        if (problem.code === "invalid_api_key") apiKey.hidden = false;
-        notify(problem.message);
-      }),
-    nameField(),
-    field("Second seat", select("seat1", [medium, easy, hard, friend])),
-    field("Third seat", select("seat2", [nobody, ...LEVELS, friend])),
-    field("Fourth seat", select("seat3", [nobody, ...LEVELS, friend])),
-    field("Turn clock", select("clock", clocks)),
-    field("Friends join by", select("listed", [["", "My link"], ["yes", "Link or open games"]])),
-    h("details", {}, h("summary", {}, "House rules"), houseRuleFields()),
-    apiKey,
-    h("button", { class: "primary" }, "Start"),
+function myGame(game) {
+  const me = game.you?.seat;
+  const status = {
+    waiting: game.players[me]?.ready === false ? "You are invited" : "Waiting to start",
+    playing: game.turn?.seat === me ? "Your turn" : `${who(game, game.turn?.seat)}'s turn`,
+    between_rounds: "Between rounds",
+    finished: `${list(game.winners.map((seat) => who(game, seat, me))) || "Nobody"} won`,
+  }[game.status];
+  return row(game, status, summary(game));
+}
+
+function row(game, status, detail) {
+  const others = game.players.filter((player) => player.seat !== game.you?.seat);
+  const title = list(others.map((player) => shortened(player.name))) || "Nobody else yet";
+  const urgent = ["Your turn", "You are invited"].includes(status) && "urgent";
+  return h("li", { "data-key": game.id },
+    h("a", { href: link(game.id) }, h("b", {}, title), h("span", { class: urgent }, status), h("small", {}, detail)),
   );
 }
 
-async function create(values) {
-  const seats = [values.seat1, values.seat2, values.seat3].filter(Boolean);
-  const bots = seats.filter((seat) => seat !== "friend").map((bot) => ({ bot }));
-  const body = {
-    players: [playerFrom(values), ...bots],
-    max_players: 1 + seats.length,
-    turn_seconds: Number(values.clock) || null,
-    listed: Boolean(values.listed),
-    rules: houseRules(values),
-  };
-  remember("api-key", values.apiKey);
-  const { game, tokens } = await request("POST", "/games", { body, apiKey: values.apiKey });
-  const { token } = tokens[0];
-  if (bots.length === seats.length) await request("POST", `/games/${game.id}/deal`, { token });
-  enter(game.id, token);
+async function refresh() {
+  await Promise.all([load("finished"), load("open")]);
+  await refreshMine();
+}
+
+async function refreshMine() {
+  const [{ games }, saved] = await Promise.all([request("GET", "/me/games", { token: await guestToken() }), savedGames()]);
+  const isListed = (game) => pages.finished.games.some(({ id }) => id === game.id);
+  pages.mine.games = [...games, ...saved.filter((game) => game.status !== "finished")];
+  pages.finished.games.push(...saved.filter((game) => game.status === "finished" && !isListed(game)));
+  pages.open.games = pages.open.games.filter((game) => !pages.mine.games.some(({ id }) => id === game.id));
+  render();
+}
+
+async function load(name, cursor) {
+  const path = `${name === "open" ? "/games?" : "/me/games?finished=true&"}limit=5&cursor=${cursor ?? ""}`;
+  const page = await request("GET", path, { token: await guestToken() });
+  const earlier = cursor ? pages[name].games.filter((game) => !page.games.some(({ id }) => id === game.id)) : [];
+  pages[name] = { ...page, games: [...earlier, ...page.games] };
+  render();
+}
+
+function playBots() {
+  const { bots, level, rules, turn_seconds } = settings();
+  const players = [{ name: remembered("name") }, ...Array(bots).fill({ bot: level })];
+  create("/games", { players, max_players: players.length, rules, turn_seconds, auto_deal: true });
+}
+
+function playNow() {
+  create("/quick-match", { name: remembered("name"), rules: { undo: true }, wait_seconds: 20, bot: "medium" });
+}
+
+function playFriends() {
+  const { max_players, listed, rules, turn_seconds } = settings();
+  create("/games", { players: [{ name: remembered("name") }], max_players, listed, rules, turn_seconds });
+}
+
+const create = (path, body) => start(async () => post("home", path, { token: await guestToken(), body }));
+
+/** Go to the game that `ask` answers with. Until then, nothing else can be started. */
+async function start(ask) {
+  if (isStarting) return;
+  isStarting = true;
+  render();
+  try {
+    const admission = await ask();
+    if (admission) return location.assign(link(admission.game.id));
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    problem = error;
+  }
+  isStarting = false;
+  render();
 }

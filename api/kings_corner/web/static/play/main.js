@@ -1,8 +1,11 @@
-// The reference client. It uses only the public API, and knows no rule of the game.
+// The reference client. It uses only the public API, and leaves every rule to the service.
 
+import { showGame } from "./game.js";
 import { showHome } from "./home.js";
-import { showTable } from "./table.js";
 
 const gameId = new URLSearchParams(location.search).get("game");
-if (gameId) showTable(gameId);
+if (gameId) showGame(gameId);
 else showHome();
+
+// A page that the Back button brings out of the browser's cache would show the past.
+addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,4 +1,4 @@
-// What this browser remembers, so that a reload resumes the game.
+// What this browser remembers.
 
 export const remembered = (name) => localStorage.getItem(`kings:${name}`) ?? "";
 
@@ -7,8 +7,9 @@ export function remember(name, value) {
   else localStorage.removeItem(`kings:${name}`);
 }
 
-/** Go to a game, as the token's player if there is one. The link holds only the game's ID. */
-export function enter(gameId, token) {
-  if (token) remember(`token:${gameId}`, token);
-  location.assign(`/play?game=${gameId}`);
+/** The rest of every remembered name that starts with `prefix`. */
+export function namesAfter(prefix) {
+  const start = `kings:${prefix}`;
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(start));
+  return keys.map((key) => key.slice(start.length));
 }

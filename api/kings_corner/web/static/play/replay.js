@@ -1,60 +1,107 @@
-// Moves the shown table on by one event. No rule is needed: events say what happened.
+// Shows a game one event at a time, so that other players' moves can be seen to happen.
 
-export function applied(before, event) {
-  const game = structuredClone(before);
-  const { round, you } = game;
-  const player = game.players[event.seat];
-  const pile = (name) => round.piles.find((each) => each.name === name).cards;
-  game.version = event.seq;
-  if (you) you.legal_moves = [];
+import { sleep } from "./dom.js";
 
-  switch (event.type) {
-    case "turn_started":
-      game.turn = { seat: event.seat, must_draw: false };
-      break;
-    case "card_drawn":
-      round.stock_count -= 1;
-      player.card_count += 1;
-      break;
-    case "card_played":
-    case "card_tucked":
-      pile(event.to_pile)[event.type === "card_played" ? "push" : "unshift"](event.card);
-      player.card_count -= 1;
-      if (you) you.hand = you.hand.filter((card) => card !== event.card);
-      break;
-    case "pile_shifted":
-      pile(event.to_pile).push(...pile(event.from_pile).splice(0));
-      break;
-    case "pile_cleared":
-      pile(event.from_pile).splice(0);
-      break;
-    case "chips_paid":
-    case "chips_won": {
-      const paid = event.type === "chips_paid" ? event.count : -event.count;
-      player.chips -= paid;
-      game.pot += paid;
-    }
+const PACE = 550; // ms for each of another player's moves
+const TOO_FAR_BEHIND = 120; // events, beyond which we jump to the present
+const WORTH_A_PAUSE = ["card_drawn", "card_played", "card_tucked", "pile_shifted", "pile_cleared", "move_undone"];
+
+export class Replay {
+  game; // as shown, which may be some events behind
+  #follower;
+  #running = false;
+  #skipping = false;
+  #wake = () => {};
+
+  constructor(follower, onChange) {
+    this.#follower = follower;
+    this.onChange = onChange;
   }
-  return game;
+
+  get isBehind() {
+    return this.game.version < this.#follower.game.version;
+  }
+
+  skip() {
+    this.#skipping = true;
+    this.#wake();
+  }
+
+  async catchUp() {
+    if (this.#running) return;
+    this.#running = true;
+    const { log } = this.#follower;
+    this.game ??= this.#opening();
+    const pace = this.#pace();
+    while (this.isBehind) {
+      const latest = this.#follower.game;
+      const event = log[this.game.version];
+      if (this.#skipping || document.hidden || latest.version - event.seq > TOO_FAR_BEHIND) break;
+      if (event.type === "round_started" && event.round === latest.round.number) {
+        this.game = atDeal(latest, log.slice(event.seq - 1, latest.version));
+        continue;
+      }
+      if (!this.game.round || event.type === "round_started") {
+        this.game = { ...this.game, version: event.seq };
+        continue;
+      }
+      if (WORTH_A_PAUSE.includes(event.type) && event.seat !== latest.you?.seat) {
+        this.onChange();
+        await Promise.race([sleep(pace), new Promise((wake) => (this.#wake = wake))]);
+      }
+      this.game = applied(this.game, event, latest);
+    }
+    this.game = this.#follower.game;
+    this.#running = this.#skipping = false;
+    this.onChange();
+  }
+
+  /** A player who has yet to move in this round sees it from the deal. */
+  #opening() {
+    const { log, game } = this.#follower;
+    const round = log.slice(log.findLastIndex((event) => event.type === "round_started"));
+    const hasMoved = round.some((event) => WORTH_A_PAUSE.includes(event.type) && event.seat === game.you?.seat);
+    return game.status === "playing" && game.you && !hasMoved ? atDeal(game, round) : game;
+  }
+
+  /** Under a clock, watching may take a tenth of the turn and no more. */
+  #pace() {
+    const { log, game } = this.#follower;
+    const pauses = log.slice(this.game.version).filter((event) => WORTH_A_PAUSE.includes(event.type));
+    return Math.min(PACE, (100 * (game.turn_seconds ?? Infinity)) / pauses.length);
+  }
 }
 
-/** The game as a round starts, worked back from a later view of the same round. */
-export function atDeal(later, events) {
-  const game = structuredClone(later);
-  game.status = "playing";
-  game.round.stock_count = 52 - 7 * game.players.length;
-  for (const player of game.players) player.card_count = 7;
+/** The table as it was dealt, worked out from the round's events and the game that they led to. */
+function atDeal(latest, events) {
+  const laid = events.filter((event) => event.type === "card_laid");
+  const first = events.find((event) => event.type === "turn_started");
+  const game = structuredClone(latest);
   for (const pile of game.round.piles) {
-    const laid = events.filter((event) => event.type === "card_laid" && event.to_pile === pile.name);
-    pile.cards = laid.map((event) => event.card);
-    game.round.stock_count -= laid.length;
+    pile.cards = laid.filter((event) => event.to_pile === pile.name).map((event) => event.card);
   }
-  for (const event of events.slice(events.findIndex((each) => each.type === "turn_started"))) {
-    const paid = { chips_paid: event.count, chips_won: -event.count }[event.type];
-    if (paid) {
-      game.players[event.seat].chips += paid;
-      game.pot -= paid;
-    }
+  for (const player of game.players) player.card_count = 7;
+  game.round.stock_count += events.filter((event) => event.type === "card_drawn").length;
+  return { ...game, version: first.seq, status: "playing", turn: { seat: first.seat } };
+}
+
+function applied(before, event, latest) {
+  const game = { ...structuredClone(before), version: event.seq };
+  const player = game.players[event.seat];
+  const [from, to] = [event.from_pile, event.to_pile].map((name) => game.round.piles.find((pile) => pile.name === name));
+  if (event.type === "turn_started") game.turn = { seat: event.seat };
+  if (event.type === "card_drawn") game.round.stock_count--;
+  if (event.type === "card_played") to.cards.push(event.card);
+  if (event.type === "card_tucked") to.cards.unshift(event.card);
+  if (event.type === "pile_shifted") to.cards.push(...from.cards.splice(0));
+  if (event.type === "pile_cleared") from.cards = [];
+  if (event.type === "move_undone") {
+    to.cards = [...(event.cards ?? to.cards)];
+    if (from) from.cards = to.cards.splice(-event.count);
+    else to.cards.splice(to.cards.indexOf(event.card), 1);
   }
+  const gain = { card_drawn: 1, card_played: -1, card_tucked: -1, move_undone: from ? 0 : 1 }[event.type];
+  if (gain) player.card_count += gain;
+  if (game.you && event.seat === game.you.seat && latest.round.number === game.round.number) game.you = latest.you;
   return game;
 }

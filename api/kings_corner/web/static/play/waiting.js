@@ -1,58 +1,76 @@
-// Before the first deal: who is here, and the link that brings the others.
+// A game before its first deal.
 
-import { button, field, form, h, notify } from "./dom.js";
-import { LEVELS, nameField, playerFrom } from "./home.js";
-import { remember } from "./memory.js";
-import { ruleList } from "./options.js";
+import { button, field, h } from "./dom.js";
+import { nameField } from "./home.js";
+import { remembered } from "./memory.js";
+import { settings, summary } from "./options.js";
+import { question, rulesSheet } from "./sheets.js";
+import { clock } from "./table.js";
+import { who } from "./words.js";
 
-export function waitingRoom(game, act) {
-  const { you, players } = game;
-  const isHost = you && you.seat === game.host;
-  const free = game.max_players - players.length;
-
-  const seat = (player) => {
-    const isYou = player.id === you?.player_id;
-    const remove = () => act("DELETE", `/players/${player.id}`);
-    const control = (isYou || isHost) && button(isYou ? "Leave" : "Remove", remove);
-    const role = player.bot ? `${player.bot} bot` : player.seat === game.host && "host";
-    return h("li", {}, h("bdi", {}, player.name), h("small", {}, role), control);
-  };
-  const join = (values) =>
-    act("POST", "/players", playerFrom(values), ({ tokens }) => {
-      remember(`token:${game.id}`, tokens[0].token);
-      location.reload();
-    });
-  const addBot = ([bot]) => button(`Add ${bot} bot`, () => act("POST", "/players", { bot }));
-  const deal = button("Deal", () => act("POST", "/deal"), {
-    class: isHost && "primary",
-    disabled: players.length < 2,
-  });
-  const empty = Array.from({ length: free }, () => h("li", { class: "free" }, "Free seat"));
-
-  return h(
-    "section",
-    { class: "panel narrow" },
-    h("h1", {}, free ? "Waiting for players" : "Ready to deal"),
-    h("ol", { class: "seats" }, players.map(seat), empty),
-    !you && free > 0 && form(join, nameField(), h("button", { class: "primary" }, "Join")),
-    !you && h("p", {}, "Stay on this page to watch."),
-    h("div", { class: "actions" }, you && deal, isHost && free > 0 && LEVELS.map(addBot)),
-    field("Invite with this link", h("input", { readonly: true, value: link(game) })),
-    h("div", { class: "actions" }, shareButton(game)),
-    h("h2", {}, "House rules"),
-    ruleList(game.rules),
+export function waitingRoom(page) {
+  const { game } = page;
+  return h("div", { class: "page" },
+    h("h1", {}, game.quick_match ? "Finding an opponent" : "Waiting to start"),
+    h("p", { class: "notice", role: "status" }, page.message ?? status(page), game.deadline && clock(game)),
+    h("ul", { class: "result" }, game.players.map((player) => seat(page, player))),
+    h("div", { class: "menu" }, game.you ? forPlayers(page) : forVisitors(page)),
+    h("p", {}, summary(game)),
+    h("div", { class: "actions" },
+      h("a", { class: "button", href: "/play" }, "Home"),
+      button("Rules", () => page.update({ sheet: rulesSheet })),
+      game.you && button(game.quick_match ? "Cancel" : "Leave", () => leave(page)),
+    ),
   );
 }
 
-const link = (game) => `${location.origin}/play?game=${game.id}`;
+const isFull = (game) => game.players.length === game.max_players;
+const isHost = (game) => game.you && game.you.seat === game.host;
 
-export function shareButton(game) {
-  return button("Copy link", async () => {
-    try {
-      await navigator.clipboard.writeText(link(game));
-      notify("The link is copied. Whoever has it can watch, or take a free seat.");
-    } catch {
-      notify(`Share this link: ${link(game)}`); // there is no clipboard on plain http
-    }
-  });
+function status(page) {
+  const { game } = page;
+  const awaited = game.players.find((player) => !player.ready);
+  if (!game.you && page.recall("player")) return "You were removed from this game.";
+  if (!game.you && (isFull(game) || game.quick_match)) return "This table is full. You can stay and watch.";
+  if (!game.you) return "There is a seat for you.";
+  if (game.quick_match) return "The game starts as soon as someone comes, or at the latest in ";
+  if (!game.players[game.you.seat].ready) return "A seat is kept for you.";
+  if (awaited) return `Waiting for ${who(game, awaited.seat)} to accept.`;
+  if (game.players.length < 2) return "Send your friends the link, or add a bot.";
+  return isHost(game) ? "Deal when everyone is here." : `Waiting for ${who(game, game.host)} to deal.`;
+}
+
+function seat(page, player) {
+  const { game } = page;
+  const isMe = player.seat === game.you?.seat;
+  const tags = [isMe && "you", player.seat === game.host && "host", player.bot && "bot", !player.ready && "invited"].filter(Boolean);
+  const remove = () => page.send("DELETE", `/players/${player.id}`).then(() => page.follower.read());
+  return h("li", { "data-key": player.id },
+    h("span", {}, h("bdi", {}, player.name), tags.length > 0 && h("small", {}, ` ${tags.join(", ")}`)),
+    isHost(game) && !isMe && button("Remove", remove, { "aria-label": `Remove ${player.name}` }),
+  );
+}
+
+const join = (page, label) => button(label, () => page.send("POST", "/players", { name: remembered("name") }), { class: "primary" });
+
+const forVisitors = (page) => !isFull(page.game) && !page.game.quick_match && [nameField(), join(page, "Join")];
+
+function forPlayers(page) {
+  const { game } = page;
+  if (!game.players[game.you.seat].ready) return join(page, "Accept");
+  const canDeal = isHost(game) && game.players.length > 1 && game.players.every((player) => player.ready);
+  const hasRoom = !isFull(game) && !game.quick_match;
+  return [
+    hasRoom && field("Link to send", h("input", { readonly: true, value: location.href, on: { focus: (event) => event.target.select() } })),
+    hasRoom && navigator.share && button("Share the link", () => navigator.share({ url: location.href }).catch(() => {})),
+    hasRoom && isHost(game) && button("Add a bot", () => page.send("POST", "/players", { bot: settings().level })),
+    canDeal && button("Deal", () => page.send("POST", "/deal"), { class: "primary" }),
+  ];
+}
+
+function leave(page) {
+  const { game } = page;
+  const isLast = !game.players.some((player) => !player.bot && player.ready && player.seat !== game.you.seat);
+  if (!isLast || game.quick_match) return page.leave();
+  page.update({ sheet: question("Delete this game?", "Nobody else has joined, so leaving deletes it.", "Delete", () => page.leave()) });
 }

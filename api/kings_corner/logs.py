@@ -42,6 +42,6 @@ def log_request(facts: dict[str, Any]) -> None:
     line = msgspec.json.encode({"time": time, "level": "info", "message": "request", **facts})
     if _is_direct and line.isascii():
         with suppress(OSError):
-            os.write(2, line + b"\n")
+            os.write(2, msgspec.json.format(line, indent=0) + b"\n")  # spaced like the rest
     else:
         log.info("request", extra={"facts": facts})

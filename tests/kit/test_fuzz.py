@@ -19,14 +19,8 @@ def test_the_service_does_what_its_document_says(instance, tmp_path):
     )
     print(printed)
     assert "Stateful" in printed
-    for action in (
-        "draw",
-        "play",
-        "shift",
-        "tuck",
-        "undo",
-        "end-turn",
-    ):  # the hooks themselves use none of these
+    # The hooks themselves use none of these.
+    for action in ("draw", "play", "shift", "tuck", "undo", "end-turn"):
         route = f'route="/v1/games/<game_id>/{action}",status="200"'
         assert instance.metric(f'kings_requests_total{{method="POST",{route}'), action
     reached = {"guests": 201, "quick-match": 201, "me/games": 200, "me": 204}

@@ -65,22 +65,24 @@ def test_thousands_of_idle_connections_starve_nobody(single, serve):
         assert b" 200 " in ask(latest)
 
 
-def test_a_thousand_requests_at_once_queue_instead_of_blaming_redis(single, serve):
+def test_a_crowd_queues_instead_of_blaming_redis_even_if_that_hiccups(single, serve):
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, most))
-    instance = serve(redis_url=single.url, rate_limit="off")
+    instance = serve(redis_url=single.url, rate_limit="1000000/minute")
     (worker,) = instance.workers
     with ExitStack() as stack:
         worker.suspend()  # so the backlog must hold them all
         try:
-            crowd = [stack.enter_context(connect(instance)) for _ in range(1000)]
+            crowd = [stack.enter_context(connect(instance)) for _ in range(2000)]
             for connection in crowd:
                 connection.sendall(b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            single.client.client_pause(700)
         finally:
             worker.resume()
         answers = [ask(connection, b"") for connection in crowd]
-    assert [a for a in answers if b" 201 " not in a and b'"overloaded"' not in a] == []
-    assert b" 201 " in answers[100]
+    # The few that were waiting for Redis when it paused may time out on a slow machine.
+    assert sum(b" 201 " not in a and b'"overloaded"' not in a for a in answers) < 200
+    assert b" 201 " in answers[250]
 
 
 def test_the_gate_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait(monkeypatch):

@@ -73,10 +73,10 @@ def test_metrics_add_up_across_workers_and_outlive_one(single, serve):
 
 def test_conflicts_are_counted(single, serve):
     instance = serve(redis_url=single.url)
-    match = instance.api.dealt()
+    match = instance.api.create()
     assert instance.metric("kings_conflicts_total") == 0
     # The first pause opens eight connections. After the second, all load the same version.
-    for send in (lambda _: match.get(0), lambda _: match.post(0, "draw")):
+    for send in (lambda _: match.get(0), lambda _: match.post(0, "deal")):
         single.client.client_pause(400)
         with ThreadPoolExecutor(8) as pool:
             answers = list(pool.map(send, range(8)))

@@ -67,6 +67,17 @@ def test_a_refused_message_is_repeated_and_delays_no_other_game(api, receiver, k
     eventually(lambda: not keys("*:outbox") and not keys("kc:webhooks"))
 
 
+def test_only_a_pause_and_never_a_couriers_lease_puts_off_other_jobs(make_api, receiver):
+    receiver.behave = lambda message: 500
+    api = make_api(webhook_url=receiver.url, webhook_secret=tuple(SECRETS))
+    match, outbox = api.create(), api.service.webhooks.outbox
+    api.service.webhooks.crew.join()
+    assert outbox.next(match.id, "one").retry_at > 0
+    eventually(lambda: outbox.next(match.id, "one").message)
+    visit = outbox.next(match.id, "another")
+    assert (visit.message, visit.failures, visit.retry_at) == (None, 1, 0)
+
+
 def test_a_message_is_dropped_after_a_day(api, receiver, monkeypatch, caplog):
     monkeypatch.setattr(webhooks, "GIVE_UP_MS", 100)
     receiver.behave = lambda message: 500 if message["data"]["event"]["seq"] == 1 else 204

@@ -64,7 +64,7 @@ class Webhooks(Effect):
         else:
             is_needed = job.mark > visit.settled and visit.now < job.mark // 1000 + GRACE_MS
         if is_needed:
-            return visit.free_at if visit.failures else visit.now + HEAD_START_MS
+            return visit.retry_at or visit.now + HEAD_START_MS
         self.outbox.queue.remove(job)
         return None
 

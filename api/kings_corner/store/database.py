@@ -121,14 +121,14 @@ class Database:
         """The connection pool of the server that holds `key`."""
         return self.use(lambda client: self._pool(client, key))
 
+    def is_behind(self) -> bool:
+        """Whether callers are waiting for a connection on every shard."""
+        return all(pool.waiting for pool in self._pools(RedisCluster.get_primaries))
+
     def trim(self) -> None:
         """Close the connections that have long been idle."""
-        if client := self._client:
-            nodes = (
-                [n.redis_connection for n in client.get_nodes()] if self.is_cluster else [client]
-            )
-            for node in filter(None, nodes):
-                node.connection_pool.trim()
+        for pool in self._pools(RedisCluster.get_nodes):
+            pool.trim()
 
     def close(self) -> None:
         if self._client:
@@ -156,6 +156,12 @@ class Database:
             client = client.get_redis_connection(client.get_node_from_key(key))
         pool: Pool = client.connection_pool
         return pool
+
+    def _pools(self, nodes_of: Callable[[Any], list[ClusterNode]]) -> list[Pool]:
+        nodes = [self._client]
+        if self._client and self.is_cluster:
+            nodes = [node.redis_connection for node in nodes_of(self._client)]
+        return [node.connection_pool for node in nodes if node]
 
     def _connect(self) -> Any:
         with self._connecting:

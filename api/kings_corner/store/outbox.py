@@ -36,7 +36,7 @@ end
 local last = redis.call('LINDEX', outbox, -1)
 redis.call('HSET', courier, 1, holder, 2, free_at, 3, tries, 4, done)
 redis.call('EXPIRE', courier, last and 3600 or 60)
-return {now, first, tries, free_at, mark(last), done}
+return {now, first, tries, holder == '' and free_at or 0, mark(last), done}
 """)
 
 
@@ -64,7 +64,7 @@ class Visit(NamedTuple):
     now: int
     message: Message | None  # theirs to deliver
     failures: int  # of the oldest message
-    free_at: int  # until when it is someone's, or waits for a retry
+    retry_at: int  # when the pause after a failure ends, or 0
     newest: int  # the mark of the newest message that is owed, or 0
     settled: int  # the mark of the last one that was delivered or dropped, or 0
 

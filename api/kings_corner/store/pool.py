@@ -26,6 +26,7 @@ class Pool(redis.BlockingConnectionPool):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
         self.renewed_at = self._refused_at = 0.0
+        self.waiting = 0  # callers who have no connection yet
         self._lent: set[Any] = set()
         self._idle: list[Any] = []  # the latest used is last
         self._room = _semaphore(self.max_connections)
@@ -43,18 +44,11 @@ class Pool(redis.BlockingConnectionPool):
             self.release(connection)
 
     def get_connection(self, *_: Any, **__: Any) -> Any:
-        end = time.monotonic() + self.timeout
-        if not self._room.acquire(timeout=self.timeout):
-            raise redis.ConnectionError("No connection is free.")
+        self.waiting += 1
         try:
-            while not (connection := self._open_connection()):
-                if time.monotonic() > end:
-                    raise MaxClientsReachedError("Redis allows no more connections.")
-                time.sleep(0.01)
-        except BaseException:
-            self._room.release()
-            raise
-        return connection
+            return self._borrow()
+        finally:
+            self.waiting -= 1
 
     def ensure_connection(self, connection: Any) -> None:
         """Probe only after a pause. If one in steady use breaks, that request gets a 503."""
@@ -89,6 +83,20 @@ class Pool(redis.BlockingConnectionPool):
                 if connection.released_at < before:
                     self._idle.remove(connection)
                     connection.disconnect()
+
+    def _borrow(self) -> Any:
+        end = time.monotonic() + self.timeout
+        if not self._room.acquire(timeout=self.timeout):
+            raise redis.ConnectionError("No connection is free.")
+        try:
+            while not (connection := self._open_connection()):
+                if time.monotonic() > end:
+                    raise MaxClientsReachedError("Redis allows no more connections.")
+                time.sleep(0.01)
+        except BaseException:
+            self._room.release()
+            raise
+        return connection
 
     def _open_connection(self) -> Any:
         """None if Redis takes no more, and one of those that are lent is worth waiting for."""

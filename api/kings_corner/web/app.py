@@ -41,7 +41,7 @@ def create_app(settings: Settings) -> Flask:
     app = _routed_app()
     app.extensions["service"] = new_service(settings)
     if is_module_patched("socket"):  # other servers have only so many threads anyway
-        app.extensions["gate"] = Gate()
+        app.extensions["gate"] = Gate(lambda: app.extensions["service"].database.is_behind())
     track_requests(app)
     handle_errors(app)
     allow_origins(app, settings.cors_origins)

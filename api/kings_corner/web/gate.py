@@ -4,7 +4,7 @@ A worker that starts a thousand requests at once takes so long to get round them
 out on Redis, and all its work is wasted. Waiting before the start costs nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import gevent
@@ -21,7 +21,8 @@ STUCK_SECONDS = 0.1
 class Gate:
     """For a gevent worker. Requests that are merely waiting, as long polls do, keep no place."""
 
-    def __init__(self) -> None:
+    def __init__(self, redis_is_behind: Callable[[], bool] = lambda: False) -> None:
+        self._redis_is_behind = redis_is_behind
         self._working: set[object] = set()
         self._queue = Semaphore()
         self._moved = Event()
@@ -45,10 +46,11 @@ class Gate:
         try:
             if len(self._working) >= AT_ONCE:
                 self._moved.clear()
-                self._idle.start(self._moved.set)
+                if not self._redis_is_behind():  # else the CPU is free only for the moment
+                    self._idle.start(self._moved.set)
                 self._moved.wait(STUCK_SECONDS)
                 self._idle.stop()
-                if len(self._working) >= AT_ONCE:  # none has finished, and the CPU is free
+                if len(self._working) >= AT_ONCE:  # none has finished: they are only waiting
                     self._working.clear()
         finally:
             self._queue.release()

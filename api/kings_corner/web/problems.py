@@ -78,9 +78,8 @@ def _refused(refusal: Refusal) -> Response:
     else:
         response = as_json(body, status, "application/problem+json")
     if status == 401:
-        error = ', error="invalid_token"' * (
-            refusal.code in ("invalid_token", "token_expired")
-        )  # RFC 6750
+        is_wrong = refusal.code in ("invalid_token", "token_expired")
+        error = ', error="invalid_token"' if is_wrong else ""  # RFC 6750
         response.headers["WWW-Authenticate"] = f'Bearer realm="kings-corner"{error}'
     if status in (429, 503):
         response.headers["Retry-After"] = str(retry_after(refusal))

@@ -125,9 +125,8 @@ def _add_components(components: Any) -> None:
         components.parameter(name, "header", parameter)
     for name, text in _RESPONSE_HEADERS.items():
         components.header(name, {"description": text, "schema": {"type": "string"}})
-    for status in sorted(
-        {code.status for code in CODES.values()} - {405, 416}
-    ):  # no operation has these
+    statuses = {code.status for code in CODES.values()} - {405, 416}  # no operation has these
+    for status in sorted(statuses):
         codes = [name for name, code in CODES.items() if code.status == status]
         media = {"schema": Problem, "example": problem(codes[0], CODES[codes[0]].meaning)}
         response = {"description": listed(codes), "content": {"application/problem+json": media}}

@@ -51,6 +51,15 @@ def test_idle_connections_are_kept_but_slow_headers_and_shutdown_are_not_waited_
             answers += idle.recv(65536) or pytest.fail("It was closed.")
         instance.process.terminate()
         assert instance.process.wait(5) == 0
+    assert "Traceback" not in instance.output
+
+
+def test_a_client_that_waits_for_leave_to_send_its_body_gets_it(single, serve):
+    head = b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n"
+    with connect(serve(redis_url=single.url)) as connection:
+        connection.sendall(head + b"Expect: 100-continue\r\n\r\n")  # as .NET does
+        assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        assert b" 201 " in ask(connection, b"{}")
 
 
 def test_thousands_of_idle_connections_starve_nobody(single, serve):

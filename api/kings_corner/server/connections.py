@@ -5,8 +5,6 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from gevent.socket import wait_read
-
 SPARE = 50  # places kept free for newcomers
 OTHER_FILES = 200  # Redis's connections, mostly
 
@@ -27,12 +25,17 @@ class Connections:
         finally:
             self._room += 1
 
-    def idle(self, client: socket.socket) -> None:
-        """Wait for the client's next request, or raise TimeoutError."""
+    def idle(self, client: socket.socket) -> bytes:
+        """Wait for the start of the client's next request, or raise TimeoutError."""
         self._make_room()
         self._idle[client] = None
+        client.settimeout(self._idle_seconds)
         try:
-            wait_read(client.fileno(), self._idle_seconds)
+            return client.recv(8192)
+        except OSError:
+            if client in self._idle:
+                raise
+            return client.recv(8192)  # we closed it, but a request may have just arrived
         finally:
             self._idle.pop(client, None)
 
@@ -47,4 +50,4 @@ class Connections:
     def _close_oldest(self) -> None:
         del self._idle[client := next(iter(self._idle))]
         with suppress(OSError):
-            client.shutdown(socket.SHUT_RD)  # a request that has just arrived is still answered
+            client.shutdown(socket.SHUT_RD)

@@ -15,6 +15,7 @@ from gunicorn.workers.ggevent import GeventWorker
 from kings_corner.logs import log
 from kings_corner.rules.refusal import ErrorCode
 from kings_corner.server.connections import Connections
+from kings_corner.server.outlet import Outlet
 from kings_corner.web.problems import CODES, problem
 
 STALL_SECONDS = 20  # for which a client may neither send its body nor read the answer
@@ -51,14 +52,15 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def handle_request(self, name: Any, request: Any, client: socket.socket, address: Any) -> None:
         client.settimeout(STALL_SECONDS)
         try:
-            super().handle_request(name, request, client, address)
+            with Outlet(client) as outlet:
+                super().handle_request(name, request, outlet, address)
             self._discard_body(request)
-            if early := request.unreader.take_buffered():
-                request.unreader.unread(early)
-            elif self.alive:
-                self._connections.idle(client)
-            else:
+            start = request.unreader.take_buffered()  # of the next request
+            if not start and self.alive:
+                start = self._connections.idle(client)
+            if not start:
                 raise StopIteration
+            request.unreader.unread(start)
         except TimeoutError:
             raise StopIteration from None  # gunicorn's way to close a connection quietly
 

@@ -4,6 +4,7 @@ from flask import Flask, Request
 from flask.sessions import NullSession, SessionInterface
 from gevent.monkey import is_module_patched
 from werkzeug.middleware.proxy_fix import ProxyFix
+from werkzeug.routing import MapAdapter
 
 from kings_corner.service.wiring import Service
 from kings_corner.settings import Settings
@@ -36,6 +37,16 @@ class _NoSessions(SessionInterface):
         pass
 
 
+class _App(Flask):
+    session_interface = _NoSessions()
+
+    def create_url_adapter(self, request: Request | None) -> MapAdapter | None:
+        """Only the method and the path decide a route, so the host need not be parsed."""
+        if request is None:
+            return super().create_url_adapter(request)
+        return self.url_map.bind("", path_info=request.path, default_method=request.method)
+
+
 def create_app(settings: Settings) -> Flask:
     """The app. Its clocks run only once `app.extensions["service"].start()` is called."""
     app = _routed_app()
@@ -60,8 +71,7 @@ def openapi_document() -> str:
 
 
 def _routed_app() -> Flask:
-    app = Flask(__name__)
-    app.session_interface = _NoSessions()
+    app = _App(__name__)
     app.url_map.merge_slashes = False  # an unset $GAME is a 404, not a redirect to elsewhere
     app.url_map.strict_slashes = False
     app.extensions["openapi"] = document(app, games, moves, events, users, admin, cards, health)

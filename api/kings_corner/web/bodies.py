@@ -95,7 +95,10 @@ def validated(schema: Schema, data: Any) -> Any:
 def _read_bytes(request: Request) -> bytes:
     promised = request.content_length or 0
     try:
-        data = request.stream.read(MAX_BYTES + 1) if promised <= MAX_BYTES else b""
+        if promised:
+            data = request.input_stream.read(promised) if promised <= MAX_BYTES else b""
+        else:
+            data = request.stream.read(MAX_BYTES + 1)  # it may come in chunks
     except Exception:  # a stalled client or broken chunks, in whatever class the server has
         data, promised = b"", 1
     if max(promised, len(data)) > MAX_BYTES:

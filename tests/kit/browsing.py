@@ -38,7 +38,7 @@ def place(page, name):
 
 
 def says(page, text):
-    expect(page.get_by_text(text).first).to_be_visible()
+    expect(page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
 
 def settled(page, match):

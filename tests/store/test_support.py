@@ -78,6 +78,17 @@ def test_support_sees_user_ids_and_no_hand(api, sub):
     assert match.game()["status"] == "finished"
 
 
+def test_deleting_a_users_games_is_not_taken_for_erasing_another_user(single, serve):
+    api = serve(redis_url=single.url, admin_keys=ADMIN, jwt_secret=SECRET).api
+    match = User(api, "zoé/games").against(User(api))
+    refused = api.http.delete(
+        "/v1/admin/users/zoé/games", headers={"Authorization": f"Bearer {ADMIN}"}
+    )
+    assert (code(refused), match.game()["status"]) == ("method_not_allowed", "playing")
+    ok(api.send("DELETE", "/v1/admin/users/zo%C3%A9%2Fgames", token=ADMIN))
+    assert match.game()["status"] == "finished"
+
+
 def test_a_player_is_removed_or_resigned_and_a_running_game_deleted(api, keys):
     match = api.create(4, turn_seconds=60)
     ok(admin(match, "DELETE", 3))

@@ -1,6 +1,7 @@
 from typing import Any
 
-from flask import Response
+from flask import Response, request
+from werkzeug.exceptions import MethodNotAllowed
 
 from kings_corner.service import support
 from kings_corner.service.identity import Caller
@@ -87,5 +88,7 @@ def admin_erase_user(caller: Caller, user_id: str) -> Response:
     They leave or resign every game, and their ID and names go from all of them. The other players
     keep their games and results. After a failure, repeat it.
     """
+    if request.environ.get("RAW_URI", "").partition("?")[0].endswith("/games"):  # not "%2Fgames"
+        raise MethodNotAllowed(["GET", "HEAD", "OPTIONS"])
     support.erase_user(service().tables, user_id)
     return no_content()

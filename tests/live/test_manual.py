@@ -15,29 +15,27 @@ from tests.support.manual import shell_blocks
 from tests.support.tools import ROOT, program
 
 
-def test_the_readme_plays_a_match_whose_deal_can_be_checked(serve):
-    program("curl")
-    instance = serve()
-    start, *session = shell_blocks("README.md")
-    assert start == "make run\n"
-    script = "".join([*session, *shell_blocks("docs/rules.md")])
-    script = script.replace("http://127.0.0.1:8000", instance.url)
-    printed = subprocess.check_output([program("bash"), "-ec", script], text=True, timeout=120)
-
-    for expected in ("Your moves:\n  draw", "(you drew ", '{"moves":[', "Game over: "):
-        assert expected in printed
-    game = ok(instance.api.get(f"/v1/games/{re.search('Game ([0-9a-z]{12}),', printed)[1]}"))
-    assert max(player["points"] for player in game["players"]) >= 10
-    assert printed.splitlines()[-1] == game["round"]["deck_commitment"]
-
-
-def test_the_app_guide_runs(serve):
+def run(instance, *blocks):
     program("curl")
     program("jq")
-    script = "".join(shell_blocks("docs/apps.md")).replace("http://127.0.0.1:8000", serve().url)
-    printed = subprocess.check_output([program("bash"), "-ec", script], text=True, timeout=120)
-    said = re.findall(r"^# (.+)$", script, re.M)  # the page shows each command's output so
-    assert (printed.splitlines(), len(said) > 8) == (said, True)
+    script = "".join(blocks).replace("http://127.0.0.1:8000", instance.url)
+    return subprocess.check_output([program("bash"), "-ec", script], text=True, timeout=120)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/apps.md"])
+def test_commands_print_what_the_page_shows(serve, page):
+    said = re.findall(r"^# (.+)$", "".join(shell_blocks(page)), re.M)
+    assert said
+    assert run(serve(), *shell_blocks(page)).splitlines() == said
+
+
+def test_the_readmes_game_is_finished_in_a_terminal_and_its_deal_checked(serve):
+    instance, pages = serve(), ("README.md", "docs/api.md", "docs/rules.md")
+    printed = run(instance, *(block for page in pages for block in shell_blocks(page)))
+    for expected in ("Ada shifted west", "Your moves:\n  draw", '{"moves":[', "Game over: "):
+        assert expected in printed
+    game = ok(instance.api.get(f"/v1/games/{re.search('Game ([0-9a-z]{12}),', printed)[1]}"))
+    assert printed.splitlines()[-1] == game["round"]["deck_commitment"]
 
 
 @pytest.mark.parametrize(

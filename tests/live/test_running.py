@@ -25,7 +25,9 @@ NO_HOME = (
 
 
 def test_closing_the_terminal_stops_it_unless_it_runs_under_nohup(serve, single):
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # these tests may be under nohup too
     instance = serve()
+    signal.signal(signal.SIGHUP, before)
     assert instance.stop(signal.SIGHUP) == 0
     assert instance.survivors == []
     kept = serve(command=(program("nohup"), *COMMAND), redis_url=single.url)

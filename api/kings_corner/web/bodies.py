@@ -65,8 +65,10 @@ def _parsed(data: bytes) -> tuple[Any, bytes]:
         return {}, b"{}"
     try:
         text = data.decode(json.detect_encoding(data))  # Windows writes BOMs and UTF-16
-        if text.count(",") > MAX_VALUES and _STRING.sub("", text).count(",") > MAX_VALUES:
+        if _has_more(text, ",", MAX_VALUES):
             raise InvalidRequest(("body", f"Must hold at most {MAX_VALUES} values."))
+        if _has_more(text, "[{", 2 * MAX_VALUES):
+            raise RecursionError  # Python 3.14 would go all the way down
         value = _decoder.decode(text) if text.strip() else {}
         return value, _canonical(value)
     except json.JSONDecodeError as error:
@@ -83,6 +85,13 @@ def _parsed(data: bytes) -> tuple[Any, bytes]:
     except ValueError as error:
         reason = str(error)
     raise Refusal("malformed_json", f"The body is not valid JSON: {reason}.")
+
+
+def _has_more(text: str, signs: str, most: int) -> bool:
+    """Outside its strings. Taking those out is slow, so the whole text is counted first."""
+    if sum(map(text.count, signs)) <= most:
+        return False
+    return sum(map(_STRING.sub("", text).count, signs)) > most
 
 
 def validated(schema: Schema, data: Any) -> Any:

@@ -19,7 +19,7 @@ from kings_corner.rules.piles import PILE_NAMES, SIDES
 from kings_corner.rules.view import View
 
 GAMES = 4000  # a row
-MATCHES = 2000
+MATCHES = 8000
 MATCH = house_rules(target_score=100, penalties=[20, *[5] * 7, *[10] * 5])
 ROWS = [
     (preset, players, *pair)

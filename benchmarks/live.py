@@ -16,7 +16,7 @@ from tests.support.instance import Instance
 from tests.support.tools import ROOT
 
 RELEASE = "ce5df65"
-GAMES, REPEATS = 4, 9
+GAMES, REPEATS = 4, 21
 PACES = {"busy": 0, "often idle": 0.02}  # seconds before each move
 SETTLE_SECONDS = 0.005  # so that a long poll is waiting when the move comes, as in a real game
 

@@ -2,26 +2,20 @@
 
 import asyncio
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
+from functools import partial
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.load import (
-    Connection,
-    Match,
-    Refused,
-    median_and_p99,
-    playing_for,
-    together,
-    worker_cpu,
-)
+from benchmarks.load import Connection, Match, Refused, playing_for, together, worker_cpu
 from tests.support.client import Match as Log
 from tests.support.instance import Instance
 from tests.support.redis_servers import Cluster, cluster
 from tests.support.tools import eventually
 
-CLIENTS, FAILOVERS, LAG_SECONDS = 8, 6, 0.3
+CLIENTS, FAILOVERS, LAG_SECONDS, REPEATS = 8, 6, 0.3, 9
 
 
 def fail_over(nodes: Cluster) -> None:
@@ -36,11 +30,23 @@ def fail_over(nodes: Cluster) -> None:
         eventually(replica.has_replica)
 
 
-async def measure(instance: Instance, nodes: Cluster) -> str:
-    before = worker_cpu(instance)
-    moves = (await together(instance.port, [playing_for(5)] * CLIENTS))["move"]
-    cpu = (worker_cpu(instance) - before) / len(moves)
+async def cost(instances: list[Instance]) -> str:
+    """Of the second instance against the first, in alternate batches on a calm cluster."""
 
+    async def batch(instance: Instance) -> tuple[float, float]:
+        before = worker_cpu(instance)
+        moves = (await together(instance.port, [playing_for(0.5)] * CLIENTS))["move"]
+        return (worker_cpu(instance) - before) / len(moves), median(moves)
+
+    ratios = []
+    for _ in range(REPEATS):
+        (cpu, wait), (more_cpu, more_wait) = [await batch(instance) for instance in instances]
+        ratios.append((more_cpu / cpu, more_wait / wait))
+    cpu, wait = map(median, zip(*ratios, strict=True))
+    return f"{cpu:.2f} x the worker CPU, {wait:.2f} x the median latency"
+
+
+async def losses(instance: Instance, nodes: Cluster) -> str:
     acknowledged: dict[str, list[Any]] = {}
     failing = asyncio.create_task(asyncio.to_thread(fail_over, nodes))
 
@@ -60,13 +66,16 @@ async def measure(instance: Instance, nodes: Cluster) -> str:
         log = [] if match.get().status_code == 404 else match.log()
         lost += sum(event not in log for event in events)
     total = sum(map(len, acknowledged.values()))
-    return f"lost {lost} of {total:,}; calm: {1e6 * cpu:.0f} us a move, {median_and_p99(moves)}"
+    return f"lost {lost} of {total:,}"
 
 
 def main() -> None:
-    for wanted in (0, 1):
-        with TemporaryDirectory() as name, closing(Cluster(Path(name), replicas=1)) as nodes:
-            eventually(lambda: all(node.has_replica() for node in nodes.primaries))
-            settings = {"redis_url": nodes.url, "min_replicas": wanted, "rate_limit": "off"}
-            with closing(Instance(Path(name), **settings)) as instance:
-                print(f"KINGS_MIN_REPLICAS={wanted}: {asyncio.run(measure(instance, nodes))}")
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(TemporaryDirectory()))
+        nodes = stack.enter_context(closing(Cluster(folder, replicas=1)))
+        eventually(lambda: all(node.has_replica() for node in nodes.primaries))
+        serve = partial(Instance, folder, redis_url=nodes.url, rate_limit="off")
+        instances = [stack.enter_context(closing(serve(min_replicas=n))) for n in (0, 1)]
+        print(f"a move that waits for a replica: {asyncio.run(cost(instances))}")
+        for wanted, instance in enumerate(instances):
+            print(f"KINGS_MIN_REPLICAS={wanted}: {asyncio.run(losses(instance, nodes))}")

@@ -70,11 +70,10 @@ async def cost_and_delay() -> None:
     async with listening() as sink:
         with running() as (off, redis), running(**sink.settings) as (on, its_redis):
             ratios = []
-            for seed in range(REPEATS):
-                with own_core(off, redis):
-                    without = await cpu_a_move(off, seed)
-                with own_core(on, its_redis):
-                    ratios.append(await cpu_a_move(on, seed) / without)
+            with own_core(off, redis), own_core(on, its_redis):  # at once, so drift hits both
+                for seed in range(REPEATS):
+                    costs = await asyncio.gather(cpu_a_move(off, seed), cpu_a_move(on, seed))
+                    ratios.append(costs[1] / costs[0])
             print(f"a move with webhooks on, delivery included: {median(ratios):.2f} x off")
             sink.delays.clear()
             await together(on.port, [playing_for(5)])

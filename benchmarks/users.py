@@ -8,6 +8,7 @@ from statistics import median
 
 from benchmarks.cost import CONNECTIONS, Request, cpu_each, fill
 from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
+from kings_corner.service.guests import new_guest_token
 from tests.support.instance import Instance
 from tests.support.redis_servers import RedisServer
 from tests.support.users import KeyServer
@@ -25,19 +26,24 @@ async def seated(http: Connection, tokens: list[str], **fields: object) -> Match
     return match
 
 
-async def moves(instance: Instance, kinds: dict[str, Callable[[], str]]) -> None:
-    costs: dict[str, list[float]] = {name: [] for name in kinds}
-    for repeat in range(REPEATS):
-        for name, new_token in kinds.items():
-            async with Connection(instance.port) as http:
-                pairs = [[new_token(), new_token()] for _ in range(CONNECTIONS)]
-                matches = [await seated(http, pair, seed=str(repeat)) for pair in pairs]
-            before = worker_cpu(instance)
-            sent = await together(instance.port, [match.play_out for match in matches])
-            costs[name].append((worker_cpu(instance) - before) / len(sent["move"]))
-    for name, cost in costs.items():
-        ratio = median(a / b for a, b in zip(cost, costs["seat token"], strict=True))
-        print(f"a move with a {name}: {ratio:.2f} x")
+async def cpu_a_move(instance: Instance, new_token: Callable[[], str], seed: int) -> float:
+    async with Connection(instance.port) as http:
+        pairs = [[new_token(), new_token()] for _ in range(CONNECTIONS)]
+        matches = [await seated(http, pair, seed=str(seed)) for pair in pairs]
+    before = worker_cpu(instance)
+    sent = await together(instance.port, [match.play_out for match in matches])
+    return (worker_cpu(instance) - before) / len(sent["move"])
+
+
+async def moves(plain: Instance, other: Instance, name: str, new_token: Callable[[], str]) -> None:
+    """Against seat tokens at the same time and on the same core, so that drift hits both."""
+    ratios = []
+    for seed in range(REPEATS):
+        costs = await asyncio.gather(
+            cpu_a_move(plain, str, seed), cpu_a_move(other, new_token, seed)
+        )
+        ratios.append(costs[1] / costs[0])
+    print(f"a move with a {name}: {median(ratios):.2f} x one with a seat token")
 
 
 async def home_screen(instance: Instance, redis: RedisServer, provider: KeyServer) -> None:
@@ -80,14 +86,14 @@ def main() -> None:
     with (
         closing(KeyServer()) as provider,
         running(**provider.settings) as (instance, redis),
+        running(**provider.settings) as (plain, its_redis),
         own_core(instance, redis),
+        own_core(plain, its_redis),
     ):
         numbers = iter(range(10**6))
-        kinds = {
-            "seat token": str,
-            "guest token": lambda: instance.api.post("/v1/guests").json()["token"],
-            "JWT (RS256)": lambda: provider.token(f"user {next(numbers)}"),
-        }
-        asyncio.run(moves(instance, kinds))
+        asyncio.run(moves(plain, instance, "guest token", new_guest_token))
+        asyncio.run(
+            moves(plain, instance, "JWT (RS256)", lambda: provider.token(f"{next(numbers)}th"))
+        )
         asyncio.run(quick_matches(instance, provider))
         asyncio.run(home_screen(instance, redis, provider))

@@ -54,6 +54,11 @@ def test_idle_connections_are_kept_but_slow_headers_and_shutdown_are_not_waited_
     assert "Traceback" not in instance.output
 
 
+def test_headers_that_gunicorn_could_act_on_are_ignored(single, serve):
+    headers = {"SCRIPT_NAME": "/x", "X-Forwarded-Proto": "https", "X-Forwarded-SSL": "off"}
+    assert serve(redis_url=single.url).api.get("/healthz", headers=headers).status_code == 200
+
+
 def test_a_client_that_waits_for_leave_to_send_its_body_gets_it(single, serve):
     head = b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n"
     with connect(serve(redis_url=single.url)) as connection:

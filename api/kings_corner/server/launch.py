@@ -119,7 +119,11 @@ class _Application(BaseApplication):  # type: ignore[misc]
             "keepalive": HEADER_SECONDS,
             "graceful_timeout": 8,  # within Docker's ten seconds
             "loglevel": "warning",
-            "forwarded_allow_ips": "",  # KINGS_TRUSTED_PROXIES alone decides whom to believe
+            # KINGS_TRUSTED_PROXIES alone decides whom to believe. With no header left for gunicorn
+            # to trust, "*" only spares it parsing each client's address.
+            "secure_scheme_headers": {},
+            "forwarder_headers": "",
+            "forwarded_allow_ips": "*",
             "control_socket_disable": True,
             "child_exit": _forget_worker,
         }

@@ -27,6 +27,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def run(self) -> None:
         service = self.wsgi.extensions["service"]
         self._connections = Connections(self.worker_connections, service.settings.keep_alive)
+        # gunicorn reads 20 settings a request, each through a slow `__getattr__`.
+        self.cfg.__dict__.update({name: each.get() for name, each in self.cfg.settings.items()})
         service.start()
         gc.freeze()  # what has been imported stays, so the collector need not walk it again
         gc.set_threshold(10_000)

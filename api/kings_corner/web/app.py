@@ -1,5 +1,8 @@
 """The app factory."""
 
+from collections.abc import Callable
+from typing import Any
+
 from flask import Flask, Request
 from flask.sessions import NullSession, SessionInterface
 from gevent.monkey import is_module_patched
@@ -45,6 +48,10 @@ class _App(Flask):
         if request is None:
             return super().create_url_adapter(request)
         return self.url_map.bind("", path_info=request.path, default_method=request.method)
+
+    def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
+        """Nothing here is async, so no view or hook need be inspected at each call."""
+        return func
 
 
 def create_app(settings: Settings) -> Flask:

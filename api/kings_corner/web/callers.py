@@ -1,10 +1,11 @@
 """Who is asking, read from a request's headers."""
 
 import hmac
+from collections.abc import Callable
 from ipaddress import IPv6Address, ip_address
 from typing import Literal
 
-from flask import Request, abort, current_app, request
+from flask import Flask, Request, abort, current_app, request
 
 from kings_corner.rules.refusal import Refusal
 from kings_corner.service.identity import Caller, digest, require_may_create
@@ -18,14 +19,13 @@ Token = Literal["none", "optional", "required", "optional user", "user", "admin"
 KEY_LENGTHS = 16, 255
 
 
-def this_request() -> Request:
-    """Flask's `request` without the proxy, which costs a look-up at every use."""
-    actual: Request = request._get_current_object()  # type: ignore[attr-defined]
-    return actual
+# Flask's `request` and `current_app` without their proxies, which cost a look-up at every use.
+this_request: Callable[[], Request] = request._get_current_object  # type: ignore[attr-defined]
+this_app: Callable[[], Flask] = current_app._get_current_object  # type: ignore[attr-defined]
 
 
 def service() -> Service:
-    wired: Service = current_app.extensions["service"]
+    wired: Service = this_app().extensions["service"]
     return wired
 
 

@@ -33,7 +33,7 @@ def checking(
 
     @wraps(view)
     def queued(**named: Any) -> flask.Response:
-        gate = flask.current_app.extensions.get("gate")
+        gate = callers.this_app().extensions.get("gate")
         with gate.passage() if gate else nullcontext():
             return checked(**named)
 

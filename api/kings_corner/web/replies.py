@@ -27,7 +27,7 @@ class _Json(Response):
         if self.status_code == 304 or environ["REQUEST_METHOD"] == "HEAD":
             return super().__call__(environ, start_response)
         start_response(self.status, self.headers.to_wsgi_list())
-        return [self.get_data()]
+        return self.response  # type: ignore[return-value]
 
 
 def as_json(body: Any, status: int = 200, content_type: str = "application/json") -> Response:

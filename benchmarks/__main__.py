@@ -9,6 +9,7 @@ ALL = (
     "speed",
     "memory",
     "listeners",
+    "spread",
     "users",
     "webhooks",
     "abuse",

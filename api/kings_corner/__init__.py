@@ -1,3 +1,3 @@
 """Kings in the Corner as a REST service."""
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"

@@ -54,11 +54,15 @@ def owned():
         yield lambda thing: stack.enter_context(closing(thing))
 
 
+def empty(backend):
+    for node in backend.primaries:
+        node.client.flushall()
+
+
 @pytest.fixture
 def make_api(backend, owned):
     """Makes apps in this process, on an emptied Redis. Their clocks do not run by themselves."""
-    for node in backend.primaries:
-        node.client.flushall()
+    empty(backend)
     services = []
 
     def make(address="127.0.0.1", **chosen):
@@ -81,6 +85,8 @@ def api(make_api):
 
 
 @pytest.fixture
-def serve(tmp_path, owned):
-    """Starts real instances."""
+def serve(request, tmp_path, owned):
+    """Starts real instances, on a shared Redis emptied of other tests' running clocks."""
+    for shared in {"single", "either"}.intersection(request.fixturenames):
+        empty(request.getfixturevalue(shared))
     return lambda **chosen: owned(Instance(tmp_path, **chosen))

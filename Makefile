@@ -10,8 +10,11 @@ REDIS := $(if $(shell command -v redis-server || command -v valkey-server),,.ven
 run: .venv/has-service $(REDIS)
 	@exec $(BIN)/kings-corner serve $(ARGS)
 
+# Live tests mostly wait, so they start early and there are more workers than cores. Each starts
+# the service afresh, which would compile it again wherever PYTHONDONTWRITEBYTECODE is set.
 test: .venv/has-test $(REDIS)
-	$(BIN)/pytest -n 5 --dist loadfile --ignore tests/kit $(ARGS)
+	@$(BIN)/python -m compileall -q api
+	$(BIN)/pytest -n 7 --dist loadfile --no-loadscope-reorder --ignore tests/kit $(ARGS)
 
 lint: .venv/has-lint
 	$(BIN)/ruff check

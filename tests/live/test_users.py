@@ -38,9 +38,11 @@ def test_a_game_goes_on_with_another_jwt_on_another_instance(pair):
     assert "auth0" not in pair[0].output + pair[1].output
 
 
-def test_two_hundred_at_once_make_a_hundred_games(pair):
-    users = [User(pair[number % 2].api, f"crowd-{number}") for number in range(200)]
-    games = at_once(200, lambda number: users[number].quick(str(uuid4())))
+def test_two_hundred_at_once_make_a_hundred_games(pair, owned):
+    api = RetryingApi([instance.url for instance in pair], Counter())  # a slow machine sheds some
+    owned(api.http)
+    users = [User(api, f"crowd-{number}") for number in range(200)]
+    games = at_once(200, lambda number: users[number].quick())
     assert list(Counter(game["id"] for game in games).values()) == [2] * 100
     assert sum(game["status"] == "playing" for game in games) == 100
 

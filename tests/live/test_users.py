@@ -38,11 +38,16 @@ def test_a_game_goes_on_with_another_jwt_on_another_instance(pair):
     assert "auth0" not in pair[0].output + pair[1].output
 
 
-def test_two_hundred_at_once_make_a_hundred_games(pair, owned):
-    api = RetryingApi([instance.url for instance in pair], Counter())  # a slow machine sheds some
-    owned(api.http)
-    users = [User(api, f"crowd-{number}") for number in range(200)]
-    games = at_once(200, lambda number: users[number].quick())
+def test_two_hundred_at_once_make_a_hundred_games(pair):
+    users = [User(pair[number % 2].api, f"crowd-{number}") for number in range(200)]
+    keys = [str(uuid4()) for _ in users]
+
+    def ask(number):
+        """A slow machine may shed a call, which is then repeated. Nothing else may go wrong."""
+        answer = users[number].post("/v1/quick-match", {}, key=keys[number])
+        return None if answer.is_error and code(answer) == "overloaded" else ok(answer)["game"]
+
+    games = at_once(200, lambda number: eventually(lambda: ask(number)))
     assert list(Counter(game["id"] for game in games).values()) == [2] * 100
     assert sum(game["status"] == "playing" for game in games) == 100
 

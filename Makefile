@@ -12,8 +12,8 @@ run: .venv/has-service $(REDIS)
 
 # Live tests mostly wait, so they start early and there are more workers than cores. Each starts
 # the service afresh, which would compile it again wherever PYTHONDONTWRITEBYTECODE is set.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/has-test $(REDIS)
-	@$(BIN)/python -m compileall -q api
 	$(BIN)/pytest -n 7 --dist loadfile --no-loadscope-reorder --ignore tests/kit $(ARGS)
 
 lint: .venv/has-lint

@@ -9,7 +9,9 @@ from kings_corner.settings import Settings
 from kings_corner.web.app import create_app
 
 pytest.register_assert_rewrite("tests.support")
+pytest_plugins = ["tests.support.thrift"]
 
+from tests.support import thrift  # noqa: E402
 from tests.support.client import Api  # noqa: E402
 from tests.support.instance import Instance  # noqa: E402
 from tests.support.redis_servers import Cluster, RedisServer  # noqa: E402
@@ -67,6 +69,8 @@ def make_api(backend, owned, monkeypatch, request):
     Each test has luck of its own, the same in every run: some deals are won at the first turn.
     """
     empty(backend)
+    if isinstance(backend, Cluster):
+        monkeypatch.setattr("kings_corner.store.cluster.Cluster.command", thrift.command_table)
     services, chance = [], Random(request.node.name)
     monkeypatch.setattr("kings_corner.service.autoplay.SystemRandom", lambda: chance)
 

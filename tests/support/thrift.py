@@ -1,0 +1,34 @@
+"""Spares the tests work that decides nothing in them."""
+
+import gc
+
+from werkzeug.routing import Rule
+
+from kings_corner.store.cluster import Cluster
+
+_compile_builder, _builders = Rule._compile_builder, {}
+_command, _tables = Cluster.command, []
+
+
+def command_table(client):
+    """Redis's list of its commands, which is long and the same for every app."""
+    if not _tables:
+        _tables.append(_command(client))
+    return _tables[0]
+
+
+def _shared_builder(rule, append_unknown=True):
+    """Compiling each route's `url_for` anew for every app took a fifth of the in-process tests."""
+    key = rule.rule, repr(rule.defaults), append_unknown
+    if key not in _builders:
+        _builders[key] = _compile_builder(rule, append_unknown)
+    return _builders[key]
+
+
+def pytest_configure():
+    Rule._compile_builder = _shared_builder
+    gc.set_threshold(20_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # the collector need not walk the modules and the tests again

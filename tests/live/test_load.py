@@ -3,15 +3,23 @@
 import resource
 import socket
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import gevent
 import pytest
 
 from kings_corner.rules.refusal import Refusal
+from tests.support.instance import Instance
 from tests.support.tools import eventually
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
+
+
+@pytest.fixture(scope="module")
+def shared(single, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shared")
+    with closing(Instance(folder, redis_url=single.url, heartbeat=300)) as instance:
+        yield instance
 
 
 def connect(instance):
@@ -27,13 +35,12 @@ def ask(connection, request=HEALTH):
 
 
 @pytest.mark.parametrize("action", ["events?wait=30&after=2", "stream?after=2"])
-def test_a_listener_whose_client_has_gone_frees_its_place(single, serve, action):
-    instance = serve(redis_url=single.url, heartbeat=300)
-    with connect(instance) as connection:
-        path = f"{instance.api.create().path}/{action}"
+def test_a_listener_whose_client_has_gone_frees_its_place(shared, action):
+    with connect(shared) as connection:
+        path = f"{shared.api.create().path}/{action}"
         connection.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
-        eventually(lambda: instance.metric("kings_listeners") == 1)
-    eventually(lambda: instance.metric("kings_listeners") == 0, seconds=2)
+        eventually(lambda: shared.metric("kings_listeners") == 1)
+    eventually(lambda: shared.metric("kings_listeners") == 0, seconds=2)
 
 
 def test_idle_connections_are_kept_but_slow_headers_and_shutdown_are_not_waited_for(single, serve):
@@ -54,14 +61,14 @@ def test_idle_connections_are_kept_but_slow_headers_and_shutdown_are_not_waited_
     assert "Traceback" not in instance.output
 
 
-def test_headers_that_gunicorn_could_act_on_are_ignored(single, serve):
+def test_headers_that_gunicorn_could_act_on_are_ignored(shared):
     headers = {"SCRIPT_NAME": "/x", "X-Forwarded-Proto": "https", "X-Forwarded-SSL": "off"}
-    assert serve(redis_url=single.url).api.get("/healthz", headers=headers).status_code == 200
+    assert shared.api.get("/healthz", headers=headers).status_code == 200
 
 
-def test_a_client_that_waits_for_leave_to_send_its_body_gets_it(single, serve):
+def test_a_client_that_waits_for_leave_to_send_its_body_gets_it(shared):
     head = b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n"
-    with connect(serve(redis_url=single.url)) as connection:
+    with connect(shared) as connection:
         connection.sendall(head + b"Expect: 100-continue\r\n\r\n")  # as .NET does
         assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
         assert b" 201 " in ask(connection, b"{}")

@@ -46,17 +46,17 @@ def test_it_says_where_it_is_and_ctrl_c_leaves_nothing_running(serve, tmp_path):
     assert "Traceback" not in instance.output
 
 
-@pytest.mark.parametrize("folder", ["data", "a deep földer/" * 10])
-@pytest.mark.parametrize("killed", ["nothing", "the service", "everything"])
-def test_games_survive_a_restart(serve, tmp_path, killed, folder):
+@pytest.mark.parametrize("folder", ["data", "a deep földer/" * 10], ids=["plain", "deep"])
+def test_games_survive_a_restart(serve, tmp_path, folder):
     instance = serve(data_dir=tmp_path / folder)
-    match = instance.api.dealt()
-    before = ok(match.post(0, "draw"))["game"]
-    instance.stop(signal.SIGTERM if killed == "nothing" else signal.SIGKILL)
-    if killed == "everything":
-        instance.close()
-    instance.start()
-    assert match.via(instance.api).game(0) == before
+    for killed in ("nothing", "everything", "the service"):
+        match = instance.api.dealt()
+        before = ok(match.post(0, "draw"))["game"]
+        instance.stop(signal.SIGTERM if killed == "nothing" else signal.SIGKILL)
+        if killed == "everything":
+            instance.close()
+        instance.start()
+        assert match.via(instance.api).game(0) == before, killed
     instance.stop()
     eventually(lambda: not instance.survivors)
 

@@ -55,8 +55,7 @@ def test_a_deleted_game_leaves_nothing_behind(make_api, keys):
 def test_finished_rounds_stay_out_of_the_state(api, redis):
     match = api.dealt([{}, {"bot": "medium"}], rules={"max_rounds": 8})
     first = redis.strlen(state_key(match.id))
-    while match.game()["round"]["number"] < 8:
-        match.step()
+    next(answer for answer in match.steps() if answer["game"]["round"]["number"] == 8)
     assert redis.strlen(state_key(match.id)) < 1.1 * first
     assert len(match.score()["rounds"]) == 7
 

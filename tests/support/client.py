@@ -76,22 +76,33 @@ class Match:
             if not page["has_more"]:
                 return events
 
-    def next_request(self):
-        """The seat, action and body of a legal next step, or None when the game is over."""
-        game = self.game()
+    def next_request(self, game=None):
+        """The seat, action and body of a legal next step, or None when the game is over.
+
+        `game` is the last answer's, which saves asking for it.
+        """
+        game = game or self.game()
         if game["status"] == "finished":
             return None
         if game["status"] != "playing":
             return game["host"], "deal", {}
         seat = game["turn"]["seat"]
-        return seat, "moves", {"moves": self.game(seat)["you"]["legal_moves"][:1]}
+        if game.get("you", {}).get("seat") != seat:
+            game = self.game(seat)
+        return seat, "moves", {"moves": game["you"]["legal_moves"][:1]}
 
     def step(self, **options):
         return ok(self.post(*self.next_request(), **options))
 
+    def steps(self):
+        """The answer to each step that is left of the game."""
+        answer = {"game": None}
+        while request := self.next_request(answer["game"]):
+            yield (answer := ok(self.post(*request)))
+
     def play_out(self):
-        while request := self.next_request():
-            ok(self.post(*request))
+        for _ in self.steps():
+            pass
         return self
 
     @contextmanager

@@ -8,7 +8,7 @@ from uuid import uuid4
 
 import httpx
 
-from tests.support.client import Api, ok
+from tests.support.client import Api
 from tests.support.rebuild import assert_log_tells_the_game
 from tests.support.tools import eventually
 
@@ -72,8 +72,8 @@ class Crowd:
             while not self._stopping:
                 match = api.create()
                 acknowledged = match.log()
-                while request := match.next_request():
-                    acknowledged += ok(match.post(*request))["events"]
+                for answer in match.steps():
+                    acknowledged += answer["events"]
                     self.tally["moves"] += 1
                 # Equal lists: nothing acknowledged is missing, and nothing happened unasked.
                 assert match.log() == acknowledged

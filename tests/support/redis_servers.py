@@ -220,8 +220,13 @@ def all_data(backend):
     """Every key and value, as text."""
     found = {}
     for client in (node.client for node in backend.primaries):
-        read = {b"string": client.get, b"hash": client.hgetall, b"none": str}
-        read |= {b"list": partial(client.lrange, start=0, end=-1)}
-        read |= {b"zset": partial(client.zrange, start=0, end=-1)}
-        found |= {key: read[client.type(key)](key) for key in client.scan_iter(count=10_000)}
+        keys, batch = client.keys(), client.pipeline(transaction=False)
+        read = {b"string": batch.get, b"hash": batch.hgetall, b"none": batch.type}
+        read |= {b"list": partial(batch.lrange, start=0, end=-1)}
+        read |= {b"zset": partial(batch.zrange, start=0, end=-1)}
+        for key in keys:
+            batch.type(key)
+        for key, kind in zip(keys, batch.execute(), strict=True):
+            read[kind](key)
+        found |= zip(keys, batch.execute(), strict=True)
     return str(found)

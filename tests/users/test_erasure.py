@@ -59,9 +59,10 @@ def test_a_count_that_is_late_brings_no_record_back(api, ada, bo, catch_up):
 
 
 @pytest.mark.parametrize("race", RACES)
-def test_a_request_that_stalls_at_any_step_brings_nothing_back(unheard, everything, race):
+def test_a_request_that_stalls_at_any_step_brings_nothing_back(unheard, backend, everything, race):
     api, stalls = unheard(), []
     for calls in range(60):
+        backend.client.flushall()
         ada = named_user(api, calls)
         request = RACES[race](api, ada)
         stalls.clear()
@@ -112,9 +113,10 @@ def test_a_seating_that_is_too_late_is_refused_and_can_be_repeated(api, ada, mon
     assert [ok(ada.post("/v1/games", key="k" * 16))["game"]["id"]] == ada.games()
 
 
-def test_an_erasure_covers_a_merge_that_was_never_finished(unheard, everything):
+def test_an_erasure_covers_a_merge_that_was_never_finished(unheard, backend, everything):
     api = unheard()
     for number, dying in enumerate(deaths()):
+        backend.client.flushall()
         account, guest = User(api, f"Adaline {number}"), User(api)
         ok(guest.set_profile(name="Adaline"))
         guest.beat(User(api))

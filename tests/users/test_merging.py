@@ -98,9 +98,10 @@ def test_where_both_sit_the_guest_gives_up_and_the_game_counts_once(api, ada, bo
     assert (bo.id in everything(), set(ada.games())) == (False, {waiting.id, left.id})
 
 
-def test_a_merge_that_dies_at_any_step_is_finished_by_its_repeat(api, everything):
-    for number, dying in enumerate(deaths()):
-        account, guest, _, matches = lived(api, f"account-{number}")
+def test_a_merge_that_dies_at_any_step_is_finished_by_its_repeat(api, backend, everything):
+    for dying in deaths():
+        backend.client.flushall()
+        account, guest, _, matches = lived(api, "ada")
         dying(partial(account.merge, guest))
         account.games()
         ok(account.merge(guest))

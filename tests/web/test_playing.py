@@ -32,8 +32,7 @@ def test_any_mix_plays_over_http_and_the_events_rebuild_the_table(api, options, 
     rules = match.game()["rules"]
     assert api.create(rules=rules).game()["rules"] == rules
     events = match.log()
-    while request := match.next_request():
-        result = ok(match.post(*request))
+    for result in match.steps():
         events += result["events"]
         assert_log_tells_the_game(events, result["game"])
         if "drawn" in result:

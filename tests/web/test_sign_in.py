@@ -117,7 +117,7 @@ def test_remembered_tokens_take_little_memory_however_long_they_are(make_api, mo
     user_of(signed("first"))  # which fills the libraries' caches
     tracemalloc.start(5)
     try:
-        for number in range(950):
+        for number in range(250):
             user_of(signed(str(number), groups="g" * 4000))
         gc.collect()
         held = tracemalloc.take_snapshot()

@@ -5,7 +5,8 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -13,15 +14,22 @@ import psutil
 import pytest
 
 from kings_corner.server.private_redis import programs
-from tests.support.client import Api, ok
+from tests.support.client import Api, events_until, ok
 from tests.support.instance import COMMAND, environment
-from tests.support.redis_servers import free_port
+from tests.support.receiver import Receiver
+from tests.support.redis_servers import Cluster, RedisServer, certificates, free_port
 from tests.support.tools import eventually, program
 
+NO_COLLECTOR = "import gc; gc.disable(); import kings_corner.__main__"
 NO_HOME = (
     "import os, pwd; os.environ.pop('HOME', 0); os.environ.pop('XDG_DATA_HOME', 0); "
     "pwd.getpwuid = {}.__getitem__; import kings_corner.__main__"
 )
+
+
+@pytest.fixture
+def serve(serve):
+    return partial(serve, command=COMMAND)
 
 
 def test_closing_the_terminal_stops_it_unless_it_runs_under_nohup(serve, single):
@@ -101,16 +109,13 @@ SERVERS = {
 }
 
 
-@pytest.mark.parametrize("server", SERVERS)
-def test_other_servers_run_it_with_its_clocks(server, tmp_path, owned):
+@contextmanager
+def served_by(server, folder, env):
     port = free_port()
     name, *arguments = SERVERS[server].format(port).split()
-    process = psutil.Popen(
-        [Path(sys.executable).with_name(name), *arguments],
-        env=environment(data_dir=tmp_path / "data") | {"HOME": str(tmp_path)},
-        cwd=tmp_path,
-    )
-    api = Api(owned(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=40, trust_env=False)))
+    command = Path(sys.executable).with_name(name), *arguments
+    process = psutil.Popen(command, env=env | {"HOME": str(folder)}, cwd=folder)
+    api = Api(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=40, trust_env=False))
 
     def is_up():
         assert process.poll() is None
@@ -119,9 +124,34 @@ def test_other_servers_run_it_with_its_clocks(server, tmp_path, owned):
 
     try:
         eventually(is_up)
-        match = api.dealt(turn_seconds=5)
-        assert ok(match.get(1, "events", after=match.game()["version"], wait=15))["events"]
+        yield api
     finally:
+        api.http.close()
         with suppress(psutil.NoSuchProcess):
             for each in [process, *process.children(recursive=True)]:
                 each.kill()
+
+
+@pytest.mark.parametrize("server", SERVERS)
+def test_other_servers_run_it_with_its_clocks(server, tmp_path):
+    with served_by(server, tmp_path, environment(data_dir=tmp_path / "data")) as api:
+        match = api.dealt(turn_seconds=5)
+        assert ok(match.get(1, "events", after=match.game()["version"], wait=15))["events"]
+
+
+def test_a_worker_speaks_tls_to_redis_whatever_its_launcher_left_uncollected(
+    serve, tmp_path, owned
+):
+    redis = owned(Cluster(tmp_path / "redis", secure=certificates(tmp_path)))
+    match = serve(command=(sys.executable, "-c", NO_COLLECTOR), redis_url=redis.url).api.dealt()
+    with match.stream() as frames:
+        assert events_until(frames, match.step()["game"]["version"]) == match.log()
+
+
+def test_a_preloaded_worker_speaks_tls_to_redis_and_to_the_back_end(tmp_path, owned):
+    redis = owned(RedisServer(tmp_path / "redis", secure=certificates(tmp_path)))
+    receiver = owned(Receiver(secure=tmp_path))
+    env = environment(redis_url=redis.url, **receiver.settings)
+    with served_by("preloaded", tmp_path, env | {"SSL_CERT_FILE": str(tmp_path / "ca.pem")}) as api:
+        match = api.create(1)
+        assert eventually(lambda: receiver.events(match.id)) == match.log()

@@ -1,20 +1,20 @@
 """Connections to other services: a sign-in service, or the app's back end."""
 
+import ssl
 from base64 import b64encode
 from typing import Any
 from urllib.parse import unquote_to_bytes
 from urllib.request import getproxies, proxy_bypass
 
 import urllib3
-from urllib3.util import Url, create_urllib3_context, parse_url
+from urllib3.util import Url, parse_url
 
 
 def pool_to(address: Url, **options: Any) -> urllib3.HTTPConnectionPool:
     """HTTPS goes through HTTPS_PROXY. Plain HTTP is for a service nearby, and goes direct."""
     if address.scheme == "https":
         # Shared, or each new connection would load the certificate store again.
-        options["ssl_context"] = create_urllib3_context()
-        options["ssl_context"].load_default_certs()
+        options["ssl_context"] = ssl.create_default_context()
         if (proxy := getproxies().get("https")) and not proxy_bypass(address.netloc or ""):
             proxy = proxy if "://" in proxy else f"http://{proxy}"
             headers = login(parse_url(proxy), "Proxy-Authorization")

@@ -20,11 +20,17 @@ Command = tuple[str | bytes | int, ...]
 _pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
+class _PatchedTls(redis.SSLConnection):
+    """Connections of one class share a TLS context. One from before gevent's patch cannot work."""
+
+
 class Pool(redis.BlockingConnectionPool):
     """Unlike its parent, it lends only open connections, and forgets those that have closed."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
+        if self.connection_class is redis.SSLConnection and is_module_patched("ssl"):
+            self.connection_class = _PatchedTls
         self.renewed_at = self._refused_at = 0.0
         self.waiting = 0  # callers who have no connection yet
         self._lent: set[Any] = set()

@@ -10,8 +10,8 @@ REDIS := $(if $(shell command -v redis-server || command -v valkey-server),,.ven
 run: .venv/has-service $(REDIS)
 	@exec $(BIN)/kings-corner serve $(ARGS)
 
-# Live tests mostly wait, so they start early and there are more workers than cores. Each starts
-# the service afresh, which would compile it again wherever PYTHONDONTWRITEBYTECODE is set.
+# Live tests mostly wait, so there are more workers than cores. Each starts the service afresh,
+# which would compile it again wherever PYTHONDONTWRITEBYTECODE is set.
 test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/has-test $(REDIS)
 	$(BIN)/pytest -n 7 --dist loadfile --no-loadscope-reorder --ignore tests/kit $(ARGS)

@@ -9,7 +9,7 @@ import gevent
 import pytest
 
 from kings_corner.rules.refusal import Refusal
-from tests.support.instance import Instance
+from tests.support.instance import ForkedInstance
 from tests.support.tools import eventually
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -18,7 +18,7 @@ HEALTH = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
 @pytest.fixture(scope="module")
 def shared(single, tmp_path_factory):
     folder = tmp_path_factory.mktemp("shared")
-    with closing(Instance(folder, redis_url=single.url, heartbeat=300)) as instance:
+    with closing(ForkedInstance(folder, redis_url=single.url, heartbeat=300)) as instance:
         yield instance
 
 

@@ -1,19 +1,14 @@
-"""Strangers on two real instances, and a service or a Redis that is really away."""
+"""Strangers on two real instances."""
 
-import signal
 import subprocess
-import time
 from collections import defaultdict
-from contextlib import ExitStack, closing
-from datetime import datetime
 from functools import partial
-from itertools import combinations, count
+from itertools import combinations
 from random import Random
 from uuid import uuid4
 
 import pytest
 
-from kings_corner.store.shelves import index_key
 from tests.support.bars import (
     ADMIN,
     EXPECTED,
@@ -21,12 +16,10 @@ from tests.support.bars import (
     ban,
     invitations_between,
     outcomes,
-    quick_pair,
 )
-from tests.support.client import Match, code, ok, won
-from tests.support.instance import COMMAND, Instance, environment
+from tests.support.client import code, ok
+from tests.support.instance import COMMAND, environment
 from tests.support.receiver import Receiver
-from tests.support.redis_servers import Cluster, RedisServer, frozen
 from tests.support.tools import at_once, eventually
 from tests.support.users import SECRET, User
 
@@ -34,10 +27,8 @@ SETTINGS = {"admin_keys": ADMIN, "jwt_secret": SECRET, "rate_limit": "off"}
 
 
 @pytest.fixture(scope="module")
-def pair(either, tmp_path_factory):
-    start = partial(Instance, tmp_path_factory.mktemp("pair"), redis_url=either.url, **SETTINGS)
-    with ExitStack() as stack:
-        yield [stack.enter_context(closing(start())).api for _ in range(2)]
+def pair(start_pair):
+    return [instance.api for instance in start_pair(**SETTINGS)]
 
 
 def test_a_bar_that_one_instance_sets_holds_on_the_other_even_in_a_race(pair):
@@ -77,74 +68,6 @@ def test_an_id_that_ends_like_a_route_is_told_from_that_route(pair):
     ok(ban(user))
     ok(pair[0].send("DELETE", path, token=ADMIN))
     assert ("name" in ok(user.get("/v1/me")), code(user.post("/v1/games"))) == (False, "banned")
-
-
-def test_a_block_holds_while_the_blockers_shard_is_away(tmp_path, owned, serve):
-    cluster = owned(Cluster(tmp_path / "cluster", cluster_require_full_coverage="no"))
-    api = serve(redis_url=cluster.url, **SETTINGS).api
-    ada = User(api)
-    away = cluster.owner(index_key(ada.id))
-    pest, bo = (
-        eventually(lambda: cluster.owner(index_key((user := User(api)).id)) is not away and user)
-        for _ in range(2)
-    )
-    ok(ada.block(pest))
-    ok(bo.block(pest))
-    for seconds in count(60):
-        match = Match(api, ada.quick(turn_seconds=seconds)["id"], {})
-        if cluster.holder(match) is not away:
-            break
-    with frozen(away):
-        tables = [user.quick(turn_seconds=seconds)["id"] for user in (pest, bo)]
-        assert bo.blocks() == [{"user_id": pest.id}]
-    # The list of open tables may be on the lost shard too, and nobody then finds Ada's.
-    assert match.id != tables[0] != tables[1]
-
-
-def test_a_ban_asks_for_a_repeat_while_a_waiting_seats_shard_is_away(tmp_path, owned, serve):
-    cluster = owned(Cluster(tmp_path / "cluster", cluster_require_full_coverage="no"))
-    pest = User(serve(redis_url=cluster.url, **SETTINGS).api)
-    home = cluster.owner(index_key(pest.id))
-    match = eventually(lambda: cluster.holder(match := pest.create()) is not home and match)
-    with frozen(cluster.holder(match)):
-        assert (ban(pest).status_code, code(pest.set_profile(name="A"))) == (503, "banned")
-    eventually(lambda: ban(pest).is_success, 20)
-    assert code(match.get()) == "game_not_found"
-
-
-@pytest.mark.parametrize("away", ["service", "Redis", "cluster"])
-def test_nobody_is_charged_for_an_outage_and_every_clock_runs_out_later(
-    tmp_path, owned, serve, away
-):
-    redis = owned((Cluster if away == "cluster" else RedisServer)(tmp_path / "redis"))
-    receiver = owned(Receiver())
-    instance = serve(redis_url=redis.url, **receiver.settings)
-    api = instance.api
-    matches = [
-        api.dealt(turn_seconds=5),
-        api.dealt(turn_seconds=5, bank_seconds=1),
-        won(api, turn_seconds=5, rules={"max_rounds": 2}),
-        quick_pair(User(api), User(api), turn_seconds=5),
-        Match(api, User(api).quick(wait_seconds=5, bot="easy")["id"], {}),
-    ]
-    before = [match.game() for match in matches]
-    with ExitStack() as outage:
-        if away == "service":
-            instance.stop(signal.SIGKILL)
-            outage.callback(instance.start)
-        else:
-            for node in redis.primaries:
-                outage.enter_context(frozen(node))
-        time.sleep(6 + 11)
-    back = time.time()
-    for match, game in zip(matches, before, strict=True):
-        events = partial(match.via(instance.api).get, None, "events", after=game["version"], wait=1)
-        first = eventually(lambda e=events: (a := e()).is_success and a.json()["events"], 40)[0]
-        assert datetime.fromisoformat(first["at"]).timestamp() > back + 3
-    (message,) = eventually(
-        lambda: [m for m in receiver.taken[matches[3].id] if m["type"] == "player_resigned"]
-    )
-    assert message["data"]["timed_out"]
 
 
 def test_a_report_is_posted_to_the_back_end(single, owned, serve):

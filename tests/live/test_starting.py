@@ -3,17 +3,24 @@
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 from redis import Redis
 
 from kings_corner.server.private_redis import programs
+from kings_corner.settings import CannotStart, read_settings
 from tests.support.client import ok
 from tests.support.instance import COMMAND, environment
 from tests.support.redis_servers import PASSWORD, RedisServer, certificates, free_port
 from tests.support.tools import eventually, lacking
 
 WITHOUT_EMBEDDED = "import sys; sys.modules['valkeylite'] = None; import kings_corner.__main__"
+
+
+@pytest.fixture
+def serve(serve):
+    return partial(serve, command=COMMAND)
 
 
 @pytest.fixture
@@ -153,8 +160,13 @@ def test_a_redis_that_cannot_be_used(complaint, tmp_path, owned, single, cluster
         ("webhook_secret", "secret"),
     ],
 )
-def test_a_bad_setting_is_named(complaint, name, value):
-    assert f"KINGS_{name.upper()} must be" in complaint(**{name: value})
+def test_a_bad_setting_is_named(name, value):
+    with pytest.raises(CannotStart, match=f"KINGS_{name.upper()} must be"):
+        read_settings(environment(**{name: value}), {})
+
+
+def test_a_bad_setting_stops_the_start(complaint):
+    assert "KINGS_RATE_LIMIT must be" in complaint(rate_limit="fast")
 
 
 def test_a_flag_wins_over_its_variable(complaint):

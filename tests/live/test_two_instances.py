@@ -1,26 +1,21 @@
 """Two real server processes, on one Redis and on a three-shard cluster."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from datetime import datetime
 
 import pytest
 from redis.crc import key_slot
 
 from tests.support.client import code, events_until, ok, types, won
-from tests.support.instance import Instance
 from tests.support.rebuild import assert_log_tells_the_game
 from tests.support.redis_servers import cluster as command
 from tests.support.tools import at_once, eventually
 
 
 @pytest.fixture(scope="module")
-def pair(either, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("pair")
-    with ExitStack() as stack:
-        # No heartbeat comes within a test, so only pub/sub can deliver.
-        settings = {"redis_url": either.url, "heartbeat": 300}
-        yield [stack.enter_context(closing(Instance(folder, **settings))) for _ in range(2)]
+def pair(start_pair):
+    return start_pair(heartbeat=300)  # none comes within a test, so only pub/sub can deliver
 
 
 @pytest.fixture

@@ -5,26 +5,19 @@ import signal
 import threading
 import time
 from collections import Counter
-from contextlib import ExitStack, closing
 from uuid import uuid4
 
 import pytest
 
 from tests.support.client import Match, code, ok, types
 from tests.support.crowd import RetryingApi
-from tests.support.instance import Instance
 from tests.support.tools import at_once, eventually
 from tests.support.users import SECRET, KeyServer, User, signed
 
 
 @pytest.fixture(scope="module")
-def pair(either, tmp_path_factory):
-    folder, settings = (
-        tmp_path_factory.mktemp("pair"),
-        {"redis_url": either.url, "jwt_secret": SECRET},
-    )
-    with ExitStack() as stack:
-        yield [stack.enter_context(closing(Instance(folder, **settings))) for _ in range(2)]
+def pair(start_pair):
+    return start_pair(jwt_secret=SECRET)
 
 
 def test_a_game_goes_on_with_another_jwt_on_another_instance(pair):

@@ -14,6 +14,7 @@ import httpx
 import psutil
 
 from tests.support.client import Api
+from tests.support.forked import ForkedLauncher
 from tests.support.tools import eventually
 
 COMMAND = (sys.executable, "-m", "kings_corner")
@@ -50,14 +51,7 @@ class Instance:
         """Start, or start again on the same port."""
         with tempfile.NamedTemporaryFile(dir=self._folder, suffix=".log", delete=False) as log:
             self._log = self._folder / log.name
-            self.process = subprocess.Popen(
-                [*self._command, "serve"],
-                env=environment(**self._settings) | self._env,
-                cwd=self._folder,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+            self.process = self._launch(environment(**self._settings) | self._env, log)
         eventually(lambda: "Data:" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
         self.url = re.search(r"API: +(\S+)", self.output)[1]
@@ -69,15 +63,21 @@ class Instance:
         eventually(lambda: len(self.workers) == self._settings["workers"])
         self._children += psutil.Process(self.process.pid).children()
 
+    def _launch(self, env, log):
+        command = *self._command, "serve"
+        return subprocess.Popen(
+            command, env=env, cwd=self._folder, stdout=log, stderr=log, start_new_session=True
+        )
+
     @property
     def output(self):
         return self._log.read_text()
 
     @property
     def workers(self):
-        children = psutil.Process(self.process.pid).children()
+        launcher = psutil.Process(self.process.pid)
         with suppress(psutil.Error):
-            return [child for child in children if "serve" in child.cmdline()]
+            return [child for child in launcher.children() if child.cmdline() == launcher.cmdline()]
         return []
 
     @property
@@ -101,6 +101,16 @@ class Instance:
             self.stop(signal.SIGKILL)
         for child in self.survivors:
             child.kill()
+
+
+class ForkedInstance(Instance):
+    """Starts at less than half the cost. It takes no `command` and no `env`."""
+
+    def __init__(self, folder, **settings):
+        super().__init__(folder, COMMAND, None, **settings)
+
+    def _launch(self, env, log):
+        return ForkedLauncher(env, self._folder, log.name)
 
 
 def _is_alive(process):

@@ -32,3 +32,9 @@ def pytest_configure():
 
 def pytest_collection_finish():
     gc.freeze()  # the collector need not walk the modules and the tests again
+
+
+def pytest_collection_modifyitems(items):
+    """Those that mostly wait start first, so that the others fill their pauses."""
+    first = {"live": 0, "users": 1}
+    items.sort(key=lambda item: first.get(item.path.parent.name, 2))

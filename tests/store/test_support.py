@@ -200,7 +200,8 @@ def test_an_erasure_that_crashes_is_completed_by_the_next(api, everything, monke
 def test_an_erasure_fails_until_every_game_is_clean(api, everything, redis):
     ada, _, finished, running = lived(api)
     state = redis.getset(state_key(running.id), '{"format": 99}')
-    assert code(api.send("DELETE", "/v1/me", token=ada.token)) == "store_unavailable"
+    refused = api.send("DELETE", "/v1/me", token=ada.token)
+    assert (code(refused), "newer version" in refused.text) == ("store_unavailable", True)
     assert "Adaline" not in finished.get().text
     redis.set(state_key(running.id), state)
     ok(api.send("DELETE", "/v1/me", token=ada.token))

@@ -8,6 +8,7 @@ import pytest
 
 from kings_corner.service import tables as path
 from kings_corner.store.games import state_key
+from kings_corner.store.shelves import index_key
 from tests.support.client import code, ok
 from tests.support.faults import before_each_call, deaths, interleaved, staggered
 from tests.support.races import RACES, named_user
@@ -222,3 +223,14 @@ def test_an_account_that_is_erased_at_any_step_of_its_merge_gets_nothing(api, ev
         assert "Adaline" not in everything(), calls
         if merged.is_success:
             break
+
+
+@pytest.mark.parametrize("request_", ["erasure", "merge"])
+def test_an_index_that_never_empties_asks_for_a_repeat(api, ada, bo, redis, request_):
+    """As with a kind of entry that only a later release knows."""
+    send, calls = bo.erase if request_ == "erasure" else partial(ada.merge, bo), count()
+    redis.zadd(index_key(bo.id), {"unknown:entry": 0})
+    with before_each_call(lambda: next(calls) < 2000 or pytest.fail("It never ends.")):
+        assert code(send()) == "store_unavailable"
+    redis.delete(index_key(bo.id))
+    ok(send())

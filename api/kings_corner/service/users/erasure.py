@@ -17,7 +17,7 @@ from kings_corner.service.support import name_in_kept, renamed
 from kings_corner.service.tables import Decision, Tables
 from kings_corner.service.users.profiles import Users
 from kings_corner.service.users.results import Results
-from kings_corner.service.users.traces import clear, entries_of, is_users
+from kings_corner.service.users.traces import clear, entries_of, is_users, passes
 from kings_corner.store.names import rewrite_names, rewrite_user
 from kings_corner.store.shelves import Entry
 from kings_corner.store.table import Table
@@ -50,7 +50,9 @@ class Erasure:
 
     def _erase(self, user: str) -> None:
         records = self._users.records
-        while not records.erase(user, BAR_MS):
+        for _ in passes():
+            if records.erase(user, BAR_MS):
+                return
             entries = entries_of(self._tables, user)  # first: a merge adds none before its note
             for guest in records.guests(user):
                 if records.claim(guest, user):

@@ -11,7 +11,7 @@ from kings_corner.service.safety.blocking import Blocking
 from kings_corner.service.tables import Decision, Tables
 from kings_corner.service.users.erasure import Erasure
 from kings_corner.service.users.profiles import Users, erased_meanwhile
-from kings_corner.service.users.traces import clear, entries_of, is_users
+from kings_corner.service.users.traces import clear, entries_of, is_users, passes
 from kings_corner.store.names import rewrite_user
 from kings_corner.store.shelves import Entry, Shelves, user_tag
 from kings_corner.store.table import Table
@@ -38,11 +38,12 @@ class Merging:
             raise Refusal("banned", "That guest has been banned.")
         self._blocking.hand_over(account, seen, guest)
         hand_over = partial(self._hand_over, caller, account, guest)
-        is_absorbed = False
-        while not (is_absorbed and records.erase(guest)):
+        for _ in passes():
             clear(self._tables, guest, entries_of(self._tables, guest), hand_over)
-            if not (is_absorbed := records.absorb(account, seen, guest)):
+            if not records.absorb(account, seen, guest):
                 raise erased_meanwhile()
+            if records.erase(guest):
+                break
         self._blocking.keep_apart(account)
         return self._users.read(account)
 

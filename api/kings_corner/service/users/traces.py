@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from kings_corner.service import tables as path
@@ -14,6 +14,12 @@ from kings_corner.store.shelves import SHELVES, Entry, Shelf, Shelves, user_tag
 from kings_corner.store.table import Table
 
 PAUSE_SECONDS = 0.02
+
+
+def passes() -> Iterator[int]:
+    """For a loop that goes on until a user's index is empty, which must not take for ever."""
+    yield from range(path.ATTEMPTS)
+    raise StoreUnavailable("This user's games keep changing. Repeat the request.")
 
 
 def entries_of(tables: Tables, user: str) -> list[Entry]:

@@ -1,7 +1,5 @@
 """Webhooks to receivers as they really are: on HTTPS, behind a proxy, or slow."""
 
-import select
-import socket
 import time
 from base64 import b64encode
 
@@ -9,26 +7,10 @@ import pytest
 
 from kings_corner.service.key_sets import fetch_key_set
 from kings_corner.service.receiver import Receiver as Sender
-from tests.support.receiver import SECRETS, Receiver
+from tests.support.receiver import SECRETS, Proxy, Receiver
 from tests.support.redis_servers import certificates
 from tests.support.tools import eventually
-from tests.support.users import KeyServer, LocalServer
-
-
-class Proxy(LocalServer):
-    """Tunnels to one receiver, whatever it is asked for."""
-
-    def __init__(self, receiver):
-        super().__init__()
-        self._address, self.asked = receiver.server_address, []
-
-    def answer(self, request):
-        self.asked.append((request.path, request.headers["Proxy-Authorization"]))
-        request.reply(200)
-        with socket.create_connection(self._address) as far:
-            other = {far: request.connection, request.connection: far}
-            while data := (end := select.select(list(other), [], [])[0][0]).recv(65536):
-                other[end].sendall(data)
+from tests.support.users import KeyServer
 
 
 @pytest.fixture

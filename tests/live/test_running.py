@@ -16,7 +16,7 @@ import pytest
 from kings_corner.server.private_redis import programs
 from tests.support.client import Api, events_until, ok
 from tests.support.instance import COMMAND, environment
-from tests.support.receiver import Receiver
+from tests.support.receiver import Proxy, Receiver
 from tests.support.redis_servers import Cluster, RedisServer, certificates, free_port
 from tests.support.tools import eventually, program
 
@@ -148,10 +148,13 @@ def test_a_worker_speaks_tls_to_redis_whatever_its_launcher_left_uncollected(
         assert events_until(frames, match.step()["game"]["version"]) == match.log()
 
 
-def test_a_preloaded_worker_speaks_tls_to_redis_and_to_the_back_end(tmp_path, owned):
+def test_a_preloaded_worker_speaks_tls_to_redis_a_proxy_and_the_back_end(tmp_path, owned):
     redis = owned(RedisServer(tmp_path / "redis", secure=certificates(tmp_path)))
     receiver = owned(Receiver(secure=tmp_path))
     env = environment(redis_url=redis.url, **receiver.settings)
-    with served_by("preloaded", tmp_path, env | {"SSL_CERT_FILE": str(tmp_path / "ca.pem")}) as api:
+    proxy = owned(Proxy(receiver, secure=tmp_path))
+    env |= {"SSL_CERT_FILE": str(tmp_path / "ca.pem"), "https_proxy": proxy.url, "no_proxy": ""}
+    with served_by("preloaded", tmp_path, env) as api:
         match = api.create(1)
         assert eventually(lambda: receiver.events(match.id)) == match.log()
+    assert proxy.asked

@@ -1,5 +1,7 @@
 """An app's back end, which verifies webhooks with the reference library."""
 
+import select
+import socket
 import time
 from base64 import b64encode
 from collections import defaultdict
@@ -12,6 +14,22 @@ from tests.support.users import LocalServer
 SECRETS = [f"whsec_{b64encode(word * 8).decode()}" for word in (b"old!", b"new!")]
 ALWAYS_SENT = {"player_joined", "player_ready", "player_left", "player_resigned"}
 ALWAYS_SENT |= {"round_ended", "game_ended", "rematch_created"}
+
+
+class Proxy(LocalServer):
+    """Tunnels to one receiver, whatever it is asked for."""
+
+    def __init__(self, receiver, secure=None):
+        super().__init__(secure)
+        self._address, self.asked = receiver.server_address, []
+
+    def answer(self, request):
+        self.asked.append((request.path, request.headers["Proxy-Authorization"]))
+        request.reply(200)
+        with socket.create_connection(self._address) as far:
+            other = {far: request.connection, request.connection: far}
+            while data := (end := select.select(list(other), [], [])[0][0]).recv(65536):
+                other[end].sendall(data)
 
 
 class Receiver(LocalServer):

@@ -13,11 +13,13 @@ from urllib3.util import Url, parse_url
 def pool_to(address: Url, **options: Any) -> urllib3.HTTPConnectionPool:
     """HTTPS goes through HTTPS_PROXY. Plain HTTP is for a service nearby, and goes direct."""
     if address.scheme == "https":
-        # Shared, or each new connection would load the certificate store again.
+        # Shared, or each new connection would load the certificate store again. Nor can urllib3
+        # make its own if it was imported before gevent's patch, as under `gunicorn --preload`.
         options["ssl_context"] = ssl.create_default_context()
         if (proxy := getproxies().get("https")) and not proxy_bypass(address.netloc or ""):
             proxy = proxy if "://" in proxy else f"http://{proxy}"
             headers = login(parse_url(proxy), "Proxy-Authorization")
+            options["proxy_ssl_context"] = options["ssl_context"]
             manager = urllib3.ProxyManager(proxy, proxy_headers=headers, **options)
             return manager.connection_from_url(address.url)
     return urllib3.PoolManager(**options).connection_from_url(address.url)

@@ -1,4 +1,4 @@
-"""Blocks, bans and clocks, while a service or a Redis is really away."""
+"""Blocks, bans, erasure and clocks, while a service or a Redis is really away."""
 
 import signal
 import time
@@ -10,11 +10,7 @@ from itertools import count
 import pytest
 
 from kings_corner.store.shelves import index_key
-from tests.support.bars import (
-    ADMIN,
-    ban,
-    quick_pair,
-)
+from tests.support.bars import ADMIN, ban, quick_pair
 from tests.support.client import Match, code, ok, won
 from tests.support.receiver import Receiver
 from tests.support.redis_servers import Cluster, RedisServer, frozen
@@ -55,6 +51,19 @@ def test_a_ban_asks_for_a_repeat_while_a_waiting_seats_shard_is_away(tmp_path, o
         assert (ban(pest).status_code, code(pest.set_profile(name="A"))) == (503, "banned")
     eventually(lambda: ban(pest).is_success, 20)
     assert code(match.get()) == "game_not_found"
+
+
+def test_an_erasure_does_not_wait_for_each_game_of_a_shard_that_is_away(tmp_path, owned, serve):
+    cluster = owned(Cluster(tmp_path / "cluster", cluster_require_full_coverage="no"))
+    ada = User(serve(redis_url=cluster.url, **SETTINGS).api)
+    away = next(node for node in cluster.nodes if node is not cluster.owner(index_key(ada.id)))
+    while len(away.client.keys("*:state")) < 15:
+        ada.create()
+    with frozen(away):
+        token = {"Authorization": f"Bearer {ada.token}"}
+        assert code(ada.api.http.delete("/v1/me", headers=token, timeout=10)) == "store_unavailable"
+    eventually(lambda: ada.erase().is_success)
+    assert ada.games() == []
 
 
 @pytest.mark.parametrize("away", ["service", "Redis", "cluster"])

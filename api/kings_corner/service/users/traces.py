@@ -14,6 +14,7 @@ from kings_corner.store.shelves import SHELVES, Entry, Shelf, Shelves, user_tag
 from kings_corner.store.table import Table
 
 PAUSE_SECONDS = 0.02
+PATIENCE_SECONDS = 0.5  # for a game that fails; a slower failure is a shard that does not answer
 
 
 def passes() -> Iterator[int]:
@@ -35,6 +36,7 @@ def clear(
         seats[entry.trace].append(entry)
     end = time.monotonic() + path.SEATING_MS / 1000
     for trace, theirs in seats.items():
+        began = time.monotonic()
         try:
             while time.monotonic() < end and any(_may_yet_be_seated(tables, e) for e in theirs):
                 time.sleep(PAUSE_SECONDS)
@@ -42,8 +44,9 @@ def clear(
             deal_with(trace)
             Shelves(tables.database).remove(user, trace, *theirs)
         except (StoreUnavailable, DamagedGame) as error:
-            entries_of(tables, user)  # one game's trouble must not spare the rest; Redis's may
-            failure = error
+            if time.monotonic() > began + PATIENCE_SECONDS:
+                raise
+            failure = error  # one game's trouble must not spare the rest
     if failure:
         raise failure
 

@@ -129,6 +129,32 @@ def test_an_erasure_covers_a_merge_that_was_never_finished(unheard, backend, eve
         assert ("Adaline" in everything(), guest.id in everything()) == (False, False), number
 
 
+@pytest.mark.parametrize("first", ["erasure", "merge"])
+def test_of_a_guests_erasure_and_their_merge_one_wins_whole(api, backend, everything, first):
+    winners = set()
+    for calls in range(16):
+        backend.client.flushall()
+        account, guest, other = User(api, "ada"), User(api), User(api)
+        ok(guest.set_profile(name="Adaline"))
+        guest.beat(other)
+        running = guest.against(other)
+        both = {"erasure": guest.erase, "merge": partial(account.merge, guest)}
+        order = sorted(both, key=lambda name: name != first)
+        answers = dict(zip(order, staggered((calls, 999), *map(both.get, order)), strict=True))
+        has = account.tally(), account.games(), "Adaline" in everything()
+        if answers["erasure"].is_success:
+            assert has == ((0, 0), [], False), calls
+            assert answers["merge"].is_success or "being erased" in answers["merge"].text
+        else:
+            assert (code(answers["erasure"]), answers["merge"].status_code) == (
+                "invalid_token",
+                200,
+            )
+            assert has == ((1, 1), [running.id], True), calls
+        winners.add(answers["erasure"].is_success)
+    assert winners == {True, False}
+
+
 def test_a_guests_erasure_never_says_that_it_has_erased_what_a_merge_took(api, everything):
     for seed in range(8):
         account, guest = User(api, f"account-{seed}"), User(api)
@@ -186,12 +212,6 @@ def test_webhooks_of_a_game_that_has_gone_take_a_new_name_too(unheard, everythin
     ok(bo.set_profile())
     ok(api.post(f"{path}/rename", token=ADMIN))
     assert "Adaline" not in everything()
-
-
-def test_a_guest_who_is_merged_as_they_erase_themselves_is_told(api, ada, bo, monkeypatch):
-    erase = api.service.erasure.erase
-    monkeypatch.setattr(api.service.erasure, "erase", lambda user: (ok(ada.merge(bo)), erase(user)))
-    assert code(bo.erase()) == "invalid_token"
 
 
 @pytest.mark.parametrize("request_", ["profile", "block"])

@@ -15,7 +15,7 @@ from kings_corner.service.hosting import without
 from kings_corner.service.identity import Caller
 from kings_corner.service.support import name_in_kept, renamed
 from kings_corner.service.tables import Decision, Tables
-from kings_corner.service.users.profiles import Users
+from kings_corner.service.users.profiles import Users, merged_away
 from kings_corner.service.users.results import Results
 from kings_corner.service.users.traces import clear, entries_of, is_users, passes
 from kings_corner.store.names import rewrite_names, rewrite_user
@@ -31,7 +31,9 @@ class Erasure:
     def __init__(self, tables: Tables, users: Users, results: Results) -> None:
         self._tables, self._users, self._results = tables, users, results
 
-    def erase(self, user: str) -> None:
+    def erase(self, user: str, *, unless_merged: bool = False) -> None:
+        if not self._users.records.begin_erasure(user) and unless_merged:
+            raise merged_away()
         self._erase(user)
         time.sleep(2 * BAR_MS / 1000)
 

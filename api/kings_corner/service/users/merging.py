@@ -33,9 +33,11 @@ class Merging:
             raise erased_meanwhile()
         if not records.claim(guest, account):
             records.forget_guest(account, guest)
-            if records.read(guest).merged_into:
+            if (theirs := records.read(guest)).merged_into:
                 raise Refusal("forbidden", "That guest has been merged into another account.")
-            raise Refusal("banned", "That guest has been banned.")
+            if theirs.is_banned:
+                raise Refusal("banned", "That guest has been banned.")
+            raise Refusal("forbidden", "That guest is being erased.")
         self._blocking.hand_over(account, seen, guest)
         hand_over = partial(self._hand_over, caller, account, guest)
         for _ in passes():

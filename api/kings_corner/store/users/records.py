@@ -96,7 +96,7 @@ class Records:
         self._database.call("HDEL", user_key(account, "guests"), user_tag(guest))
 
     def claim(self, guest: str, account: str) -> bool:
-        """Close a guest's record for good. False if it is another account's, or banned."""
+        """Close a guest's record for good. False if it is another's, banned or being erased."""
         return bool(self.run(scripts.CLAIM, guest, account=str(user_tag(account))))
 
     def absorb(self, account: str, seen: Record, guest: str) -> bool:
@@ -108,6 +108,10 @@ class Records:
             "closed": closed,
         }
         return bool(self.run(scripts.ABSORB, account, **fields))
+
+    def begin_erasure(self, user: str) -> bool:
+        """Keep a guest from being merged meanwhile. False if they have been already."""
+        return bool(self.run(scripts.BEGIN_ERASURE, user))
 
     def erase(self, user: str, bar_ms: int = 0) -> bool:
         """Erase the record, as of `bar_ms` from now. False while the user has a seat or a guest."""
@@ -123,5 +127,5 @@ def user_key(user: str, part: str) -> str:
 
 
 def _keys(user: str) -> list[str]:
-    parts = "record", "results", "counted", "guests", "erased", "banned", "blocks", "blocked-by"
-    return [*(user_key(user, part) for part in parts), index_key(user)]
+    parts = "record results counted guests erasing erased banned blocks blocked-by"
+    return [*(user_key(user, part) for part in parts.split()), index_key(user)]

@@ -5,7 +5,6 @@ from flask import Response, request
 
 from kings_corner.service.guests import guest_id, new_guest_token
 from kings_corner.service.identity import Caller
-from kings_corner.service.users.profiles import merged_away
 from kings_corner.store.table import Table
 from kings_corner.web import present, present_users
 from kings_corner.web.callers import service
@@ -60,10 +59,7 @@ def erase_me(caller: Caller) -> Response:
     You leave or resign every game, and your ID and names go from all of them. So do your
     profile, statistics and results; the other players keep theirs. After a failure, repeat it.
     """
-    user = caller.user or ""
-    service().erasure.erase(user)
-    if service().users.records.read(user).merged_into:  # a merge came first, and has their data
-        raise merged_away()
+    service().erasure.erase(caller.user or "", unless_merged=True)
     return no_content()
 
 

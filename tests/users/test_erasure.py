@@ -9,6 +9,7 @@ import pytest
 from kings_corner.service import tables as path
 from kings_corner.store.games import state_key
 from kings_corner.store.shelves import index_key
+from kings_corner.store.users.records import user_key
 from tests.support.client import code, ok
 from tests.support.faults import before_each_call, deaths, interleaved, staggered
 from tests.support.races import RACES, named_user
@@ -17,6 +18,10 @@ from tests.support.users import User
 from tests.users.conftest import ADMIN
 
 pytestmark = pytest.mark.usefixtures("hasty")
+
+
+def erased_by_support(user):
+    return user.api.send("DELETE", f"/v1/admin/users/{user.id}", token=ADMIN)
 
 
 def test_the_record_and_what_is_kept_go_and_the_others_keep_theirs(unheard, everything, keys):
@@ -167,13 +172,41 @@ def test_a_guests_erasure_never_says_that_it_has_erased_what_a_merge_took(api, e
         assert "Adaline" not in everything(), seed
 
 
+def test_support_erases_no_part_of_a_guest_whose_merge_is_under_way(unheard, backend):
+    api, answers = unheard(), set()
+    for number, dying in enumerate(deaths()):
+        backend.client.flushall()
+        account, guest = User(api, "ada"), User(api)
+        ok(guest.set_profile(name="Adaline"))
+        running = guest.against(User(api))
+        dying(partial(account.merge, guest))
+        was_taken = guest.get("/v1/me").is_error
+        answers.add(erased_by_support(guest).status_code)
+        ok(account.merge(guest))
+        has = account.games(), "Adaline" in account.get("/v1/me").text
+        assert has == (([running.id], True) if was_taken else ([], False)), number
+        ok(erased_by_support(guest))
+    assert answers == {204, 503}
+
+
+def test_support_erases_what_an_abandoned_merge_left(api, ada, bo, redis, everything):
+    bo.against(User(api))
+    assert api.service.users.records.claim(bo.id, ada.id)
+    assert "being merged" in erased_by_support(bo).text
+    mark = user_key(bo.id, "under-way")
+    assert 0 < redis.ttl(mark) <= 300
+    redis.delete(mark)
+    ok(erased_by_support(bo))
+    assert bo.id not in everything()
+
+
 def test_support_erasing_a_merged_guest_spares_the_account(api, ada, bo, redis):
     match = bo.against(User(api))
     entries = api.service.my_games.shelves.read(bo.id, "seated")
     ok(ada.merge(bo))
     api.service.my_games.shelves.add(bo.id, *entries, 2**45)
     state = redis.get(state_key(match.id))
-    ok(api.send("DELETE", f"/v1/admin/users/{bo.id}", token=ADMIN))
+    ok(erased_by_support(bo))
     assert (redis.get(state_key(match.id)), code(bo.get("/v1/me"))) == (state, "invalid_token")
 
 

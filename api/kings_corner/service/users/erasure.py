@@ -18,6 +18,7 @@ from kings_corner.service.tables import Decision, Tables
 from kings_corner.service.users.profiles import Users, merged_away
 from kings_corner.service.users.results import Results
 from kings_corner.service.users.traces import clear, entries_of, is_users, passes
+from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.names import rewrite_names, rewrite_user
 from kings_corner.store.shelves import Entry
 from kings_corner.store.table import Table
@@ -32,8 +33,11 @@ class Erasure:
         self._tables, self._users, self._results = tables, users, results
 
     def erase(self, user: str, *, unless_merged: bool = False) -> None:
-        if not self._users.records.begin_erasure(user) and unless_merged:
+        state = self._users.records.begin_erasure(user)
+        if unless_merged and state != "begun":
             raise merged_away()
+        if state == "merging":
+            raise StoreUnavailable("This guest is being merged into an account. Repeat it later.")
         self._erase(user)
         time.sleep(2 * BAR_MS / 1000)
 

@@ -4,7 +4,7 @@ from kings_corner.store.database import Script
 
 # A game is remembered as counted for longer than an outbox can hold the message that counts it.
 START = """
-local record, results, counted, guests, erasing, erased, banned, blocks, blocked_by, index =
+local record, results, counted, guests, under_way, erased, banned, blocks, blocked_by, index =
   unpack(KEYS)
 local ask = cjson.decode(ARGV[1])
 local time = redis.call('TIME')
@@ -99,7 +99,8 @@ CLAIM = Script(
     START
     + """
 if merged_into and merged_into ~= ask.account then return 0 end
-if not merged_into and redis.call('EXISTS', banned, erasing) > 0 then return 0 end
+if not merged_into and redis.call('EXISTS', banned, under_way) > 0 then return 0 end
+redis.call('SET', under_way, '', 'EX', 300)
 redis.call('HSET', record, 'merged_into', ask.account)
 renew()
 return 1
@@ -151,14 +152,19 @@ return 1
 )
 
 BEGIN_ERASURE = Script(
-    START + "return not merged_into and redis.call('SET', erasing, '', 'EX', 300)"
+    START
+    + """
+if merged_into then return redis.call('EXISTS', under_way) == 1 and 'merging' or 'merged' end
+redis.call('SET', under_way, '', 'EX', 300)
+return 'begun'
+"""
 )
 
 ERASE = Script(
     START
     + """
 if redis.call('EXISTS', index, guests) > 0 then return 0 end
-redis.call('DEL', record, results, blocks, erasing)
+redis.call('DEL', record, results, blocks, under_way)
 for _, blocker in ipairs(redis.call('HKEYS', blocked_by)) do
   redis.call('HSET', blocked_by, blocker, '')
 end

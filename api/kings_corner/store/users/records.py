@@ -109,9 +109,9 @@ class Records:
         }
         return bool(self.run(scripts.ABSORB, account, **fields))
 
-    def begin_erasure(self, user: str) -> bool:
-        """Keep a guest from being merged meanwhile. False if they have been already."""
-        return bool(self.run(scripts.BEGIN_ERASURE, user))
+    def begin_erasure(self, user: str) -> str:
+        """Keep a guest from being merged meanwhile. "merging" or "merged" if it is too late."""
+        return str(self.run(scripts.BEGIN_ERASURE, user), "ascii")
 
     def erase(self, user: str, bar_ms: int = 0) -> bool:
         """Erase the record, as of `bar_ms` from now. False while the user has a seat or a guest."""
@@ -127,5 +127,5 @@ def user_key(user: str, part: str) -> str:
 
 
 def _keys(user: str) -> list[str]:
-    parts = "record results counted guests erasing erased banned blocks blocked-by"
+    parts = "record results counted guests under-way erased banned blocks blocked-by"
     return [*(user_key(user, part) for part in parts.split()), index_key(user)]

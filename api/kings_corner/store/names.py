@@ -39,8 +39,8 @@ def rewrite_names(database: Database, game_id: str, player_id: str, name: str) -
 def rewrite_user(database: Database, game_id: str, user: str, heir: str | None) -> None:
     """In the webhooks that a game owes, put `heir` in the user's place, or else nobody."""
 
-    def is_theirs(value: Any) -> bool:
-        return isinstance(value, dict) and user_tag(value.get("user_id", "")) == user_tag(user)
+    def is_theirs(holder: dict[str, Any]) -> bool:
+        return user_tag(holder.get("user_id", "")) == user_tag(user)
 
     def edit(message: Any) -> Any:
         data = message["data"]

@@ -47,8 +47,10 @@ def test_a_ban_asks_for_a_repeat_while_a_waiting_seats_shard_is_away(tmp_path, o
     pest = User(serve(redis_url=cluster.url, **SETTINGS).api)
     home = cluster.owner(index_key(pest.id))
     match = eventually(lambda: cluster.holder(match := pest.create()) is not home and match)
+    within_reach = eventually(lambda: cluster.holder(match := pest.create()) is home and match)
     with frozen(cluster.holder(match)):
         assert (ban(pest).status_code, code(pest.set_profile(name="A"))) == (503, "banned")
+        assert code(within_reach.get()) == "game_not_found"
     eventually(lambda: ban(pest).is_success, 20)
     assert code(match.get()) == "game_not_found"
 

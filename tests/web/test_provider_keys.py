@@ -65,6 +65,13 @@ def test_good_keys_work_beside_malformed_ones(worker, provider):
     assert eventually(lambda: saved(api, provider)).count('"kid"') == 2
 
 
+def test_a_token_waits_no_longer_than_the_fetch_takes(worker, provider, monkeypatch):
+    monkeypatch.setattr(provider_keys, "WAIT_SECONDS", 3600)
+    api, token, verdicts = worker(), provider.token("ada", kid="unknown"), []
+    threading.Thread(target=lambda: verdicts.append(verdict(api, token)), daemon=True).start()
+    assert eventually(lambda: verdicts) == ["invalid_token"]
+
+
 def test_a_flood_neither_reaches_the_provider_nor_keeps_a_new_key_out(
     worker, provider, monkeypatch
 ):

@@ -132,7 +132,9 @@ class Cluster:
         for number, node in enumerate(self.nodes):
             for other in self.nodes[:number]:
                 cluster(node, "MEET", "127.0.0.1", other.port, other.options["cluster_port"])
-        eventually(lambda: all(b"cluster_state:ok" in cluster(n, "INFO") for n in self.nodes))
+        # Without full coverage, a node is "ok" before it has heard of the others' slots.
+        signs = b"cluster_state:ok", b"cluster_slots_assigned:16384"
+        eventually(lambda: all(sign in cluster(n, "INFO") for n in self.nodes for sign in signs))
         for number, replica in enumerate(self.nodes[3:]):
             cluster(replica, "REPLICATE", cluster(self.nodes[number % 3], "MYID"))
         eventually(lambda: all(map(self._knows_the_replicas, self.nodes)))

@@ -189,6 +189,21 @@ def test_support_erases_no_part_of_a_guest_whose_merge_is_under_way(unheard, bac
     assert answers == {204, 503}
 
 
+def test_a_merge_with_nothing_left_to_move_does_not_hold_support_off(api, ada, bo):
+    bo.beat(User(api))
+    ok(ada.merge(bo))
+    for dying in deaths():
+        dying(partial(ada.merge, bo))
+        ok(erased_by_support(bo))
+
+
+def test_a_merge_holds_support_off_whatever_it_has_to_move(api, ada):
+    for own in (User.create, partial(User.set_profile, name="A"), lambda user: user.block(ada)):
+        own(guest := User(api))
+        assert api.service.users.records.claim(guest.id, ada.id)
+        assert code(erased_by_support(guest)) == "store_unavailable"
+
+
 def test_support_erases_what_an_abandoned_merge_left(api, ada, bo, redis, everything):
     bo.against(User(api))
     assert api.service.users.records.claim(bo.id, ada.id)

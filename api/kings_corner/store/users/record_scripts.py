@@ -100,8 +100,9 @@ CLAIM = Script(
     + """
 if merged_into and merged_into ~= ask.account then return 0 end
 if not merged_into and redis.call('EXISTS', banned, under_way) > 0 then return 0 end
-redis.call('SET', under_way, '', 'EX', 300)
 redis.call('HSET', record, 'merged_into', ask.account)
+local has_more_to_move = redis.call('HLEN', record) > 1 or redis.call('EXISTS', index, blocks) > 0
+if has_more_to_move then redis.call('SET', under_way, '', 'EX', 300) end
 renew()
 return 1
 """

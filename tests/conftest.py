@@ -27,6 +27,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """A failed test shows what its instances logged, for only the log has the cause of a 503."""
+    report = yield
+    if report.failed and (folder := getattr(item, "funcargs", {}).get("tmp_path")):
+        for log in folder.glob("*.log"):
+            lines = log.read_text(errors="replace").splitlines()
+            notable = [line for line in lines if '"status": 20' not in line]
+            report.sections.append((f"End of {log.name}", "\n".join(notable[-10:])))
+    return report
+
+
 @pytest.fixture(scope="session")
 def single(tmp_path_factory):
     with closing(RedisServer(tmp_path_factory.mktemp("redis"), appendonly="yes")) as server:

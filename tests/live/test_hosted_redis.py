@@ -1,8 +1,10 @@
 """Redis as hosts run it: failovers, replicas, ACLs, few connections and a price per command."""
 
+import json
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 from uuid import uuid4
 
 import pytest
@@ -12,7 +14,7 @@ from kings_corner.store import checkup
 from kings_corner.store.readiness import COMMANDS
 from tests.support.client import code, events_until, ok
 from tests.support.lossy_proxy import LossyProxy
-from tests.support.redis_servers import RedisServer, cluster, free_port
+from tests.support.redis_servers import RedisServer, cluster, free_port, holding_scripts
 from tests.support.tools import ROOT, eventually
 
 
@@ -189,12 +191,19 @@ def test_a_copy_in_another_database_shows_nothing_to_our_listeners(start, make_a
         assert ok(match.post(0, "draw"))["events"] == ok(poll.result(10))["events"]
 
 
-def test_a_burst_on_few_connections_is_served_and_leaves_few_open(start, serve):
+def test_a_burst_on_few_connections_is_served_and_leaves_few_open(start, serve, owned):
     redis = start(maxclients=20)
-    match = serve(redis_url=redis.url).api.dealt()
-    redis.client.client_pause(300)
-    with ThreadPoolExecutor(80) as pool:
-        assert list(pool.map(lambda _: ok(match.get(0)), range(160))) == [match.game(0)] * 160
+    instance = serve(redis_url=redis.url)
+    match = instance.api.dealt()
+    # Not threads, which start too slowly on a busy machine to make a burst.
+    burst = [owned(HTTPConnection("127.0.0.1", instance.port, timeout=20)) for _ in range(160)]
+    for client in burst:
+        client.connect()
+    with holding_scripts(redis):
+        for client in burst:
+            client.request("GET", match.path, None, {"Authorization": f"Bearer {match.tokens[0]}"})
+        eventually(lambda: redis.client.info("stats")["rejected_connections"])
+    assert [json.load(client.getresponse()) for client in burst] == [match.game(0)] * 160
     eventually(lambda: redis.client.info("clients")["connected_clients"] <= 3)
     ok(match.post(0, "draw"))
 

@@ -6,7 +6,7 @@ import httpx
 
 from kings_corner.store.pool import WARM_SECONDS
 from tests.support.client import ok, types
-from tests.support.redis_servers import PASSWORD, RedisServer, certificates
+from tests.support.redis_servers import PASSWORD, RedisServer, certificates, holding_scripts
 from tests.support.tools import eventually
 
 
@@ -75,10 +75,8 @@ def test_conflicts_are_counted(single, serve):
     instance = serve(redis_url=single.url)
     match = instance.api.create()
     assert instance.metric("kings_conflicts_total") == 0
-    # The first pause opens eight connections. After the second, all load the same version.
-    for send in (lambda _: match.get(0), lambda _: match.post(0, "deal")):
-        single.client.client_pause(400)
-        with ThreadPoolExecutor(8) as pool:
-            answers = list(pool.map(send, range(8)))
-    assert sorted(answer.status_code for answer in answers) == [200] + [409] * 7
+    with ThreadPoolExecutor(8) as pool, holding_scripts(single):
+        deals = [pool.submit(match.post, 0, "deal") for _ in range(8)]
+        eventually(lambda: single.client.info("clients")["blocked_clients"] >= 8)
+    assert sorted(deal.result().status_code for deal in deals) == [200] + [409] * 7
     assert 1 <= instance.metric("kings_conflicts_total") <= 7

@@ -1,6 +1,5 @@
 """Rematches and joins, when they are repeated, raced or outlived by their seat."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -11,7 +10,7 @@ import pytest
 from kings_corner.rules import seating
 from kings_corner.rules.dealing import deal
 from tests.support.client import Match, code, ok, types, won
-from tests.support.faults import deaths
+from tests.support.faults import deaths, staggered
 from tests.support.rebuild import assert_log_tells_the_game
 from tests.support.users import User
 
@@ -35,13 +34,12 @@ def test_everyone_who_asks_for_a_rematch_gets_a_receipt(api, keys):
     assert code(match.post(1, "rematch", key=KEY)) == "game_not_found"
 
 
-def test_asking_at_once_with_a_version_leaves_no_spare_game(api, backend, keys):
+@pytest.mark.parametrize("calls", range(1, 7))
+def test_asking_at_once_with_a_version_leaves_no_spare_game(api, keys, calls):
     match = api.dealt(4).play_out()
     version = match.game()["version"]
-    for node in backend.primaries:  # so that all four have loaded the game before any commits
-        node.client.client_pause(300)
-    with ThreadPoolExecutor(4) as pool:
-        answers = list(pool.map(lambda n: match.post(n, "rematch", if_version=version), range(4)))
+    asks = [partial(match.post, seat, "rematch", if_version=version) for seat in range(4)]
+    answers = staggered([calls] * 4, *asks)
     assert [code(answer) for answer in answers if answer.is_error] == ["stale_version"] * 3
     assert len(keys("*:state")) == 2
 

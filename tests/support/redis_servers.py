@@ -198,6 +198,16 @@ def frozen(node):
         node.process.send_signal(signal.SIGCONT)
 
 
+@contextmanager
+def holding_scripts(node):
+    """Makes requests meet. Leave as soon as they have, for none waits longer than a second."""
+    node.client.client_pause(60_000, all=False)
+    try:
+        yield
+    finally:
+        node.client.client_unpause()
+
+
 def cluster(node, *arguments):
     return node.client.execute_command("CLUSTER", *arguments)
 

@@ -1,6 +1,7 @@
 """Work that comes due, and the crews that do it."""
 
 import threading
+import time
 
 import pytest
 
@@ -94,3 +95,27 @@ def test_a_broken_job_is_put_off(queue, redis):
     hands.join()
     now, _, due = queue.lease(1)
     assert due - now == pytest.approx(crew.BROKEN_MS, abs=5000)
+
+
+def test_joining_a_crew_waits_for_a_job_that_is_being_put_off(queue, monkeypatch):
+    begun, put_off = threading.Event(), []
+
+    def postpone_slowly(job, due):
+        begun.set()
+        time.sleep(0.2)
+        put_off.append(due)
+
+    monkeypatch.setattr(queue, "postpone", postpone_slowly)
+    hands = Crew(queue, lambda job, now: now + 1, 1)
+    hands.offer(Job("game", 1), 7)
+    assert begun.wait(20)
+    hands.join()
+    assert put_off == [8]
+
+
+def test_a_job_that_is_put_off_can_be_started_again_at_once(queue, monkeypatch):
+    tries = []
+    hands = Crew(queue, lambda job, now: tries.append(now) or (2 if now == 1 else None), 1)
+    monkeypatch.setattr(queue, "postpone", hands.offer)
+    hands.offer(Job("game", 1), 1)
+    eventually(lambda: tries == [1, 2], 5)

@@ -22,6 +22,7 @@ class Crew:
     def __init__(self, queue: WorkQueue, do: Callable[[Job, int], int | None], hands: int) -> None:
         self._queue, self._do, self._hands = queue, do, hands
         self._busy: dict[Job, threading.Thread] = {}
+        self._threads: set[threading.Thread] = set()  # each outlasts its place in `_busy`
         self._woken = threading.Event()
         self._rest = RETRY_SECONDS
 
@@ -55,12 +56,19 @@ class Crew:
             self._start(job, now)
 
     def join(self) -> None:
-        for thread in list(self._busy.values()):
+        for thread in list(self._threads):
             thread.join()
 
     def _start(self, job: Job, now: int) -> None:
-        thread = threading.Thread(target=self._attempt, args=(job, now), daemon=True)
+        def work() -> None:
+            try:
+                self._attempt(job, now)
+            finally:
+                self._threads.remove(thread)
+
+        thread = threading.Thread(target=work, daemon=True)
         if self._busy.setdefault(job, thread) is thread:  # a job can outlast its lease
+            self._threads.add(thread)
             thread.start()
 
     def _attempt(self, job: Job, now: int) -> None:
@@ -73,7 +81,7 @@ class Crew:
             log.exception("A job failed", extra=facts)
             again = now + BROKEN_MS
         was_full = len(self._busy) >= self._hands
-        del self._busy[job]
+        del self._busy[job]  # first, for a job that is put off may be due at once
         if again:
             with suppress(StoreUnavailable):
                 self._queue.postpone(job, again)

@@ -66,6 +66,8 @@ def test_a_backlog_is_worked_off_without_a_rest_and_with_only_so_many_hands(queu
     def do(job, now):
         busy.add(job)
         most.append(len(busy))
+        if job.mark == 0:  # keeps its hand, so that later looks are for the other alone
+            eventually(lambda: queue.size() == 1)
         queue.remove(job)
         busy.remove(job)
 

@@ -1,7 +1,9 @@
 """Work that comes due, and the crews that do it."""
 
+import gc
 import threading
 import time
+import weakref
 
 import pytest
 
@@ -121,3 +123,12 @@ def test_a_job_that_is_put_off_can_be_started_again_at_once(queue, monkeypatch):
     monkeypatch.setattr(queue, "postpone", hands.offer)
     hands.offer(Job("game", 1), 1)
     eventually(lambda: tries == [1, 2], 5)
+
+
+def test_a_crew_keeps_no_thread_that_has_finished(queue):
+    threads = []
+    hands = Crew(queue, lambda job, now: threads.append(weakref.ref(threading.current_thread())), 1)
+    hands.offer(Job("game", 1), 1)
+    hands.join()
+    (thread,) = threads
+    eventually(lambda: (gc.collect(), thread())[-1] is None, 5)

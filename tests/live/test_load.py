@@ -9,7 +9,9 @@ import gevent
 import pytest
 
 from kings_corner.rules.refusal import Refusal
+from kings_corner.web import gate
 from tests.support.instance import ForkedInstance
+from tests.support.redis_servers import holding_scripts
 from tests.support.tools import eventually
 
 HEALTH = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -86,7 +88,7 @@ def test_thousands_of_idle_connections_starve_nobody(single, serve):
         assert b" 200 " in ask(latest)
 
 
-def test_a_crowd_queues_instead_of_blaming_redis_even_if_that_hiccups(single, serve):
+def test_while_redis_hangs_a_crowd_queues_and_is_let_in_only_slowly(single, serve):
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, most))
     instance = serve(redis_url=single.url, rate_limit="1000000/minute")
@@ -97,18 +99,19 @@ def test_a_crowd_queues_instead_of_blaming_redis_even_if_that_hiccups(single, se
             crowd = [stack.enter_context(connect(instance)) for _ in range(2000)]
             for connection in crowd:
                 connection.sendall(b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\n\r\n")
-            single.client.client_pause(700)
+            stack.enter_context(holding_scripts(single))
+            start = time.monotonic()
         finally:
             worker.resume()
         answers = [ask(connection, b"") for connection in crowd]
-    # The few that were waiting for Redis when it paused may time out on a slow machine.
-    assert sum(b" 201 " not in a and b'"overloaded"' not in a for a in answers) < 200
-    assert b" 201 " in answers[250]
+        batches = 1 + (time.monotonic() - start) / gate.STUCK_SECONDS
+    let_in = [answer for answer in answers if b'"overloaded"' not in answer]
+    assert all(b'"store_unavailable"' in answer for answer in let_in)
+    assert gate.AT_ONCE < len(let_in) <= gate.AT_ONCE * batches  # however slow the machine is
+    instance.api.create()
 
 
 def test_the_gate_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait(monkeypatch):
-    from kings_corner.web import gate
-
     monkeypatch.setattr(gate, "QUEUE_SECONDS", 0.05)
     door, inside, shed = gate.Gate(), [], []
 

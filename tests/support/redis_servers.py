@@ -200,7 +200,7 @@ def frozen(node):
 
 @contextmanager
 def holding_scripts(node):
-    """Makes requests meet. Leave as soon as they have, for none waits longer than a second."""
+    """Makes requests meet in Redis. One that is held for a second gets a 503."""
     node.client.client_pause(60_000, all=False)
     try:
         yield

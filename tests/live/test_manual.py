@@ -29,6 +29,14 @@ def test_commands_print_what_the_page_shows(serve, page):
     assert run(serve(), *shell_blocks(page)).splitlines() == said
 
 
+def test_the_guide_to_apps_holds_for_a_reader_who_lets_its_quick_match_run_out(serve):
+    script = "".join(shell_blocks("docs/apps.md"))
+    wait = "until [ $(as $ADA me/results | jq '.results | length') = 2 ]; do sleep 0.5; done\n"
+    script = script.replace("quick-match -d '{", """quick-match -d '{"turn_seconds": 10, """)
+    script = script.replace("as $ADA me/results", f"{wait}as $ADA me/results")
+    assert run(serve(), script).splitlines() == re.findall(r"^# (.+)$", script, re.M)
+
+
 def test_the_readmes_game_is_finished_in_a_terminal_and_its_deal_checked(serve):
     instance, pages = serve(), ("README.md", "docs/api.md", "docs/replays.md", "docs/rules.md")
     printed = run(instance, *(block for page in pages for block in shell_blocks(page)))

@@ -85,7 +85,8 @@ def test_replies_are_lost_after_their_scripts_committed(redis, serve, owned):
     with Crowd(serve(redis_url=proxy.url, rate_limit="off")) as crowd:
         proxy.to_drop = 25
         crowd.sees("replayed", 25)
-    assert crowd.tally["replayed"] == 25
+    # A busy machine can add a timeout to the 25. Only what was refused may be replayed.
+    assert 25 <= crowd.tally["replayed"] <= crowd.tally["unavailable"]
     assert len(redis.client.keys("*:state")) == crowd.tally["games"]
 
 

@@ -114,7 +114,9 @@ def served_by(server, folder, env):
     port = free_port()
     name, *arguments = SERVERS[server].format(port).split()
     command = Path(sys.executable).with_name(name), *arguments
-    process = psutil.Popen(command, env=env | {"HOME": str(folder)}, cwd=folder)
+    # Linux shares the CPU out by session, so in ours it would start far more slowly.
+    env = env | {"HOME": str(folder)}
+    process = psutil.Popen(command, env=env, cwd=folder, start_new_session=True)
     api = Api(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=40, trust_env=False))
 
     def is_up():

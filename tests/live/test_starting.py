@@ -41,7 +41,7 @@ def complaint(tmp_path):
 
 
 def test_it_says_where_it_is_and_ctrl_c_leaves_nothing_running(serve, tmp_path):
-    instance = serve(workers=2)
+    instance = serve(workers=2, port=0)
     assert f"{instance.url}/docs" in instance.output
     assert f"Data: {tmp_path / 'data'}" in instance.output
     assert "Warning" not in instance.output.replace("Warning: The limit on open files", "")

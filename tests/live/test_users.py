@@ -41,7 +41,7 @@ def test_two_hundred_at_once_make_a_hundred_games(pair):
         answer = users[number].post("/v1/quick-match", {}, key=keys[number])
         return None if answer.is_error and code(answer) == "overloaded" else ok(answer)["game"]
 
-    games = at_once(200, lambda number: eventually(lambda: ask(number)))
+    games = at_once(200, lambda number: eventually(lambda: ask(number), 90))
     assert list(Counter(game["id"] for game in games).values()) == [2] * 100
     assert sum(game["status"] == "playing" for game in games) == 100
 

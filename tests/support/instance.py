@@ -15,6 +15,7 @@ import psutil
 
 from tests.support.client import Api
 from tests.support.forked import ForkedLauncher
+from tests.support.redis_servers import free_port
 from tests.support.tools import eventually
 
 COMMAND = (sys.executable, "-m", "kings_corner")
@@ -42,7 +43,7 @@ class _PoolPerThread(httpx.BaseTransport):
 
 class Instance:
     def __init__(self, folder, command=COMMAND, env=None, **settings):
-        self._settings = {"port": 0, "workers": 1, "data_dir": folder / "data", **settings}
+        self._settings = {"port": free_port(), "workers": 1, "data_dir": folder / "data"} | settings
         self._folder, self._command, self._env = folder, command, env or {}
         self._children = []
         self.start()
@@ -92,7 +93,9 @@ class Instance:
     def stop(self, how=signal.SIGTERM):
         """Signal the launcher and its workers, as a terminal or a supervisor does."""
         self.api.http.close()
+        killed = self.workers if how == signal.SIGKILL else []
         os.killpg(self.process.pid, how)
+        eventually(lambda: not any(map(_is_alive, killed)))  # they hold the port until they die
         return self.process.wait(20)
 
     def close(self):

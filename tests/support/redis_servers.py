@@ -64,9 +64,8 @@ class RedisServer:
                 "masterauth": PASSWORD,
             }
             login = {"ssl": True, "ssl_ca_certs": str(secure / "ca.pem"), "password": PASSWORD}
-        self.client = redis.Redis(
-            "127.0.0.1", self.port, retry=Retry(NoBackoff(), 0), protocol=2, **login
-        )
+        patience = {"retry": Retry(NoBackoff(), 0), "socket_timeout": 30}  # for a busy machine
+        self.client = redis.Redis("127.0.0.1", self.port, protocol=2, **patience, **login)
         self.start()
 
     @property

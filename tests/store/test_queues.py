@@ -131,4 +131,9 @@ def test_a_crew_keeps_no_thread_that_has_finished(queue):
     hands.offer(Job("game", 1), 1)
     hands.join()
     (thread,) = threads
-    eventually(lambda: (gc.collect(), thread())[-1] is None, 5)
+
+    def collected():
+        gc.collect()
+        return thread() is None
+
+    eventually(collected, 5)

@@ -16,7 +16,7 @@ import pytest
 from tests.kit import stand_in
 from tests.kit.shell import run
 from tests.support.client import Api
-from tests.support.redis_servers import free_port
+from tests.support.ports import free_port
 from tests.support.tools import ROOT, eventually, program
 
 COMPILERS = ("cc", "gcc", "g++", "clang", "rustc")

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import httpx
 
 from tests.support.client import ok
-from tests.support.redis_servers import free_port
+from tests.support.ports import free_port
 from tests.support.tools import ROOT, eventually, program
 
 

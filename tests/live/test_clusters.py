@@ -16,8 +16,9 @@ from kings_corner.store.database import Database, Script, StoreUnavailable
 from kings_corner.store.shelves import user_tag
 from kings_corner.store.work_queue import Job, WorkQueue
 from tests.support.client import code, ok
+from tests.support.ports import free_port
 from tests.support.receiver import Receiver, owed
-from tests.support.redis_servers import Cluster, RedisServer, cluster, free_port, frozen
+from tests.support.redis_servers import Cluster, RedisServer, cluster, frozen
 from tests.support.tools import eventually
 from tests.support.users import User
 

@@ -14,7 +14,8 @@ from kings_corner.store import checkup
 from kings_corner.store.readiness import COMMANDS
 from tests.support.client import code, events_until, ok
 from tests.support.lossy_proxy import LossyProxy
-from tests.support.redis_servers import RedisServer, cluster, free_port, holding_scripts
+from tests.support.ports import free_port
+from tests.support.redis_servers import RedisServer, cluster, holding_scripts
 from tests.support.tools import ROOT, eventually
 
 

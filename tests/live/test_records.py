@@ -13,9 +13,10 @@ import pytest
 from kings_corner.service.users.erasure import BAR_MS
 from kings_corner.store.shelves import index_key
 from tests.support.client import ok
+from tests.support.ports import free_port
 from tests.support.races import RACES, named_user
 from tests.support.receiver import SECRETS
-from tests.support.redis_servers import Cluster, all_data, free_port, frozen
+from tests.support.redis_servers import Cluster, all_data, frozen
 from tests.support.tools import at_once, eventually
 from tests.support.users import SECRET, User
 

@@ -16,8 +16,9 @@ import pytest
 from kings_corner.server.private_redis import programs
 from tests.support.client import Api, events_until, ok
 from tests.support.instance import COMMAND, environment
+from tests.support.ports import free_port
 from tests.support.receiver import Proxy, Receiver
-from tests.support.redis_servers import Cluster, RedisServer, certificates, free_port
+from tests.support.redis_servers import Cluster, RedisServer, certificates
 from tests.support.tools import eventually, program
 
 NO_COLLECTOR = "import gc; gc.disable(); import kings_corner.__main__"

@@ -11,8 +11,9 @@ import httpx
 import pytest
 
 from tests.support.client import Match, ok, types, won
+from tests.support.ports import free_port
 from tests.support.receiver import SECRETS, Receiver, owed
-from tests.support.redis_servers import Cluster, RedisServer, free_port
+from tests.support.redis_servers import Cluster, RedisServer
 from tests.support.tools import ROOT, eventually
 from tests.support.users import SECRET
 

@@ -15,7 +15,7 @@ import psutil
 
 from tests.support.client import Api
 from tests.support.forked import ForkedLauncher
-from tests.support.redis_servers import free_port
+from tests.support.ports import free_port
 from tests.support.tools import eventually
 
 COMMAND = (sys.executable, "-m", "kings_corner")

@@ -1,13 +1,9 @@
 """Real Redis servers on the loopback address, alone or as a cluster."""
 
-import os
 import signal
-import socket
 import subprocess
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import cycle, islice
-from random import SystemRandom
 from urllib.parse import quote
 
 import redis
@@ -17,27 +13,10 @@ from redis.crc import key_slot
 from redis.retry import Retry
 
 from kings_corner.server.private_redis import programs
+from tests.support.ports import free_port
 from tests.support.tools import eventually, lacking
 
 PASSWORD = "s3cret/pass@word"
-
-
-def _own_ports():
-    """Below those that the system hands out, and none that another pytest worker has."""
-    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
-    ports = range(20_000 + worker, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
-    return cycle(SystemRandom().sample(ports, len(ports)))
-
-
-_PORTS = _own_ports()
-
-
-def free_port():
-    """It stays free until its server starts, and while that restarts."""
-    for port in islice(_PORTS, 100):
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
-            return port
-    raise AssertionError("No port is free.")
 
 
 class RedisServer:

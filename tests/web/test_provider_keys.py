@@ -10,7 +10,8 @@ from kings_corner.service import key_sets, provider_keys, sign_in
 from kings_corner.service.key_checkup import key_warnings
 from kings_corner.settings import Settings, list_warnings
 from kings_corner.store.key_sets import SavedKeySet
-from tests.support.redis_servers import RedisServer, free_port
+from tests.support.ports import free_port
+from tests.support.redis_servers import RedisServer
 from tests.support.tools import at_once, eventually
 from tests.support.users import SECRET, KeyServer, signed, verdict
 

@@ -1,5 +1,7 @@
 """The queue in front of a busy worker."""
 
+import time
+
 import gevent
 import pytest
 from gevent.event import Event
@@ -54,3 +56,37 @@ def test_requests_that_only_wait_keep_no_place(owned):
     assert begun(requests) == [True] * 4 + [False]
     for request in requests[2:]:
         request.end()
+
+
+def keep_the_loop_busy(step):
+    step()
+    gevent.sleep(1e-9)  # a timer that is already due, so the loop is never idle
+
+
+@pytest.mark.parametrize("behind", [False, True])
+def test_a_worker_that_is_denied_the_cpu_does_not_take_work_for_waiting(monkeypatch, behind):
+    monkeypatch.setattr(gate_module, "STUCK_SECONDS", 0.1)
+    gate, story = Gate(lambda: behind), []
+
+    def request():
+        with gate.passage():
+            story.append("began")
+            for _ in range(10):
+                keep_the_loop_busy(lambda: time.sleep(0.02))  # as a CPU quota stops a process
+            story.append("ended")
+
+    gevent.joinall([gevent.spawn(request) for _ in range(3)], raise_error=True)
+    assert story[:3] == ["began", "began", "ended"]
+
+
+@pytest.mark.parametrize("behind", [False, True])
+def test_requests_that_only_wait_keep_no_place_in_a_worker_that_never_rests(
+    monkeypatch, owned, behind
+):
+    monkeypatch.setattr(gate_module, "STUCK_SECONDS", 0.1)
+    gate = Gate(lambda: behind)
+    *_, last = [owned(Request(gate)) for _ in range(3)]
+    start = time.process_time()
+    while not last.has_begun and time.process_time() < start + 2:
+        keep_the_loop_busy(lambda: sum(range(10_000)))
+    assert last.has_begun

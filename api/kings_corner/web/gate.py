@@ -4,6 +4,7 @@ A worker that starts a thousand requests at once takes so long to get round them
 out on Redis, and all its work is wasted. Waiting before the start costs nothing.
 """
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -45,12 +46,19 @@ class Gate:
             raise Refusal("overloaded", "The service is too busy. Try again shortly.")
         try:
             if len(self._working) >= AT_ONCE:
-                self._moved.clear()
-                if not self._redis_is_behind():  # else the CPU is free only for the moment
-                    self._idle.start(self._moved.set)
-                self._moved.wait(STUCK_SECONDS)
-                self._idle.stop()
+                self._wait_for_an_end_or_a_lull()
                 if len(self._working) >= AT_ONCE:  # none has finished: they are only waiting
                     self._working.clear()
         finally:
             self._queue.release()
+
+    def _wait_for_an_end_or_a_lull(self) -> None:
+        """Work is measured in CPU time, for a starved worker does little while the clock runs."""
+        enough = time.process_time() + STUCK_SECONDS
+        self._moved.clear()
+        if self._redis_is_behind():  # so the CPU is free only for the moment
+            self._moved.wait(STUCK_SECONDS)
+        self._idle.start(self._moved.set)
+        while not self._moved.is_set() and (left := enough - time.process_time()) > 0:
+            self._moved.wait(left)
+        self._idle.stop()

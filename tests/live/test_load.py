@@ -1,8 +1,10 @@
 """One client, or a crowd of them, cannot stall the rest."""
 
+import json
 import resource
 import socket
 import time
+from collections import Counter
 from contextlib import ExitStack, closing
 
 import gevent
@@ -88,26 +90,43 @@ def test_thousands_of_idle_connections_starve_nobody(single, serve):
         assert b" 200 " in ask(latest)
 
 
-def test_while_redis_hangs_a_crowd_queues_and_is_let_in_only_slowly(single, serve):
+@pytest.fixture
+def crowd(single, serve, owned):
+    """A stopped worker, and 2,000 connections whose requests it will find all at once."""
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, most))
     instance = serve(redis_url=single.url, rate_limit="1000000/minute")
     (worker,) = instance.workers
-    with ExitStack() as stack:
-        worker.suspend()  # so the backlog must hold them all
-        try:
-            crowd = [stack.enter_context(connect(instance)) for _ in range(2000)]
-            for connection in crowd:
-                connection.sendall(b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\n\r\n")
-            stack.enter_context(holding_scripts(single))
-            start = time.monotonic()
-        finally:
-            worker.resume()
-        answers = [ask(connection, b"") for connection in crowd]
-        batches = 1 + (time.monotonic() - start) / gate.STUCK_SECONDS
-    let_in = [answer for answer in answers if b'"overloaded"' not in answer]
-    assert all(b'"store_unavailable"' in answer for answer in let_in)
-    assert gate.AT_ONCE < len(let_in) <= gate.AT_ONCE * batches  # however slow the machine is
+    worker.suspend()  # so the backlog must hold them all
+    connections = [owned(connect(instance)) for _ in range(2000)]
+    for connection in connections:
+        connection.sendall(b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    return instance, connections
+
+
+def outcomes(instance, connections):
+    (worker,) = instance.workers
+    worker.resume()
+    bodies = [json.loads(ask(each, b"").partition(b"\r\n\r\n")[2]) for each in connections]
+    return Counter(body.get("code", "created") for body in bodies)
+
+
+def test_a_crowd_queues_instead_of_blaming_redis_even_if_that_hiccups(single, crowd):
+    single.client.client_pause(700)
+    counts = outcomes(*crowd)
+    assert set(counts) <= {"created", "overloaded", "store_unavailable"}
+    # The few that were waiting for Redis when it paused may time out on a slow machine.
+    assert counts["store_unavailable"] < 200 < counts["created"]
+
+
+def test_while_redis_hangs_a_crowd_queues_and_is_let_in_only_slowly(single, crowd):
+    instance, connections = crowd
+    with holding_scripts(single):
+        start = time.monotonic()
+        counts = outcomes(instance, connections)
+        seconds = time.monotonic() - start
+    assert set(counts) == {"overloaded", "store_unavailable"}
+    assert 24 < counts["store_unavailable"] <= 24 + 240 * seconds
     instance.api.create()
 
 

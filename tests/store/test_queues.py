@@ -3,7 +3,6 @@
 import gc
 import threading
 import time
-import weakref
 
 import pytest
 
@@ -125,15 +124,45 @@ def test_a_job_that_is_put_off_can_be_started_again_at_once(queue, monkeypatch):
     eventually(lambda: tries == [1, 2], 5)
 
 
-def test_a_crew_keeps_no_thread_that_has_finished(queue):
-    threads = []
-    hands = Crew(queue, lambda job, now: threads.append(weakref.ref(threading.current_thread())), 1)
-    hands.offer(Job("game", 1), 1)
+def test_joining_waits_for_a_job_whose_thread_is_only_just_starting(queue, monkeypatch):
+    starting, done, start = threading.Event(), [], threading.Thread.start
+
+    def start_slowly(thread):
+        starting.set()
+        time.sleep(0.2)
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_slowly)
+    hands = Crew(queue, lambda job, now: done.append(job), 1)
+    start(threading.Thread(target=hands.offer, args=(Job("game", 1), 1)))
+    assert starting.wait(20)
     hands.join()
-    (thread,) = threads
+    assert done == [Job("game", 1)]
 
-    def collected():
+
+def test_a_job_that_gets_no_thread_keeps_no_hand(queue, monkeypatch, caplog):
+    def refuse(thread):
+        raise RuntimeError("can't start new thread")
+
+    tries = []
+    hands = Crew(queue, lambda job, now: tries.append(now), 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(threading.Thread, "start", refuse)
+        hands.offer(Job("game", 1), 1)
+    hands.offer(Job("game", 1), 2)
+    hands.join()
+    assert tries == [2]
+    assert "A job could not be started" in caplog.text
+
+
+def test_a_crew_keeps_nothing_of_the_jobs_that_it_has_finished(queue):
+    def kept():
         gc.collect()
-        return thread() is None
+        return sum(type(each) in (threading.Thread, threading.Event) for each in gc.get_objects())
 
-    eventually(collected, 5)
+    hands = Crew(queue, lambda job, now: None, 1)
+    before = kept()
+    for number in range(100):
+        hands.offer(Job("game", number), 1)
+        hands.join()
+    assert kept() < before + 50

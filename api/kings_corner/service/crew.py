@@ -21,8 +21,8 @@ class Crew:
 
     def __init__(self, queue: WorkQueue, do: Callable[[Job, int], int | None], hands: int) -> None:
         self._queue, self._do, self._hands = queue, do, hands
-        self._busy: dict[Job, threading.Thread] = {}
-        self._threads: set[threading.Thread] = set()  # each outlasts its place in `_busy`
+        self._busy: dict[Job, threading.Event] = {}
+        self._unfinished: set[threading.Event] = set()  # each outlasts its place in `_busy`
         self._woken = threading.Event()
         self._rest = RETRY_SECONDS
 
@@ -56,20 +56,29 @@ class Crew:
             self._start(job, now)
 
     def join(self) -> None:
-        for thread in list(self._threads):
-            thread.join()
+        for finished in list(self._unfinished):
+            finished.wait()
 
     def _start(self, job: Job, now: int) -> None:
+        def finish() -> None:
+            self._unfinished.remove(finished)
+            finished.set()
+
         def work() -> None:
             try:
                 self._attempt(job, now)
             finally:
-                self._threads.remove(thread)
+                finish()
 
-        thread = threading.Thread(target=work, daemon=True)
-        if self._busy.setdefault(job, thread) is thread:  # a job can outlast its lease
-            self._threads.add(thread)
-            thread.start()
+        finished = threading.Event()
+        if self._busy.setdefault(job, finished) is finished:  # a job can outlast its lease
+            self._unfinished.add(finished)
+            try:
+                threading.Thread(target=work, daemon=True).start()
+            except RuntimeError:  # the system has no thread to spare; the job stays in its queue
+                log.exception("A job could not be started")
+                del self._busy[job]
+                finish()
 
     def _attempt(self, job: Job, now: int) -> None:
         facts, again = {"facts": {"game_id": job.game_id}}, None

@@ -90,7 +90,7 @@ def make_api(backend, owned, monkeypatch, request):
         app = create_app(Settings(**{"redis_url": backend.url, **chosen}))
         transport = httpx.WSGITransport(app, remote_addr=address)
         api = Api(owned(httpx.Client(transport=transport, base_url="http://localhost")))
-        api.service = app.extensions["service"]
+        api.app, api.service = app, app.extensions["service"]
         services.append(api.service)
         return api
 

@@ -1,13 +1,17 @@
 """The queue in front of a busy worker."""
 
 import time
+from functools import partial
 
 import gevent
 import pytest
 from gevent.event import Event
 
+from kings_corner.store.feed import Listener
 from kings_corner.web import gate as gate_module
 from kings_corner.web.gate import Gate
+from tests.support.client import ok
+from tests.support.users import User
 
 
 class Request:
@@ -90,3 +94,22 @@ def test_requests_that_only_wait_keep_no_place_in_a_worker_that_never_rests(
     while not last.has_begun and time.process_time() < start + 2:
         keep_the_loop_busy(lambda: sum(range(10_000)))
     assert last.has_begun
+
+
+@pytest.mark.parametrize("poll", ["events", "inbox"])
+def test_a_long_poll_gives_up_its_place_as_soon_as_it_waits(api, monkeypatch, owned, poll):
+    user, match = User(api), api.create()
+    ask = {
+        "events": partial(api.get, f"{match.path}/events", after=match.game()["version"]),
+        "inbox": partial(user.get, "/v1/me/inbox", cursor=user.inbox()["cursor"]),
+    }[poll]
+    gate = api.app.extensions["gate"] = Gate(lambda: True)
+    others = []
+
+    def wait(listener, seconds):
+        others.extend(begun([owned(Request(gate)), owned(Request(gate))]))
+        listener.dismiss()
+
+    monkeypatch.setattr(Listener, "wait", wait)
+    ok(ask(wait=30))
+    assert others == [True, True]

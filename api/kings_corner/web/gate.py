@@ -33,13 +33,17 @@ class Gate:
     def passage(self) -> Iterator[None]:
         if len(self._working) >= AT_ONCE or self._queue.locked():
             self._wait()
-        self._working.add(place := object())
+        self._working.add(gevent.getcurrent())
         try:
             yield
         finally:
-            if place in self._working:
-                self._working.remove(place)
-                self._moved.set()
+            self.step_aside()
+
+    def step_aside(self) -> None:
+        """Give up this request's place, if it still has one."""
+        if (request := gevent.getcurrent()) in self._working:
+            self._working.remove(request)
+            self._moved.set()
 
     def _wait(self) -> None:
         if not self._queue.acquire(timeout=QUEUE_SECONDS):

@@ -2,13 +2,22 @@
 
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import gevent
 import gevent.socket
 
+from kings_corner.web.shortcuts import this_app, this_request
+
 _READABLE = 1
+
+
+def while_polling(notify: Callable[[], None]) -> AbstractContextManager[None]:
+    """`on_hang_up` for a long poll that begins to wait, and so needs no place at the gate."""
+    if gate := this_app().extensions.get("gate"):
+        gate.step_aside()
+    return on_hang_up(this_request().environ, notify)
 
 
 @contextmanager

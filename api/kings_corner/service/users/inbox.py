@@ -39,12 +39,13 @@ class Inboxes(Effect):
         if not (wait and cursor):
             return read()
         listener = self._feed.listen(name=inbox_channel(user))
-        with closing(listener), on_hang_up(listener.dismiss):
+        with closing(listener):
             while (inbox := listener.read_with(read)).cursor == cursor:
                 if listener.is_dismissed or self._feed.closed or time.monotonic() >= end:
                     break
                 pauses = [end - time.monotonic(), *map(_seconds_left, inbox.tables)]
-                listener.wait(min(pauses + [DOUBT_SECONDS] * inbox.is_in_doubt))
+                with on_hang_up(listener.dismiss):
+                    listener.wait(min(pauses + [DOUBT_SECONDS] * inbox.is_in_doubt))
         return inbox
 
     def _read(self, user: str) -> Inbox:

@@ -15,7 +15,7 @@ from kings_corner.store.games import Snapshot
 from kings_corner.store.table import Table
 from kings_corner.web import present
 from kings_corner.web.callers import bearer_token, service
-from kings_corner.web.hangups import on_hang_up
+from kings_corner.web.hangups import on_hang_up, while_polling
 from kings_corner.web.operations import GAME, Operations
 from kings_corner.web.problems import CODES, InvalidRequest, retry_after
 from kings_corner.web.replies import as_json, encode_json, no_content
@@ -40,8 +40,8 @@ def list_events(
     With `wait` this is a long poll: it answers as soon as there is an event after `after`, or with
     none when the time is up. An `after` beyond the version is `stale_version`: reload the game.
     """
-    wired, watch = service(), partial(on_hang_up, request.environ)
-    outcome = watching.poll(wired.tables, wired.feed, caller, after, limit, wait, watch)
+    wired = service()
+    outcome = watching.poll(wired.tables, wired.feed, caller, after, limit, wait, while_polling)
     return as_json(present.event_page(outcome, after, lookahead))
 
 

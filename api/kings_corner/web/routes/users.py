@@ -1,14 +1,13 @@
-from functools import partial
 from typing import Any
 
-from flask import Response, request
+from flask import Response
 
 from kings_corner.service.guests import guest_id, new_guest_token
 from kings_corner.service.identity import Caller
 from kings_corner.store.table import Table
 from kings_corner.web import present, present_users
 from kings_corner.web.callers import service
-from kings_corner.web.hangups import on_hang_up
+from kings_corner.web.hangups import while_polling
 from kings_corner.web.operations import Operations
 from kings_corner.web.replies import as_json, no_content
 from kings_corner.web.schemas.requests import MyGamesQuery
@@ -48,8 +47,9 @@ def get_inbox(caller: Caller, cursor: str | None = None, wait: int = 0) -> Respo
     Your unfinished games, in brief. With `wait` and the current `cursor` this is a long poll, which
     answers when something that it shows has changed, or unchanged when the time is up.
     """
-    user, watch = caller.user or "", partial(on_hang_up, request.environ)
-    return as_json(present_users.inbox(user, service().inboxes.poll(user, cursor, wait, watch)))
+    user = caller.user or ""
+    inbox = service().inboxes.poll(user, cursor, wait, while_polling)
+    return as_json(present_users.inbox(user, inbox))
 
 
 @users.operation("DELETE", "/v1/me", status=204, token="user")

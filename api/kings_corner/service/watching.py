@@ -20,6 +20,7 @@ LINGER_MS = 10 * 60 * 1000  # for which a finished game's stream waits for a rem
 
 
 # Within its context, calls the given function if the client hangs up.
+# Entering it also tells the server that the request now only waits, so another may start.
 OnHangUp = Callable[[Callable[[], None]], AbstractContextManager[object]]
 
 

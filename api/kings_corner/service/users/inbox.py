@@ -44,7 +44,7 @@ class Inboxes(Effect):
                 if listener.is_dismissed or self._feed.closed or time.monotonic() >= end:
                     break
                 pauses = [end - time.monotonic(), *map(_seconds_left, inbox.tables)]
-                with on_hang_up(listener.dismiss):
+                with on_hang_up(listener.dismiss):  # not sooner: the first read is still work
                     listener.wait(min(pauses + [DOUBT_SECONDS] * inbox.is_in_doubt))
         return inbox
 

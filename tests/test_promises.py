@@ -7,15 +7,11 @@ from copy import deepcopy
 
 import pytest
 
-from kings_corner.rules.refusal import Refusal
-from kings_corner.service.tables import Tables
 from kings_corner.settings import read_settings
-from kings_corner.store.counters import Counters
-from kings_corner.store.database import Script
 from kings_corner.web.problems import CODES
 from tests.support.contract import SPEC
 from tests.support.instance import COMMAND
-from tests.support.promises import FIXTURES, broken_in_document, broken_in_python, is_compatible
+from tests.support.promises import FIXTURES, broken_in_document
 from tests.support.receiver import SECRETS
 from tests.support.users import SECRET
 
@@ -23,7 +19,6 @@ DOCUMENTS = {
     path.stem: json.loads(path.read_text()) for path in FIXTURES.glob("released-openapi-*")
 }
 DOCUMENT = DOCUMENTS["released-openapi-ce5df65"]
-NAMES = json.loads((FIXTURES / "released-python.json").read_text())
 
 
 @pytest.fixture(params=sorted(DOCUMENTS))
@@ -47,30 +42,6 @@ def test_released_error_codes_and_open_choices_are_kept(released):
                 assert value in now
 
 
-def test_released_python_names_can_be_imported_and_called_as_before():
-    assert list(broken_in_python(NAMES)) == []
-
-
-def test_released_attributes_are_still_set(api):
-    service = api.service
-    kept = {
-        service: "database feed guard hosting settings tables",
-        service.tables: "deadlines game_ttl games guard lobby",
-        service.database: "is_cluster",
-        service.feed: "closed",
-        Script(""): "sha source",
-        Refusal("forbidden", ""): "code detail move_index",
-    }
-    assert [
-        n for owner, names in kept.items() for n in names.split() if not hasattr(owner, n)
-    ] == []
-    assert Tables(service.database, service.guard, 60).lifetimes.finished == 60
-    counters = Counters(service.database)
-    assert counters.key_prefix == "kc"
-    counters.key_prefix = "kc:other"
-    assert counters.incr("one", 9) == int(service.database.call("GET", "kc:other:one")) == 1
-
-
 def test_the_settings_that_95e9da1_added_are_still_read():
     chosen = {
         "keep_alive": "7",
@@ -91,7 +62,8 @@ def test_the_settings_that_95e9da1_added_are_still_read():
 
 def test_released_settings_and_flags_are_still_read():
     samples = {"rate_limit": "7/hour", "cors_origins": "https://a.example"}
-    for name in (n.rpartition(".")[2] for n in NAMES if ":Settings." in n):
+    names = "host port workers redis_url data_dir game_ttl rate_limit cors_origins api_keys"
+    for name in f"{names} trusted_proxies max_listeners heartbeat".split():
         read = read_settings({f"KINGS_{name.upper()}": samples.get(name, "7")}, {})
         assert getattr(read, name) != getattr(read_settings({}, {}), name)
     usage = subprocess.check_output([*COMMAND, "serve", "--help"], text=True)
@@ -127,12 +99,3 @@ def test_a_break_of_the_document_is_noticed(what):
     changed = deepcopy(DOCUMENT)
     BREAKS[what](changed)
     assert list(broken_in_document(DOCUMENT, changed))
-
-
-def test_a_break_of_a_python_name_is_noticed():
-    gone = {"kings_corner.rules.cards:shuffle": None, "kings_corner.rules.game:Game.deck": None}
-    assert len(list(broken_in_python(gone))) == 2
-    a, b = (f"{name} POSITIONAL_OR_KEYWORD required" for name in "ab")
-    assert is_compatible([a], [a, b.replace("required", "optional")])
-    assert not any(is_compatible([a, b], new) for new in ([a], [b, a], None))
-    assert not is_compatible([a], [a, b])

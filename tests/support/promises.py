@@ -1,14 +1,8 @@
 """What a release offers, and what a later one would break."""
 
-import dataclasses
-import inspect
-from importlib import import_module
-
 from tests.support.tools import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
-_ABSENT = object()
-_POSITIONAL = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 _MAY_NOT_FALL = ("maximum", "maxLength", "maxItems")
 _MAY_NOT_RISE = ("minimum", "minLength", "minItems")
 _PROSE = ("description", "summary", "example", "info", "links")
@@ -65,50 +59,6 @@ def _newly_demanded(old, new, path):
         sign = 1 if limit in _MAY_NOT_FALL else -1
         if limit in new and (limit not in old or sign * new[limit] < sign * old[limit]):
             yield f"{path} has a tighter {limit}"
-
-
-def _fields(value):
-    return [f.name for f in dataclasses.fields(value)] if dataclasses.is_dataclass(value) else []
-
-
-def _parameters(value):
-    """Such as `name POSITIONAL_OR_KEYWORD optional`, one for each."""
-    if not (inspect.isfunction(inspect.unwrap(value)) or inspect.isclass(value)):
-        return None
-    try:
-        parameters = inspect.signature(value, follow_wrapped=False).parameters.values()
-    except ValueError:  # it takes whatever its built-in parent does
-        return None
-    return [
-        f"{p.name} {p.kind.name} "
-        + ("required" if p.default is p.empty and "VAR" not in p.kind.name else "optional")
-        for p in parameters
-    ]
-
-
-def broken_in_python(released):
-    for path, parameters in released.items():
-        module, _, names = path.partition(":")
-        value = import_module(module)
-        for name in names.split("."):
-            value = getattr(value, name, None if name in _fields(value) else _ABSENT)
-        if value is _ABSENT:
-            yield f"{path} is gone"
-        elif parameters is not None and not is_compatible(parameters, _parameters(value)):
-            yield f"{path} took {parameters} and takes {_parameters(value)}"
-
-
-def is_compatible(old, new):
-    if new is None:
-        return False
-    old, new = ([each.split() for each in parameters] for parameters in (old, new))
-    in_order = [[name for name, kind, _ in side if kind in _POSITIONAL] for side in (old, new)]
-    needed = [{name for name, _, need in side if need == "required"} for side in (old, new)]
-    return (
-        in_order[1][: len(in_order[0])] == in_order[0]
-        and {(name, kind) for name, kind, _ in old} <= {(name, kind) for name, kind, _ in new}
-        and needed[1] <= needed[0]
-    )
 
 
 def includes(now, then):

@@ -10,6 +10,7 @@ services:
       KINGS_REDIS_URL: ${KINGS_REDIS_URL:-redis://redis:6379}
       # A name alone takes its value from the environment or .env, if it has one there.
       KINGS_WORKERS:
+      KINGS_TRUST_REDIS:
       KINGS_DATA_DIR:
       KINGS_GAME_TTL:
       KINGS_FINISHED_TTL:

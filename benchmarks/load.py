@@ -43,7 +43,7 @@ def running(**settings: Any) -> Iterator[tuple[Instance, RedisServer]]:
     """The service with its log, metrics and limiter on, and a Redis with AOF, over loopback TCP."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()))
-        redis = stack.enter_context(closing(RedisServer(folder / "redis", appendonly="yes")))
+        redis = stack.enter_context(closing(RedisServer(folder / "redis", appendfsync="everysec")))
         settings = {"redis_url": redis.url, "rate_limit": "10000000/minute", **settings}
         instance = stack.enter_context(closing(Instance(folder, **settings)))
         yield instance, redis

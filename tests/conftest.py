@@ -41,7 +41,7 @@ def pytest_runtest_makereport(item):
 
 @pytest.fixture(scope="session")
 def single(tmp_path_factory):
-    with closing(RedisServer(tmp_path_factory.mktemp("redis"), appendonly="yes")) as server:
+    with closing(RedisServer(tmp_path_factory.mktemp("redis"))) as server:
         yield server
 
 

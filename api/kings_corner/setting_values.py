@@ -90,6 +90,12 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return parse
 
 
+def yes_or_no(text: str) -> bool:
+    if text.lower() not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+        raise ValueError(f"true or false, not {text!r}")
+    return text.lower() in ("true", "yes", "on", "1")
+
+
 def rate(text: str) -> str:
     if text.lower() == "off":
         return "off"

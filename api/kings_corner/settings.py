@@ -34,6 +34,7 @@ class Settings:
     port: int = 8000
     workers: int = 2
     redis_url: str = field(default="", repr=False)
+    trust_redis: bool = False
     data_dir: Path = field(default_factory=_default_data_dir)
     game_ttl: int = 14 * 24 * 3600
     rate_limit: str = "1200/minute"
@@ -133,6 +134,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "port": values.whole_number(0, 65535),
     "workers": values.whole_number(1, 256),
     "redis_url": str,
+    "trust_redis": values.yes_or_no,
     "data_dir": _folder,
     "game_ttl": values.whole_number(1, _LONGEST_TTL),
     "finished_ttl": values.whole_number(1, _LONGEST_TTL),

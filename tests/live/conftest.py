@@ -1,9 +1,12 @@
+import subprocess
 from contextlib import ExitStack, closing
+from uuid import uuid4
 
 import pytest
 
 from tests.conftest import empty
-from tests.support.instance import ForkedInstance
+from tests.support.instance import COMMAND, ForkedInstance, environment
+from tests.support.redis_servers import RedisServer
 
 
 @pytest.fixture(scope="module")
@@ -29,3 +32,26 @@ def serve(serve, tmp_path, owned):
         return serve(**chosen)
 
     return start
+
+
+@pytest.fixture
+def start(tmp_path, owned):
+    """Starts a Redis with these options."""
+    return lambda **options: owned(RedisServer(tmp_path / str(uuid4()), **options))
+
+
+@pytest.fixture
+def complaint(tmp_path):
+    """The one line with which `serve` gives up."""
+
+    def run(*flags, command=COMMAND, env=(), **settings):
+        env = environment(**{"port": 0, "data_dir": tmp_path / "data", **settings}) | dict(env)
+        ended = subprocess.run(
+            [*command, "serve", *flags], env=env, capture_output=True, text=True, timeout=30
+        )
+        assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1), (
+            ended.stderr
+        )
+        return ended.stderr
+
+    return run

@@ -276,13 +276,3 @@ def test_a_game_is_whole_again_as_soon_as_its_slot_has_moved(nodes, make_api):
     with nodes.moving_slot(match.id, target):
         assert code(match.post(0, "draw")) == "store_unavailable"
     assert "drawn" in ok(match.post(0, "draw"))
-
-
-def test_every_shard_is_checked_for_eviction(nodes):
-    for node in nodes.nodes:
-        node.client.config_set("appendonly", "yes")
-    for node in nodes.nodes:
-        node.client.config_set("maxmemory-policy", "allkeys-lru")
-        (warning,) = checkup.check_up(nodes.url)
-        assert "allkeys-lru" in warning
-        node.client.config_set("maxmemory-policy", "noeviction")

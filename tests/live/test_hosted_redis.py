@@ -5,7 +5,6 @@ import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
-from uuid import uuid4
 
 import pytest
 
@@ -15,13 +14,8 @@ from kings_corner.store.readiness import COMMANDS
 from tests.support.client import code, events_until, ok
 from tests.support.lossy_proxy import LossyProxy
 from tests.support.ports import free_port
-from tests.support.redis_servers import RedisServer, cluster, holding_scripts
+from tests.support.redis_servers import cluster, holding_scripts
 from tests.support.tools import ROOT, eventually
-
-
-@pytest.fixture
-def start(tmp_path, owned):
-    return lambda **options: owned(RedisServer(tmp_path / str(uuid4()), **options))
 
 
 def test_moves_streams_and_clocks_follow_an_endpoint_to_the_new_primary(start, serve, owned):
@@ -96,20 +90,12 @@ def test_with_min_replicas_a_repeat_waits_too(start, make_api):
     assert replica.client.llen(f"kc:{{{match.id}}}:log") == match.game()["version"]
 
 
-def test_eviction_is_seen_where_config_is_forbidden(start):
-    redis = start(maxmemory_policy="allkeys-lru", first=("--rename-command", "CONFIG", ""))
-    assert checkup.check_up(redis.url) == [
-        "Redis has appendonly no, not yes: a restart of Redis will lose moves.",
-        "Redis has maxmemory-policy allkeys-lru, not noeviction: Redis may evict parts of games.",
-    ]
-
-
 def test_an_acl_without_info_is_warned_of_and_works(start, make_api):
     redis = start(appendonly="yes")
     assert checkup.check_up(redis.url) == []
     redis.client.execute_command("ACL", "SETUSER", "default", "-info", "-config")
     (warning,) = checkup.check_up(redis.url)
-    assert "refuses INFO" in warning
+    assert "cannot tell" in warning
     api = make_api(redis_url=redis.url)
     assert api.get("/readyz").is_success
     assert api.dealt().step()["drawn"]

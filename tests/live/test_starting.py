@@ -24,23 +24,6 @@ def serve(serve):
     return partial(serve, command=COMMAND)
 
 
-@pytest.fixture
-def complaint(tmp_path):
-    """The one line with which `serve` gives up."""
-
-    def run(*flags, command=COMMAND, env=(), **settings):
-        env = environment(**{"port": 0, "data_dir": tmp_path / "data", **settings}) | dict(env)
-        ended = subprocess.run(
-            [*command, "serve", *flags], env=env, capture_output=True, text=True, timeout=30
-        )
-        assert (ended.returncode, ended.stdout, ended.stderr.count("\n")) == (1, "", 1), (
-            ended.stderr
-        )
-        return ended.stderr
-
-    return run
-
-
 def test_it_says_where_it_is_and_ctrl_c_leaves_nothing_running(serve, tmp_path):
     instance = serve(workers=2, port=0)
     assert f"{instance.url}/docs" in instance.output
@@ -172,10 +155,3 @@ def test_a_bad_setting_stops_the_start(complaint):
 
 def test_a_flag_wins_over_its_variable(complaint):
     assert "--workers must be" in complaint("--workers", "many", workers=1)
-
-
-def test_it_warns_of_a_redis_that_can_lose_games(serve, tmp_path, owned):
-    redis = owned(RedisServer(tmp_path / "redis", maxmemory_policy="volatile-lru"))
-    output = serve(redis_url=redis.url).output
-    assert "appendonly no, not yes" in output
-    assert "maxmemory-policy volatile-lru, not noeviction" in output

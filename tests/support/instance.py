@@ -23,7 +23,7 @@ COMMAND = (sys.executable, "-m", "kings_corner")
 
 def environment(**settings):
     """This process's environment, with these KINGS_ settings and no others."""
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("KINGS_")}
+    inherited = {k: v for k, v in os.environ.items() if not re.match("KINGS_|REDIS_URL", k)}
     return inherited | {f"KINGS_{name.upper()}": str(value) for name, value in settings.items()}
 
 

@@ -27,7 +27,8 @@ class RedisServer:
         """
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.port, self.secure, self._first = folder, free_port(), secure, first
-        self.options = {"bind": "127.0.0.1", "port": self.port, "save": "", **options}
+        self.options = {"bind": "127.0.0.1", "port": self.port, "save": ""}
+        self.options |= {"appendonly": "yes", "appendfsync": "no", **options}
         login = {}
         if secure:
             self.options |= {

@@ -42,7 +42,8 @@ def serve(settings: Settings) -> None:
             cleanup.callback(private.stop)
             private.start()
             settings = replace(settings, redis_url=private.url)
-        warnings += check_up(settings.redis_url, settings.min_replicas) + list_warnings(settings)
+        warnings += check_up(settings.redis_url, settings.min_replicas, settings.trust_redis)
+        warnings += list_warnings(settings)
         if settings.jwks_url or settings.jwt_providers:
             warnings += _key_warnings(settings)
         if (room := _room_for_listeners(settings.max_listeners)) < settings.max_listeners:

@@ -11,7 +11,7 @@ from flask import Flask
 from kings_corner.logs import log, log_to_stderr
 from kings_corner.server.private_redis import InUse, PrivateRedis, unused_url_warning
 from kings_corner.service.key_checkup import key_warnings
-from kings_corner.settings import Settings
+from kings_corner.settings import Settings, list_warnings
 from kings_corner.store.checkup import check_up
 from kings_corner.web.app import create_app, new_service
 
@@ -23,8 +23,8 @@ def standalone_app(settings: Settings) -> Flask:
     log.propagate = False
     warnings = unused_url_warning(settings)
     settings = replace(settings, redis_url=settings.redis_url or _private_url(settings))
-    warnings += check_up(settings.redis_url, settings.min_replicas)
-    for warning in warnings + key_warnings(settings):
+    warnings += check_up(settings.redis_url, settings.min_replicas, settings.trust_redis)
+    for warning in warnings + list_warnings(settings) + key_warnings(settings):
         log.warning(warning)
     app = create_app(settings)
     app.extensions["service"].start()

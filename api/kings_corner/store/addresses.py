@@ -30,3 +30,8 @@ def parse(url: str) -> dict[str, Any]:
     if parts.scheme != "unix" and "@" in parts.path + parts.query + parts.fragment:
         raise ValueError("A password's / ? or # has cut the host short.")
     return {"host": "localhost", "port": 6379, **parse_url(url)}
+
+
+def without_login(options: dict[str, Any]) -> str:
+    """The socket's path, or the host and port, in the options that `parse` gives."""
+    return options.get("path") or f"{options.get('host', 'localhost')}:{options.get('port', 6379)}"

@@ -8,9 +8,11 @@ import redis
 from redis.exceptions import ClusterDownError
 
 from kings_corner.settings import CannotStart
+from kings_corner.store import addresses
 from kings_corner.store.cluster import NO_SLOTS
 from kings_corner.store.database import Database, Script, StoreUnavailable
 from kings_corner.store.readiness import NO_DATA, USE_CLUSTER_URL, Unfit, probe, probe_keys
+from kings_corner.store.safeguards import judge
 
 _WRITE = Script("redis.call('SET', KEYS[1], '') redis.call('DEL', KEYS[1])")
 _SILENT, _NO_CLUSTER = "it does not answer", "it is not part of a cluster"
@@ -21,11 +23,11 @@ _IN_A_CLUSTER = {
 }
 
 
-def check_up(url: str, min_replicas: int = 0) -> list[str]:
-    """Warnings about the server's configuration. Raises CannotStart if it cannot be used."""
+def check_up(url: str, min_replicas: int = 0, is_trusted: bool = False) -> list[str]:
+    """Warnings about the server's configuration. Raises CannotStart if it is unfit or unsafe."""
     with closing(Database(url, min_replicas)) as database:
         try:
-            return list(dict.fromkeys(_probe_shards(database) + _misread(url)))
+            return list(dict.fromkeys(_probe_shards(database, is_trusted) + _misread(url)))
         except StoreUnavailable as error:
             reason = error.reason if isinstance(error, Unfit) else _reason(error.__cause__)
             if database.is_cluster:
@@ -42,7 +44,7 @@ def _misread(url: str) -> list[str]:
     return ["The path of the Redis URL is not a number, so it does not choose a database."]
 
 
-def _probe_shards(database: Database) -> list[str]:
+def _probe_shards(database: Database, is_trusted: bool) -> list[str]:
     """A shard that is away is only a warning, so long as another one answers."""
     keys, away, warnings, risks = probe_keys(database), [], [], []
     if database.is_cluster and None in dict(database.shards_of(map(str, range(999)))).values():
@@ -50,7 +52,8 @@ def _probe_shards(database: Database) -> list[str]:
     for key in keys:
         try:
             probe(database, key)
-            risks += _risks(database, key)
+            if not is_trusted:
+                risks += _require_safeguards(database, key)
         except StoreUnavailable as error:
             away.append(key)
             if isinstance(error, Unfit) or away == keys:
@@ -65,18 +68,17 @@ def _probe_shards(database: Database) -> list[str]:
     return warnings + risks
 
 
-def _risks(database: Database, key: str) -> list[str]:
-    """How the shard of `key` may lose games. From INFO, for hosted Redis often forbids CONFIG."""
-    pool = database.pool_for(key)
-    (reply,) = database.use(lambda _: pool.exchange([("INFO",)]))
-    if not isinstance(reply, bytes):
-        return ["Redis refuses INFO, so check yourself that it saves games and evicts none."]
-    info, risks = dict(re.findall(r"^(\w+):(\S+)", reply.decode(errors="replace"), re.M)), []
-    if info.get("aof_enabled") == "0":
-        risks.append("appendonly no, not yes: a restart of Redis will lose moves")
-    if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
-        risks.append(f"maxmemory-policy {policy}, not noeviction: Redis may evict parts of games")
-    return [f"Redis has {risk}." for risk in risks]
+def _require_safeguards(database: Database, key: str) -> list[str]:
+    """Refuse a shard that would lose games, and return the warnings about it."""
+    faults, warnings = judge(database.info(key))
+    if faults:
+        server = addresses.without_login(database.pool_for(key).connection_kwargs)
+        raise CannotStart(
+            f"Redis at {server} {'. It also '.join(faults)}. Keep that with `CONFIG REWRITE`, or "
+            "make the change in your host's settings. "
+            "If you know this Redis to be safe, set KINGS_TRUST_REDIS=true."
+        )
+    return warnings
 
 
 def _reason(error: BaseException | None) -> str:

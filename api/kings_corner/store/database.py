@@ -19,7 +19,7 @@ from kings_corner.rules.refusal import Refusal
 from kings_corner.settings import CannotStart
 from kings_corner.store import addresses
 from kings_corner.store.cluster import Cluster
-from kings_corner.store.pool import Command, Pool
+from kings_corner.store.pool import Command, Pool, info_fields
 
 T = TypeVar("T")
 
@@ -83,9 +83,7 @@ class Database:
     @property
     def address(self) -> str:
         """Where Redis is, without any password."""
-        return ",".join(
-            node.get("path") or f"{node['host']}:{node['port']}" for node in self._nodes
-        )
+        return ",".join(map(addresses.without_login, self._nodes))
 
     def use(self, work: Callable[[Any], T]) -> T:
         """Do `work` with the redis-py client, within the time that a request may wait."""
@@ -137,6 +135,11 @@ class Database:
     def ping(self) -> None:
         # Unlike PING, a command with a key also fails while a cluster is down.
         self.call("EXISTS", "kc:ready")
+
+    def info(self, key: str, *sections: str) -> dict[str, str]:
+        """What the server that holds `key` says of itself. It is empty if INFO is refused."""
+        pool = self.pool_for(key)
+        return info_fields(self.use(lambda _: pool.exchange([("INFO", *sections)]))[0])
 
     def pool_for(self, key: str) -> Pool:
         """The connection pool of the server that holds `key`."""

@@ -1,5 +1,6 @@
 """The connections to one Redis server: as few as the load needs, and none that has gone stale."""
 
+import re
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -124,6 +125,12 @@ class Pool(redis.BlockingConnectionPool):
             self._refused_at = time.monotonic()
             return None
         return connection
+
+
+def info_fields(reply: object) -> dict[str, str]:
+    """The fields in a reply to INFO. A refusal has none."""
+    text = reply.decode(errors="replace") if isinstance(reply, bytes) else ""
+    return dict(re.findall(r"^(\w+):(\S+)", text, re.M))
 
 
 def _semaphore(count: int) -> Any:

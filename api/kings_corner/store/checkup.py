@@ -13,6 +13,7 @@ from kings_corner.store.cluster import NO_SLOTS
 from kings_corner.store.database import Database, Script, StoreUnavailable
 from kings_corner.store.readiness import NO_DATA, USE_CLUSTER_URL, Unfit, probe, probe_keys
 from kings_corner.store.safeguards import judge
+from kings_corner.store.tls_faults import tls_fault
 
 _WRITE = Script("redis.call('SET', KEYS[1], '') redis.call('DEL', KEYS[1])")
 _SILENT, _NO_CLUSTER = "it does not answer", "it is not part of a cluster"
@@ -29,7 +30,7 @@ def check_up(url: str, min_replicas: int = 0, is_trusted: bool = False) -> list[
         try:
             return list(dict.fromkeys(_probe_shards(database, is_trusted) + _misread(url)))
         except StoreUnavailable as error:
-            reason = error.reason if isinstance(error, Unfit) else _reason(error.__cause__)
+            reason = error.reason if isinstance(error, Unfit) else _reason(error.__cause__, url)
             if database.is_cluster:
                 reason = _IN_A_CLUSTER.get(reason, reason)
             raise CannotStart(f"Cannot use Redis at {database.address}: {reason}.") from None
@@ -81,7 +82,7 @@ def _require_safeguards(database: Database, key: str) -> list[str]:
     return warnings
 
 
-def _reason(error: BaseException | None) -> str:
+def _reason(error: BaseException | None, url: str) -> str:
     """Our own words, because the server's can echo a password."""
     while error is not None and isinstance(error.__cause__, redis.RedisError):
         error = error.__cause__
@@ -99,8 +100,8 @@ def _reason(error: BaseException | None) -> str:
         return "it has all the connections that it allows"
     if isinstance(error, redis.BusyLoadingError):
         return "it is still loading its data"
-    if "CERTIFICATE_VERIFY_FAILED" in str(error):
-        return "its TLS certificate is not trusted (add ?ssl_ca_certs=FILE to the URL)"
+    if fault := tls_fault(str(error), url):
+        return fault
     if "Cluster mode is not enabled" in str(error):
         return _NO_CLUSTER
     if NO_SLOTS in str(error):

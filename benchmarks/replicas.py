@@ -16,6 +16,7 @@ from tests.support.redis_servers import Cluster, cluster
 from tests.support.tools import eventually
 
 CLIENTS, FAILOVERS, LAG_SECONDS, REPEATS = 8, 6, 0.3, 9
+SETTINGS = 0, "auto"
 
 
 def fail_over(nodes: Cluster) -> None:
@@ -75,7 +76,7 @@ def main() -> None:
         nodes = stack.enter_context(closing(Cluster(folder, replicas=1)))
         eventually(lambda: all(node.has_replica() for node in nodes.primaries))
         serve = partial(Instance, folder, redis_url=nodes.url, rate_limit="off")
-        instances = [stack.enter_context(closing(serve(min_replicas=n))) for n in (0, 1)]
+        instances = [stack.enter_context(closing(serve(min_replicas=n))) for n in SETTINGS]
         print(f"a move that waits for a replica: {asyncio.run(cost(instances))}")
-        for wanted, instance in enumerate(instances):
+        for wanted, instance in zip(SETTINGS, instances, strict=True):
             print(f"KINGS_MIN_REPLICAS={wanted}: {asyncio.run(losses(instance, nodes))}")

@@ -23,6 +23,10 @@ GAMES_CREATED = Counter("kings_games_created", "Games created, rematches include
 GAMES_FINISHED = Counter("kings_games_finished", "Games that ended.")
 MOVES = Counter("kings_moves", "Draws, plays, shifts, tucks and ended turns, by humans and bots.")
 CONFLICTS = Counter("kings_conflicts", "Commits that lost a race and were judged again.")
+UNREPLICATED = Counter(
+    "kings_unreplicated_writes",
+    "Writes that waited for no replica, because their shard has lost its last or has no WAIT.",
+)
 LISTENERS = Gauge("kings_listeners", "Open streams and long polls.", multiprocess_mode="livesum")
 WEBHOOKS_DELIVERED = Counter("kings_webhooks_delivered", "Webhooks that the receiver took.")
 WEBHOOKS_FAILED = Counter("kings_webhooks_failed", "Tries that failed.")

@@ -81,10 +81,15 @@ def whole_and_parts(text: str) -> tuple[str, ...]:
     return tuple(filter(None, (text, *map(str.strip, text.split(",")))))
 
 
-def whole_number(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
+def whole_number(least: int, most: int, word: str = "") -> Callable[[str], int | str]:
+    """With a `word`, such as "auto", that is allowed too."""
+
+    def parse(text: str) -> int | str:
+        if text.lower() == word:
+            return word
         if not (re.fullmatch("[0-9]{1,12}", text) and least <= int(text) <= most):
-            raise ValueError(f"a whole number from {least} to {most}, not {text!r}")
+            either = f"{word!r} or " if word else ""
+            raise ValueError(f"{either}a whole number from {least} to {most}, not {text!r}")
         return int(text)
 
     return parse

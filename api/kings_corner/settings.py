@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from kings_corner import setting_values as values
 from kings_corner.setting_values import JwtProvider
+
+Auto = Literal["auto"]
 
 HISTORY_TTL, USER_TTL, _LONGEST_TTL = (days * 24 * 3600 for days in (90, 2 * 365, 10 * 365))
 
@@ -44,7 +46,7 @@ class Settings:
     max_listeners: int = 5000
     heartbeat: int = 15
     keep_alive: int = 75
-    min_replicas: int = 0
+    min_replicas: int | Auto = "auto"
     jwt_secret: str = field(default="", repr=False)
     jwks_url: str = ""
     jwt_issuer: str = ""
@@ -147,7 +149,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "max_listeners": values.whole_number(1, 100_000),
     "heartbeat": values.whole_number(1, 300),
     "keep_alive": values.whole_number(1, 3600),
-    "min_replicas": values.whole_number(0, 5),
+    "min_replicas": values.whole_number(0, 5, "auto"),
     "jwt_secret": values.jwt_secret,
     "jwks_url": values.jwks_url,
     "jwt_issuer": str,

@@ -12,7 +12,8 @@ from kings_corner.service.sweeper import sweep
 from kings_corner.settings import CannotStart
 from kings_corner.store import checkup
 from kings_corner.store.counters import Counters
-from kings_corner.store.database import Database, Script, StoreUnavailable
+from kings_corner.store.database import Database, StoreUnavailable
+from kings_corner.store.scripts import Script
 from kings_corner.store.shelves import user_tag
 from kings_corner.store.work_queue import Job, WorkQueue
 from tests.support.client import code, ok

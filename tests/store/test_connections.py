@@ -13,9 +13,10 @@ from kings_corner.settings import CannotStart
 from kings_corner.store import feed, shards
 from kings_corner.store import pool as pool_module
 from kings_corner.store.counters import Counters
-from kings_corner.store.database import Database, Script, StoreUnavailable
+from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.pool import Pool
 from kings_corner.store.readiness import Unfit, require_ready
+from kings_corner.store.scripts import Script
 from kings_corner.store.shards import Sparing
 from tests.support.client import code, ok
 from tests.support.redis_servers import RedisServer

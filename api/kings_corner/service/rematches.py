@@ -54,6 +54,8 @@ def rematch(tables: Tables, caller: Caller) -> Outcome:
     if not table.game.players[seat].ready:
         there = caller.sent_to(table.id)._replace(key=None, if_version=None)
         table, seat, *_ = tables.change(there, _accept)
+    else:
+        tables.games.confirm(table.id)  # an earlier attempt may have accepted
     return Outcome(table, seat, replayed=outcome.replayed)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from kings_corner import metrics
 from kings_corner.logs import log
 from kings_corner.rules.cards import Card
-from kings_corner.rules.refusal import Refusal
+from kings_corner.rules.refusal import ErrorCode, Refusal
 from kings_corner.rules.step import Step
 from kings_corner.service.access import admit, missed
 from kings_corner.service.autoplay import carry_on
@@ -29,6 +29,8 @@ from kings_corner.store.table import Logged, Receipt, Table
 ATTEMPTS = 50  # each lost race is another request's success, so few are ever needed
 OVERDUE_MS = 5000
 SEATING_MS = 5000  # within which a change that seats a user commits, so erasure can wait it out
+# A client whose repeat of a deletion or a resignation gets one of these takes it as done.
+_MAY_MEAN_DONE: set[ErrorCode] = {"game_not_found", "not_found", "invalid_token", "forbidden"}
 
 
 class Outcome(NamedTuple):
@@ -75,6 +77,16 @@ class Tables:
         If there is no such game, it starts from the `new` table. With `from_copy` a player's
         request is first tried on this worker's last copy of the game, which saves the load.
         """
+        try:
+            return self._change(caller, decide, new, from_copy)
+        except Refusal as refusal:
+            if refusal.code in _MAY_MEAN_DONE:
+                self.games.confirm(caller.game_id)
+            raise
+
+    def _change(
+        self, caller: Caller, decide: Decide, new: NewTable | None, from_copy: bool
+    ) -> Outcome:
         copy = self.games.last_seen(caller.game_id) if from_copy else None
         for snapshot, seat in self._attempts(caller, copy, new):
             if replay := self.replay(caller, snapshot):
@@ -106,7 +118,7 @@ class Tables:
         receipt = receipt_for(caller, snapshot)
         if receipt is None:
             return None
-        self.games.confirm(caller.game_id, caller.receipt_id)
+        self.games.confirm_receipt(caller.game_id, caller.receipt_id)
         again, seat = self.look(caller, after=receipt.after, limit=receipt.events)
         return Outcome(again.table, seat, again.events, receipt.drawn, replayed=True)
 

@@ -3,6 +3,7 @@
 import threading
 from contextlib import suppress
 
+from kings_corner import metrics
 from kings_corner.service.guard import Guard
 from kings_corner.service.hosting import Hosting
 from kings_corner.service.lifetimes import lifetimes_of
@@ -23,6 +24,7 @@ from kings_corner.settings import Settings
 from kings_corner.store.counters import Counters
 from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.feed import Feed
+from kings_corner.store.replicas import WATCH_SECONDS
 from kings_corner.store.reservations import Reservations
 from kings_corner.store.safety.reports import Reports
 
@@ -36,7 +38,9 @@ class Service:
     def __init__(self, settings: Settings, render: Render | None = None) -> None:
         """`render` makes a webhook's body, which is the web layer's business."""
         self.settings = settings
-        self.database = Database(settings.redis_url, settings.min_replicas)
+        self.database = Database(
+            settings.redis_url, settings.min_replicas, metrics.UNREPLICATED.inc
+        )
         self.guard = Guard(Counters(self.database), settings.rate_limit)
         lifetimes = lifetimes_of(settings)
         self.tables = Tables(self.database, self.guard, settings.game_ttl, lifetimes)
@@ -63,6 +67,7 @@ class Service:
         threading.Thread(target=sweep_until, args=(self._stopped, self.tables), daemon=True).start()
         threading.Thread(target=self._tidy, daemon=True).start()
         threading.Thread(target=self._find_new_shards, daemon=True).start()
+        threading.Thread(target=self._watch_replicas, daemon=True).start()
         for follow_up in filter(None, (self.results, self.webhooks)):
             work = follow_up.crew.work_until
             threading.Thread(target=work, args=(self._stopped,), daemon=True).start()
@@ -76,6 +81,11 @@ class Service:
         while not self._stopped.wait(TIDY_SECONDS):
             self.database.trim()
             self.feed.tidy()
+
+    def _watch_replicas(self) -> None:
+        while not self._stopped.wait(WATCH_SECONDS):
+            with suppress(StoreUnavailable):
+                self.database.watch_replicas()
 
     def _find_new_shards(self) -> None:
         while not self._stopped.wait(SHARDS_SECONDS):

@@ -7,12 +7,13 @@ from urllib.parse import urlsplit
 import redis
 from redis.exceptions import ClusterDownError
 
-from kings_corner.settings import CannotStart
+from kings_corner.settings import Auto, CannotStart
 from kings_corner.store import addresses
 from kings_corner.store.cluster import NO_SLOTS
-from kings_corner.store.database import Database, Script, StoreUnavailable
+from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.readiness import NO_DATA, USE_CLUSTER_URL, Unfit, probe, probe_keys
 from kings_corner.store.safeguards import judge
+from kings_corner.store.scripts import Script
 from kings_corner.store.tls_faults import tls_fault
 
 _WRITE = Script("redis.call('SET', KEYS[1], '') redis.call('DEL', KEYS[1])")
@@ -24,9 +25,9 @@ _IN_A_CLUSTER = {
 }
 
 
-def check_up(url: str, min_replicas: int = 0, is_trusted: bool = False) -> list[str]:
+def check_up(url: str, min_replicas: int | Auto = 0, is_trusted: bool = False) -> list[str]:
     """Warnings about the server's configuration. Raises CannotStart if it is unfit or unsafe."""
-    with closing(Database(url, min_replicas)) as database:
+    with closing(Database(url, 0 if min_replicas == "auto" else min_replicas)) as database:
         try:
             return list(dict.fromkeys(_probe_shards(database, is_trusted) + _misread(url)))
         except StoreUnavailable as error:

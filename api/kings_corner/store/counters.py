@@ -5,7 +5,8 @@ from functools import partial
 
 from limits.storage import Storage
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script
 from kings_corner.store.shards import Sparing
 
 _COUNT = Script("""

@@ -3,11 +3,10 @@
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from hashlib import sha1
+from functools import partial
 from typing import Any, TypeVar
 
 import gevent
-import msgspec
 import redis
 from gevent.monkey import is_module_patched
 from redis.backoff import NoBackoff
@@ -16,16 +15,17 @@ from redis.exceptions import NoScriptError, RedisClusterException, SlotNotCovere
 from redis.retry import Retry
 
 from kings_corner.rules.refusal import Refusal
-from kings_corner.settings import CannotStart
+from kings_corner.settings import Auto, CannotStart
 from kings_corner.store import addresses
 from kings_corner.store.cluster import Cluster
 from kings_corner.store.pool import Command, Pool, info_fields
+from kings_corner.store.replicas import Replicas, TooFewReplicas
+from kings_corner.store.scripts import Script
 
 T = TypeVar("T")
 
 SOCKET_SECONDS = 1.0
 CALL_SECONDS = 1.5  # all told: the wait for a connection, its handshake, a cluster's redirects
-REPLICA_MS = 700  # for which a change waits for its replicas; less than SOCKET_SECONDS
 CONNECTIONS = 64  # for each worker and shard
 FAILURES = (redis.RedisError, RedisClusterException, OSError)
 
@@ -38,6 +38,7 @@ _OPTIONS: dict[str, Any] = {
     "timeout": SOCKET_SECONDS,
     "protocol": 2,
 }
+_NOTHING = Script("")
 
 
 class StoreUnavailable(Refusal):
@@ -49,23 +50,20 @@ class DamagedGame(Exception):
     """What Redis holds for a game is not what this service wrote."""
 
 
-class Script:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.sha = sha1(source.encode(), usedforsecurity=False).hexdigest()
-
-
-def named(**fields: object) -> bytes:
-    """One argument, from which a script reads fields with `cjson.decode`. None becomes nil."""
-    return msgspec.json.encode({name: value for name, value in fields.items() if value is not None})
-
-
 class Database:
     """Connects on first use, so a worker starts even while Redis is away."""
 
-    def __init__(self, url: str, min_replicas: int = 0) -> None:
+    def __init__(
+        self,
+        url: str,
+        min_replicas: int | Auto = 0,
+        on_unreplicated: Callable[[], None] = lambda: None,
+    ) -> None:
         self.is_cluster = addresses.is_cluster(url)
-        self.min_replicas = min_replicas
+        self.min_replicas = 0 if min_replicas == "auto" else min_replicas  # whatever Redis has
+        self._replicas = (
+            Replicas(min_replicas, self._replica_key, on_unreplicated) if min_replicas else None
+        )
         try:
             self._urls = addresses.node_urls(url)
             self._nodes = [addresses.parse(node_url) for node_url in self._urls]
@@ -98,6 +96,10 @@ class Database:
                     # Nothing was written, and by now the address may lead to the new primary.
                     client.connection_pool.renew()
                     return work(client)
+        except TooFewReplicas:
+            raise StoreUnavailable(
+                "Too few replicas have the change yet. Repeat the request."
+            ) from None
         except FAILURES as error:
             if _is_wrong_type(error):
                 raise DamagedGame("A key holds the wrong type.") from error
@@ -121,16 +123,44 @@ class Database:
     def run(
         self, script: Script, keys: Sequence[str], *args: str | bytes | int, durable: bool = False
     ) -> Any:
-        """A `durable` script counts as failed unless `min_replicas` replicas have its writes."""
-        send = self._send_and_wait if durable and self.min_replicas else self._send
+        """A `durable` script counts as failed unless enough replicas have what it saw or wrote."""
+
+        def command(is_loaded: bool, is_awaited: bool = False) -> Command:
+            sent = script.always_writing if is_awaited else script
+            call = ("EVALSHA", sent.sha) if is_loaded else ("EVAL", sent.source)
+            return *call, len(keys), *keys, *args
+
+        def send(client: Any, is_loaded: bool) -> Any:
+            if not (durable and self._replicas):
+                return self._send(client, command(is_loaded))
+            write = partial(self._replicas.write, partial(command, is_loaded))
+            if self.is_cluster:
+                return _raised([client.send(keys[0], write)])[0]
+            return _raised([write(client.connection_pool)])[0]
 
         def work(client: Any) -> Any:
             try:
-                return send(client, ("EVALSHA", script.sha, len(keys), *keys, *args))
+                return send(client, is_loaded=True)
             except NoScriptError:  # a restarted or newly promoted server
-                return send(client, ("EVAL", script.source, len(keys), *keys, *args))
+                return send(client, is_loaded=False)
 
         return self.use(work)
+
+    def confirm(self, key: str) -> None:
+        """Wait until the replicas of the shard of `key` have all that has been written there.
+
+        Call it before telling a client that there is nothing left to do. The client's first
+        attempt may have done that work, and got a 503 because no replica had it.
+        """
+        if self._replicas:
+            self.run(_NOTHING, [key], durable=True)
+
+    def watch_replicas(self) -> None:
+        if replicas := self._replicas:
+            self.use(lambda client: client)
+            for pool in self._pools(RedisCluster.get_primaries):
+                with suppress(StoreUnavailable):
+                    self.use(lambda _, pool=pool: replicas.watch(pool))  # type: ignore[misc]
 
     def ping(self) -> None:
         # Unlike PING, a command with a key also fails while a cluster is down.
@@ -181,16 +211,9 @@ class Database:
         # With no redirects to follow, redis-py's command layer would only add to the cost.
         return _raised(client.connection_pool.exchange([command]))[0]
 
-    def _send_and_wait(self, client: Any, command: Command) -> Any:
-        """WAIT counts only its own connection's writes, so the two go out together."""
-        both = command, ("WAIT", self.min_replicas, REPLICA_MS)
-        if self.is_cluster:
-            reply, replicas = _raised(client.exchange(command[3], both))
-        else:
-            reply, replicas = _raised(client.connection_pool.exchange(both))
-        if replicas < self.min_replicas:
-            raise StoreUnavailable("Too few replicas have the change yet. Repeat the request.")
-        return reply
+    def _replica_key(self, pool: Pool) -> str:
+        name = "kc:replica"
+        return str(self._client.key_on(pool, name)) if self.is_cluster else f"{name}:0"
 
     def _pools(self, nodes_of: Callable[[Any], list[ClusterNode]]) -> list[Pool]:
         nodes = [self._client]

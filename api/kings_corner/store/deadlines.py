@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
 from kings_corner.store.games import outbox_key
+from kings_corner.store.scripts import Script
 from kings_corner.store.table import Table
 from kings_corner.store.work_queue import WorkQueue
 

@@ -1,6 +1,6 @@
 """The Lua that reads and changes a game. KEYS begin with its state, log, rounds and receipts."""
 
-from kings_corner.store.database import Script
+from kings_corner.store.scripts import Script
 
 LOAD = Script("""
 local state, log, rounds, receipts = unpack(KEYS)
@@ -87,11 +87,7 @@ return 1
 """
 )
 
-# WAIT has nothing to wait for unless its connection has written, so the receipt is written again.
-CONFIRM = Script("""
-local receipt = redis.call('HGET', KEYS[1], ARGV[1])
-return receipt and {redis.call('HSET', KEYS[1], ARGV[1], receipt)}
-""")
+RECEIPT = Script("return redis.call('HGET', KEYS[1], ARGV[1])")
 
 STAMP = Script("""
 local time = redis.call('TIME')

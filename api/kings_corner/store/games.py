@@ -11,7 +11,8 @@ import msgspec
 from kings_corner.rules.step import RoundResult
 from kings_corner.store import game_scripts
 from kings_corner.store.copies import Copies
-from kings_corner.store.database import DamagedGame, Database, Script, StoreUnavailable, named
+from kings_corner.store.database import DamagedGame, Database, StoreUnavailable
+from kings_corner.store.scripts import Script, named
 from kings_corner.store.shards import Sparing
 from kings_corner.store.table import (
     Logged,
@@ -237,12 +238,14 @@ class Games:
     def has_receipt(self, game_id: str, receipt_id: str) -> bool:
         return bool(self._database.call("HGET", _keys(game_id)[3], receipt_id))
 
-    def confirm(self, game_id: str, receipt_id: str) -> None:
-        """Wait until the replicas have a receipt, which the first attempt may not have done."""
+    def confirm(self, game_id: str) -> None:
+        """Wait until the replicas have the game as it is now, or that it is gone."""
+        self._database.confirm(state_key(game_id))
+
+    def confirm_receipt(self, game_id: str, receipt_id: str) -> None:
+        """The same for a receipt that was just read, which a failover may have taken since."""
         receipts = _keys(game_id)[3:]
-        if self._database.min_replicas and not self._database.run(
-            game_scripts.CONFIRM, receipts, receipt_id, durable=True
-        ):
+        if not self._database.run(game_scripts.RECEIPT, receipts, receipt_id, durable=True):
             raise StoreUnavailable
 
     def _write(

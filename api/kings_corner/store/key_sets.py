@@ -4,7 +4,8 @@ import time
 from hashlib import sha256
 from typing import NamedTuple
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script
 
 KEPT_SECONDS = 24 * 3600
 

@@ -7,7 +7,8 @@ removal cannot take away a newer entry.
 
 from typing import NamedTuple
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script
 from kings_corner.store.table import Table
 
 _KEYS = _BY_AGE, _BY_EXPIRY = "kc:{lobby}:by-age", "kc:{lobby}:by-expiry"

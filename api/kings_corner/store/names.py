@@ -6,9 +6,10 @@ from typing import Any
 
 import msgspec
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
 from kings_corner.store.games import log_key, outbox_key
 from kings_corner.store.outbox import parse_message
+from kings_corner.store.scripts import Script
 from kings_corner.store.shelves import user_tag
 
 # By value and not by place, because the outbox may have moved up meanwhile.

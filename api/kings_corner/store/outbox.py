@@ -6,8 +6,9 @@ a job before it commits, and marks its messages with the job's time.
 
 from typing import NamedTuple
 
-from kings_corner.store.database import Database, Script, named
+from kings_corner.store.database import Database
 from kings_corner.store.games import OUTBOX_SECONDS, outbox_key
+from kings_corner.store.scripts import Script, named
 from kings_corner.store.table import Table
 from kings_corner.store.work_queue import WorkQueue
 

@@ -3,8 +3,8 @@
 import re
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import gevent.lock
@@ -40,13 +40,14 @@ class Pool(redis.BlockingConnectionPool):
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
         """Send commands together on one connection. A refusal is returned in place of its reply."""
+        with self.lent() as connection:
+            return exchange(connection, commands)
+
+    @contextmanager
+    def lent(self) -> Iterator[Any]:
         connection = self.get_connection()
         try:
-            connection.send_packed_command([b"".join(map(_pack, commands))], check_health=False)
-            return [_reply(connection) for _ in commands]
-        except BaseException:
-            connection.disconnect()  # it may still have replies to come
-            raise
+            yield connection
         finally:
             self.release(connection)
 
@@ -125,6 +126,16 @@ class Pool(redis.BlockingConnectionPool):
             self._refused_at = time.monotonic()
             return None
         return connection
+
+
+def exchange(connection: Any, commands: Sequence[Command]) -> list[Any]:
+    """`Pool.exchange`, on a connection that has been lent."""
+    try:
+        connection.send_packed_command([b"".join(map(_pack, commands))], check_health=False)
+        return [_reply(connection) for _ in commands]
+    except BaseException:
+        connection.disconnect()  # it may still have replies to come
+        raise
 
 
 def info_fields(reply: object) -> dict[str, str]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from kings_corner.rules.terms import Level
-from kings_corner.store.database import Database, Script, StoreUnavailable, named
+from kings_corner.store.database import Database, StoreUnavailable
+from kings_corner.store.scripts import Script, named
 from kings_corner.store.shards import Sparing
 from kings_corner.store.table import encode
 

@@ -5,8 +5,9 @@ from functools import partial
 import redis
 
 from kings_corner.store.cluster import first_to_succeed
-from kings_corner.store.database import Database, Script, StoreUnavailable
+from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.pool import Command
+from kings_corner.store.scripts import Script
 
 # Every command that is sent for a key, with ? for that key.
 COMMANDS = (

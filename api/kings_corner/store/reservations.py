@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script
 from kings_corner.store.table import encode
 
 ADMISSION_SECONDS = 24 * 3600  # for which a create's or a join's key yields its tokens

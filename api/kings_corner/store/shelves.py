@@ -7,7 +7,8 @@ Beside it lies its trace, which stays for as long as anything of the game may me
 from hashlib import sha256
 from typing import Literal, NamedTuple, get_args
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script
 from kings_corner.store.table import Table
 
 Shelf = Literal["invited", "seated", "finished", "left"]

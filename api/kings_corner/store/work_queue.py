@@ -10,7 +10,8 @@ from random import sample
 from typing import NamedTuple
 
 from kings_corner.logs import log
-from kings_corner.store.database import Database, Script, StoreUnavailable
+from kings_corner.store.database import Database, StoreUnavailable
+from kings_corner.store.scripts import Script
 from kings_corner.store.shards import Sparing
 from kings_corner.store.spread_key import SpreadKey
 

@@ -65,8 +65,14 @@ def waiting_tables(tables: Tables, user: str, *shelves: Shelf) -> list[Table]:
             for e in entries
             if not (e.game_id in found and e.player_id in found[e.game_id].users)
         ):
-            return [table for table in found.values() if table.game.status == "waiting"]
+            break
         time.sleep(PAUSE_SECONDS)
+    for entry in entries:  # an earlier attempt may have taken the seat, and got a 503
+        table = found.get(entry.game_id)
+        has_gone = not table or table.game.seat_of(entry.player_id) is None
+        if has_gone and sparing.reaches(state_key(entry.game_id)):
+            tables.games.confirm(entry.game_id)
+    return [table for table in found.values() if table.game.status == "waiting"]
 
 
 def is_users(table: Table, player_id: str, user: str) -> bool:

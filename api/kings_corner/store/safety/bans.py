@@ -1,6 +1,6 @@
 """A ban lies beside its user's record, and outlives an erasure of that."""
 
-from kings_corner.store.database import Script
+from kings_corner.store.scripts import Script
 from kings_corner.store.shelves import Tag, user_tag
 from kings_corner.store.users.record_scripts import START
 from kings_corner.store.users.records import Records

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script
 from kings_corner.store.shards import Sparing
 from kings_corner.store.shelves import Tag, user_tag
 from kings_corner.store.table import encode

@@ -4,7 +4,8 @@ from typing import Literal
 
 import msgspec
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script
 from kings_corner.store.table import encode
 
 REPORT_SECONDS = 30 * 24 * 3600
@@ -66,6 +67,8 @@ class Reports:
         if stored := self._database.call("GET", _key(report_id)):
             keys = _INDEX, _key(report_id)
             self._database.run(_CLOSE, keys, _decoded(stored).cursor, durable=True)
+        else:
+            self._database.confirm(_INDEX)
         return bool(stored)
 
 

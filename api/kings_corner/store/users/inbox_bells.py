@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import partial
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script
 from kings_corner.store.shards import Sparing
 from kings_corner.store.shelves import user_tag
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from kings_corner.store.database import Database, Script
+from kings_corner.store.database import Database
 from kings_corner.store.formats import Decoder
 from kings_corner.store.games import Games, outbox_key
+from kings_corner.store.scripts import Script
 from kings_corner.store.table import Logged, Table, decode_table, encode, encode_table
 
 _SWAP = Script("""

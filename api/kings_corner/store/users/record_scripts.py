@@ -1,6 +1,6 @@
 """The Lua that reads and changes a user's record."""
 
-from kings_corner.store.database import Script
+from kings_corner.store.scripts import Script
 
 # A game is remembered as counted for longer than an outbox can hold the message that counts it.
 START = """

@@ -5,7 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from kings_corner.store.database import Database, Script, named
+from kings_corner.store.database import Database
+from kings_corner.store.scripts import Script, named
 from kings_corner.store.shelves import Tag, index_key, user_tag
 from kings_corner.store.table import encode
 from kings_corner.store.users import record_scripts as scripts

@@ -95,6 +95,13 @@ def whole_number(least: int, most: int, word: str = "") -> Callable[[str], int |
     return parse
 
 
+def memory_size(text: str) -> str:
+    """As Redis reads it. A bare number would be bytes, which nobody means."""
+    if not re.fullmatch("0|[1-9][0-9]{0,6}[kmg]b?", text.lower()):
+        raise ValueError(f"a size such as 512mb or 4gb, or 0 for no limit, not {text!r}")
+    return text.lower()
+
+
 def yes_or_no(text: str) -> bool:
     if text.lower() not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise ValueError(f"true or false, not {text!r}")

@@ -38,6 +38,7 @@ class Settings:
     redis_url: str = field(default="", repr=False)
     trust_redis: bool = False
     data_dir: Path = field(default_factory=_default_data_dir)
+    redis_maxmemory: str = ""  # by default a share of the machine's
     game_ttl: int = 14 * 24 * 3600
     rate_limit: str = "1200/minute"
     cors_origins: tuple[str, ...] = ("*",)
@@ -138,6 +139,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "redis_url": str,
     "trust_redis": values.yes_or_no,
     "data_dir": _folder,
+    "redis_maxmemory": values.memory_size,
     "game_ttl": values.whole_number(1, _LONGEST_TTL),
     "finished_ttl": values.whole_number(1, _LONGEST_TTL),
     "history_ttl": values.whole_number(0, _LONGEST_TTL),

@@ -5,18 +5,13 @@ import shutil
 import signal
 import subprocess
 import sys
-from contextlib import contextmanager, suppress
 from functools import partial
-from pathlib import Path
 
-import httpx
-import psutil
 import pytest
 
-from kings_corner.server.private_redis import programs
-from tests.support.client import Api, events_until, ok
-from tests.support.instance import COMMAND, environment
-from tests.support.ports import free_port
+from kings_corner.server.redis_process import programs
+from tests.support.client import events_until, ok
+from tests.support.instance import COMMAND, environment, served_by
 from tests.support.receiver import Proxy, Receiver
 from tests.support.redis_servers import Cluster, RedisServer, certificates
 from tests.support.tools import eventually, program
@@ -97,45 +92,7 @@ def test_a_home_is_needed_only_for_the_private_redis(serve, single):
     )
 
 
-def test_a_hosts_redis_url_is_pointed_out_but_not_followed(serve, single):
-    output = serve(env={"REDIS_URL": single.url}).output
-    assert "Warning: REDIS_URL is not used" in output
-    assert single.url not in output
-
-
-SERVERS = {
-    "flask": "flask --app kings_corner.wsgi run --port {}",
-    "gunicorn": "gunicorn -w 2 -b 127.0.0.1:{} kings_corner.wsgi",
-    "preloaded": "gunicorn --preload -k gevent -b 127.0.0.1:{} kings_corner.wsgi:app",
-}
-
-
-@contextmanager
-def served_by(server, folder, env):
-    port = free_port()
-    name, *arguments = SERVERS[server].format(port).split()
-    command = Path(sys.executable).with_name(name), *arguments
-    # Linux shares the CPU out by session, so in ours it would start far more slowly.
-    env = env | {"HOME": str(folder)}
-    process = psutil.Popen(command, env=env, cwd=folder, start_new_session=True)
-    api = Api(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=40, trust_env=False))
-
-    def is_up():
-        assert process.poll() is None
-        with suppress(httpx.TransportError):
-            return api.get("/readyz").is_success
-
-    try:
-        eventually(is_up)
-        yield api
-    finally:
-        api.http.close()
-        with suppress(psutil.NoSuchProcess):
-            for each in [process, *process.children(recursive=True)]:
-                each.kill()
-
-
-@pytest.mark.parametrize("server", SERVERS)
+@pytest.mark.parametrize("server", ["flask", "gunicorn", "preloaded"])
 def test_other_servers_run_it_with_its_clocks(server, tmp_path):
     with served_by(server, tmp_path, environment(data_dir=tmp_path / "data")) as api:
         match = api.dealt(turn_seconds=5)

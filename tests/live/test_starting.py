@@ -8,7 +8,7 @@ from functools import partial
 import pytest
 from redis import Redis
 
-from kings_corner.server.private_redis import programs
+from kings_corner.server.redis_process import programs
 from kings_corner.settings import CannotStart, read_settings
 from tests.support.client import ok
 from tests.support.instance import COMMAND, environment

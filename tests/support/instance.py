@@ -8,7 +8,8 @@ import sys
 import tempfile
 import threading
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import psutil
@@ -114,6 +115,41 @@ class ForkedInstance(Instance):
 
     def _launch(self, env, log):
         return ForkedLauncher(env, self._folder, log.name)
+
+
+SERVERS = {
+    "flask": "flask --app kings_corner.wsgi run --port {}",
+    "gunicorn": "gunicorn -w 2 -b 127.0.0.1:{} kings_corner.wsgi",
+    "four workers": "gunicorn -w 4 -b 127.0.0.1:{} kings_corner.wsgi",
+    "preloaded": "gunicorn --preload -k gevent -b 127.0.0.1:{} kings_corner.wsgi:app",
+}
+
+
+@contextmanager
+def served_by(server, folder, env):
+    """The API of `kings_corner.wsgi` under one of the SERVERS."""
+    port = free_port()
+    name, *arguments = SERVERS[server].format(port).split()
+    command = Path(sys.executable).with_name(name), *arguments
+    # Linux shares the CPU out by session, so in ours it would start far more slowly.
+    env = env | {"HOME": str(folder)}
+    process = psutil.Popen(command, env=env, cwd=folder, start_new_session=True)
+    api = Api(httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=40, trust_env=False))
+    api.process = process
+
+    def is_up():
+        assert process.poll() is None
+        with suppress(httpx.TransportError):
+            return api.get("/readyz").is_success
+
+    try:
+        eventually(is_up)
+        yield api
+    finally:
+        api.http.close()
+        with suppress(psutil.NoSuchProcess):
+            for each in [process, *process.children(recursive=True)]:
+                each.kill()
 
 
 def _is_alive(process):

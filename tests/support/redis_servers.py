@@ -12,7 +12,7 @@ from redis.backoff import NoBackoff
 from redis.crc import key_slot
 from redis.retry import Retry
 
-from kings_corner.server.private_redis import programs
+from kings_corner.server.redis_process import programs
 from tests.support.ports import free_port
 from tests.support.tools import eventually, lacking
 

@@ -17,9 +17,9 @@ from gunicorn.arbiter import Arbiter
 
 from kings_corner.logs import log, log_to_stderr
 from kings_corner.server.metrics_folder import MetricsFolder
-from kings_corner.server.private_redis import PrivateRedis, unused_url_warning
-from kings_corner.settings import CannotStart, Settings, list_warnings
-from kings_corner.store.checkup import check_up
+from kings_corner.server.opening import open_redis
+from kings_corner.server.private_redis import PrivateRedis
+from kings_corner.settings import CannotStart, Settings
 from kings_corner.store.database import Database
 
 ORDINARY_CONNECTIONS = 1000  # in each worker, which listeners can never take
@@ -36,14 +36,7 @@ def serve(settings: Settings) -> None:
     cleanup = ExitStack()
     try:
         listener = cleanup.enter_context(_listen(settings.host, settings.port))
-        private, warnings = None, unused_url_warning(settings)
-        if not settings.redis_url:
-            private = PrivateRedis(settings.data_dir)
-            cleanup.callback(private.stop)
-            private.start()
-            settings = replace(settings, redis_url=private.url)
-        warnings += check_up(settings.redis_url, settings.min_replicas, settings.trust_redis)
-        warnings += list_warnings(settings)
+        settings, private, warnings = open_redis(settings, cleanup, alone=True)
         if settings.jwks_url or settings.jwt_providers:
             warnings += _key_warnings(settings)
         if (room := _room_for_listeners(settings.max_listeners)) < settings.max_listeners:
@@ -55,7 +48,7 @@ def serve(settings: Settings) -> None:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(metrics.path)
 
         _announce(settings, listener.getsockname()[1], private, warnings)
-        upkeep = [metrics.restore, *([private.revive] if private else [])]
+        upkeep = [metrics.restore, *([private.maintain] if private else [])]
         arbiter = _Arbiter(_Application(settings, listener.detach()), upkeep, under_nohup)
         log_to_stderr(logging.getLogger())
         log_to_stderr(logging.getLogger("gunicorn.error"))

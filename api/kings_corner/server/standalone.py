@@ -4,15 +4,14 @@ import atexit
 import logging
 import os
 import threading
-from dataclasses import replace
+from contextlib import ExitStack
 
 from flask import Flask
 
 from kings_corner.logs import log, log_to_stderr
-from kings_corner.server.private_redis import InUse, PrivateRedis, unused_url_warning
+from kings_corner.server.opening import open_redis
 from kings_corner.service.key_checkup import key_warnings
-from kings_corner.settings import Settings, list_warnings
-from kings_corner.store.checkup import check_up
+from kings_corner.settings import Settings
 from kings_corner.web.app import create_app, new_service
 
 
@@ -21,10 +20,12 @@ def standalone_app(settings: Settings) -> Flask:
     log_to_stderr(log)
     log.setLevel(logging.INFO)
     log.propagate = False
-    warnings = unused_url_warning(settings)
-    settings = replace(settings, redis_url=settings.redis_url or _private_url(settings))
-    warnings += check_up(settings.redis_url, settings.min_replicas, settings.trust_redis)
-    for warning in warnings + list_warnings(settings) + key_warnings(settings):
+    cleanup, opener = ExitStack(), os.getpid()
+    atexit.register(lambda: cleanup.close() if os.getpid() == opener else None)
+    settings, private, warnings = open_redis(settings, cleanup, alone=False)
+    if private:
+        threading.Thread(target=private.maintain_until_closed, daemon=True).start()
+    for warning in warnings + key_warnings(settings):
         log.warning(warning)
     app = create_app(settings)
     app.extensions["service"].start()
@@ -41,15 +42,3 @@ def standalone_app(settings: Settings) -> Flask:
                     app.extensions["service"].start()
 
     return app
-
-
-def _private_url(settings: Settings) -> str:
-    """The first process to get here runs the server, and any others share it."""
-    private, owner = PrivateRedis(settings.data_dir), os.getpid()
-    try:
-        private.start()
-    except InUse:
-        private.share()
-    else:
-        atexit.register(lambda: private.stop() if os.getpid() == owner else None)
-    return private.url

@@ -20,6 +20,7 @@ from kings_corner.service.identity import (
 )
 from kings_corner.service.tables import Decision, Outcome, Tables
 from kings_corner.store.names import rewrite_names
+from kings_corner.store.rewrites import request_rewrite
 from kings_corner.store.table import Table
 from kings_corner.store.users.kept_games import KeptGames
 
@@ -29,7 +30,9 @@ def delete_game(tables: Tables, caller: Caller) -> None:
     was_there = False
     with unless_refused("game_not_found"):
         was_there = bool(tables.change(caller, lambda table, seat: None))
-    if not (KeptGames(tables.database).delete(caller.game_id) or was_there):
+    was_kept = KeptGames(tables.database).delete(caller.game_id)
+    request_rewrite(tables.database)
+    if not (was_there or was_kept):
         raise no_such_game()
 
 
@@ -53,13 +56,14 @@ def rename_player(tables: Tables, caller: Caller, player_id: str, name: str) -> 
     if outcome and (seat := outcome.table.game.seat_of(player_id)) is not None:
         name = outcome.table.game.players[seat].name
     kept.alter(caller.game_id, partial(name_in_kept, player_id, name))
-    if outcome:
-        return outcome
-    if (ending := kept.ending(caller.game_id)) is None:
-        raise no_such_game()
-    name = ending.game.players[seat_of_player(ending, player_id)].name
-    rewrite_names(tables.database, ending.id, player_id, name)
-    return Outcome(ending)
+    if not outcome:
+        if (ending := kept.ending(caller.game_id)) is None:
+            raise no_such_game()
+        name = ending.game.players[seat_of_player(ending, player_id)].name
+        rewrite_names(tables.database, ending.id, player_id, name)
+        outcome = Outcome(ending)
+    request_rewrite(tables.database)
+    return outcome
 
 
 def replace_token(tables: Tables, caller: Caller, player_id: str) -> tuple[PlayerToken, bool]:

@@ -20,6 +20,7 @@ from kings_corner.service.users.results import Results
 from kings_corner.service.users.traces import clear, entries_of, is_users, passes
 from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.names import rewrite_names, rewrite_user
+from kings_corner.store.rewrites import request_rewrite
 from kings_corner.store.shelves import Entry
 from kings_corner.store.table import Table
 
@@ -39,6 +40,7 @@ class Erasure:
         if state == "merging":
             raise StoreUnavailable("This guest is being merged into an account. Repeat it later.")
         self._erase(user)
+        request_rewrite(self._tables.database)
         time.sleep(2 * BAR_MS / 1000)
 
     def erase_seat(self, user: str, seat: Entry, by: str | None = None) -> None:

@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from kings_corner.store.database import Database
+from kings_corner.store.rewrites import request_rewrite
 from kings_corner.store.scripts import Script
 from kings_corner.store.table import encode
 
@@ -69,6 +70,7 @@ class Reports:
             self._database.run(_CLOSE, keys, _decoded(stored).cursor, durable=True)
         else:
             self._database.confirm(_INDEX)
+        request_rewrite(self._database)
         return bool(stored)
 
 

@@ -1,0 +1,44 @@
+"""Choosing the Redis that the service will use, and checking it."""
+
+import os
+from contextlib import ExitStack
+from dataclasses import replace
+
+from kings_corner.server.data_directory import holds_games
+from kings_corner.server.private_redis import PrivateRedis
+from kings_corner.settings import CannotStart, Settings, list_warnings
+from kings_corner.store.checkup import check_up
+from kings_corner.store.database import Database
+
+
+def open_redis(
+    settings: Settings, cleanup: ExitStack, *, alone: bool
+) -> tuple[Settings, PrivateRedis | None, list[str]]:
+    """The settings with a Redis URL, the private server if there is one, and any warnings.
+
+    A process that is `alone` shares its private server with no other.
+    """
+    private, warnings = None, []
+    if url := settings.redis_url or _hosts_url(settings):
+        settings = replace(settings, redis_url=url)
+    else:
+        private = PrivateRedis(settings.data_dir, settings.redis_maxmemory)
+        cleanup.callback(private.close)
+        warnings = private.open(alone)
+        settings = replace(settings, redis_url=private.url)
+        if settings.min_replicas == "auto":  # only a backup can look like its replica
+            settings = replace(settings, min_replicas=0)
+    warnings += check_up(settings.redis_url, settings.min_replicas, settings.trust_redis)
+    return settings, private, warnings + list_warnings(settings)
+
+
+def _hosts_url(settings: Settings) -> str:
+    """Hosting platforms set REDIS_URL, and throw away what a service keeps on its own disk."""
+    url = os.environ.get("REDIS_URL", "").strip()
+    if url and holds_games(settings.data_dir):
+        raise CannotStart(
+            f"REDIS_URL names the Redis at {Database(url).address}, but {settings.data_dir} "
+            "already holds games. To go on with those, unset REDIS_URL. "
+            "To use that Redis without them, set KINGS_REDIS_URL to the same URL."
+        )
+    return url

@@ -1,0 +1,38 @@
+"""Turning a backup into the private server's append-only file.
+
+A server that is told to keep such a file ignores `dump.rdb`, and would start empty.
+"""
+
+import shutil
+import time
+from pathlib import Path
+
+from kings_corner.server.data_directory import BACKUP, log_files
+from kings_corner.server.redis_process import POLL_SECONDS, RedisProcess
+
+
+def restore(server: RedisProcess, program: str, lock: int, data: Path) -> str | None:
+    """Returns what went wrong. It works in a folder of its own, so a failure changes nothing."""
+    work = data / "restoring"
+    shutil.rmtree(work, ignore_errors=True)
+    work.mkdir()
+    (work / BACKUP).symlink_to(data / BACKUP)
+    failure = server.start(program, lock, work, appendonly="no") or _write_log(server)
+    server.stop()
+    if not failure:
+        for log in log_files(work):
+            log.rename(data / log.name)
+        (data / BACKUP).rename(data / f"{BACKUP}.restored")
+    shutil.rmtree(work, ignore_errors=True)
+    return failure and f"cannot restore {BACKUP}: it {failure}"
+
+
+def _write_log(server: RedisProcess) -> str | None:
+    server.ask("CONFIG SET appendonly yes", seconds=30)
+    while (fields := server.persistence()).get("aof_last_bgrewrite_status") == "ok":
+        if fields["aof_enabled"] == "0":
+            break
+        if fields["aof_rewrite_in_progress"] == fields["aof_rewrite_scheduled"] == "0":
+            return None
+        time.sleep(POLL_SECONDS)
+    return f"could not write its append-only file. See {server.log}"

@@ -2,7 +2,8 @@ services:
   api:
     build: .
     ports:
-      - "${KINGS_PORT:-8000}:${KINGS_PORT:-8000}"
+      # IPv4 only. Docker shows an IPv6 client as its own gateway, which would pass for a proxy.
+      - "0.0.0.0:${KINGS_PORT:-8000}:${KINGS_PORT:-8000}"
     environment:
       # Empty, these three would mean the defaults of a service outside a container.
       KINGS_HOST: ${KINGS_HOST:-0.0.0.0}
@@ -22,6 +23,7 @@ services:
       KINGS_API_KEYS:
       KINGS_TRUSTED_PROXIES:
       KINGS_MAX_LISTENERS:
+      KINGS_CLIENT_LISTENERS:
       KINGS_HEARTBEAT:
       KINGS_KEEP_ALIVE:
       KINGS_MIN_REPLICAS:
@@ -33,6 +35,7 @@ services:
       KINGS_WEBHOOK_URL:
       KINGS_WEBHOOK_SECRET:
       KINGS_ADMIN_KEYS:
+      KINGS_METRICS_KEY:
       KINGS_FORBIDDEN_WORDS:
       # Upper case only, which leaves the proxy of Docker's own configuration in the lower.
       HTTPS_PROXY:

@@ -29,8 +29,7 @@ def test_an_unset_or_empty_variable_keeps_the_images_default():
     assert {name: value for name, value in environment().items() if value} == expected
 
 
-def test_the_only_published_port_is_the_one_served():
+def test_the_only_published_port_is_the_one_served_and_only_over_ipv4():
     port = environment()["KINGS_PORT"]
-    assert re.findall(r"^    ports:\n((?:      .*\n)+)", COMPOSE, re.M) == [
-        f'      - "{port}:{port}"\n'
-    ]
+    (ports,) = re.findall(r"^    ports:\n((?:      .*\n)+)", COMPOSE, re.M)
+    assert re.findall(r"^ +- (.+)", ports, re.M) == [f'"0.0.0.0:{port}:{port}"']

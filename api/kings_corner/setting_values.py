@@ -158,3 +158,9 @@ def admin_keys(text: str) -> tuple[str, ...]:
     if not all(len(key) >= 32 and key.isascii() for key in items(text)):
         raise ValueError("keys of 32 ASCII characters or more, as from `openssl rand -hex 32`")
     return items(text)
+
+
+def metrics_key(text: str) -> str:
+    if len(text) < 16 or not text.isascii():
+        raise ValueError("16 ASCII characters or more, as from `openssl rand -hex 32`")
+    return text

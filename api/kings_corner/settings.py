@@ -43,8 +43,9 @@ class Settings:
     rate_limit: str = "1200/minute"
     cors_origins: tuple[str, ...] = ("*",)
     api_keys: tuple[str, ...] = field(default=(), repr=False)
-    trusted_proxies: int = 0
+    trusted_proxies: int | Auto = "auto"
     max_listeners: int = 5000
+    client_listeners: int = 200
     heartbeat: int = 15
     keep_alive: int = 75
     min_replicas: int | Auto = "auto"
@@ -55,6 +56,7 @@ class Settings:
     webhook_url: str = field(default="", repr=False)
     webhook_secret: tuple[str, ...] = field(default=(), repr=False)
     admin_keys: tuple[str, ...] = field(default=(), repr=False)
+    metrics_key: str = field(default="", repr=False)
     jwt_providers: tuple[JwtProvider, ...] = ()
     finished_ttl: int | None = None  # by default as `game_ttl`
     history_ttl: int = HISTORY_TTL
@@ -147,8 +149,9 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "rate_limit": values.rate,
     "cors_origins": values.origins,
     "api_keys": values.items,
-    "trusted_proxies": values.whole_number(0, 10),
+    "trusted_proxies": values.whole_number(0, 10, "auto"),
     "max_listeners": values.whole_number(1, 100_000),
+    "client_listeners": values.whole_number(1, 100_000),
     "heartbeat": values.whole_number(1, 300),
     "keep_alive": values.whole_number(1, 3600),
     "min_replicas": values.whole_number(0, 5, "auto"),
@@ -160,5 +163,6 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "webhook_url": values.webhook_url,
     "webhook_secret": values.webhook_secrets,
     "admin_keys": values.admin_keys,
+    "metrics_key": values.metrics_key,
     "forbidden_words": values.word_list,
 }

@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+from kings_corner.service.identity import Caller
 from kings_corner.service.watching import Stream
 from kings_corner.store import copies
 from kings_corner.store.games import state_key
@@ -71,7 +72,7 @@ def test_a_heartbeat_decodes_nothing_yet_finds_a_change_that_was_not_published(
     api, backend, monkeypatch
 ):
     match = api.dealt()
-    stream = Stream(api.service.feed, match.id, match.game()["version"], 0.05)
+    stream = Stream(api.service.feed, Caller(game_id=match.id), match.game()["version"], 0.05)
     batches = iter(stream)
     eventually(lambda: next(batches) == [] and backend.client.pubsub_channels(f"*{match.id}*"))
     assert [next(batches) for _ in range(3)] == [[]] * 3

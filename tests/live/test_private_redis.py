@@ -27,9 +27,9 @@ def serve(serve):
     return partial(serve, command=COMMAND)
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def data(tmp_path):
-    """The data directory. No server is left running in it."""
+    """The data directory. Made first, it ends last, when no instance can revive its server."""
     yield tmp_path / "data"
     for server in servers_in(tmp_path / "data"):
         server.kill()

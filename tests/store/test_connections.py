@@ -176,7 +176,7 @@ def test_a_running_service_closes_what_it_has_stopped_using(server, make_api, mo
     monkeypatch.setattr(pool_module, "IDLE_SECONDS", -1)
     monkeypatch.setattr(feed, "LINGER_SECONDS", -1)
     api = make_api(redis_url=server.url)
-    with closing(api.service.feed.listen(api.create().id)) as listener:
+    with closing(api.service.feed.listen("", api.create().id)) as listener:
         listener.wait(5)
     assert server.client.pubsub_channels()
     burst(api.service.database.pool_for("key"), 9)

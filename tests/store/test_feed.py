@@ -9,6 +9,7 @@ from unittest.mock import patch
 import pytest
 
 from kings_corner.service import watching
+from kings_corner.service.identity import Caller
 from kings_corner.service.watching import Stream
 from kings_corner.store import feed as feed_module
 from kings_corner.store.database import StoreUnavailable
@@ -30,7 +31,7 @@ def match(api):
 @pytest.fixture
 def listener(feed, match, owned):
     """Subscribed, and up to date."""
-    listener = owned(feed.listen(match.id))
+    listener = owned(feed.listen("", match.id))
     listener.wait(5)
     assert listener.was_rung
     listener.read(0, 0)
@@ -60,7 +61,7 @@ def test_a_newcomer_reads_at_once_unless_it_has_the_last_change(feed, match, lis
     ok(match.post(0, "draw"))
     eventually(lambda: feed.latest(match.id))
     for snapshot, must_read in ((before, True), (listener.read(0, 0), False)):
-        with closing(feed.listen(match.id)) as newcomer:
+        with closing(feed.listen("", match.id)) as newcomer:
             newcomer.caught_up(snapshot)
             assert newcomer.was_rung == must_read
 
@@ -88,9 +89,9 @@ def test_a_subscription_lasts_as_long_as_anyone_listens(feed, match, backend, mo
         return any(node.client.execute_command("PUBSUB", *ask) for node in backend.primaries)
 
     monkeypatch.setattr(feed_module, "LINGER_SECONDS", -1)
-    feed.listen(match.id).close()
-    with closing(feed.listen(match.id)) as staying:
-        feed.listen(match.id).close()
+    feed.listen("", match.id).close()
+    with closing(feed.listen("", match.id)) as staying:
+        feed.listen("", match.id).close()
         feed.tidy()
         staying.wait(5)
         staying.read(0, 0)
@@ -110,7 +111,7 @@ def test_a_poll_from_the_past_or_the_future_does_not_wait(feed, match, listener)
 
 
 def test_a_stream_ends_with_its_reader_and_with_the_worker(api, feed, match):
-    left, staying = (Stream(feed, match.id, 0, 30) for _ in range(2))
+    left, staying = (Stream(feed, Caller(game_id=match.id), 0, 30) for _ in range(2))
     left.dismiss()
     assert next(iter(left), None) is None
     batches = iter(staying)
@@ -153,5 +154,5 @@ def test_a_listener_whose_subscription_is_cut_hears_the_next_change(match, liste
 
 def test_a_finished_games_quiet_stream_ends_when_no_rematch_has_come(api, feed, owned, monkeypatch):
     monkeypatch.setattr(watching, "LINGER_MS", 300)
-    stream = owned(Stream(feed, won(api).id, 0, 0.05))
+    stream = owned(Stream(feed, Caller(game_id=won(api).id), 0, 0.05))
     assert len(list(islice(stream, 100))) < 100

@@ -62,7 +62,7 @@ def test_wrong_admin_keys_are_limited(make_api):
     match = api.create()
     assert all(admin(match, "GET").is_success for _ in range(5))
     tries = [api.get(f"/v1/admin/games/{match.id}", token=f"guess {n}") for n in range(4)]
-    assert [r.status_code for r in (*tries, admin(match, "GET"))] == [401, 401, 401, 429, 429]
+    assert [r.status_code for r in (*tries, admin(match, "GET"))] == [401, 401, 401, 429, 200]
 
 
 @pytest.mark.parametrize("sub", ["auth0|5f7c", "https://id.example/a/games", "Zoe 100%"])

@@ -157,6 +157,7 @@ class KeyServer(LocalServer):
         super().__init__()
         self.keys = {"rsa": rsa.generate_private_key(65537, 2048)}
         self.keys["ec"] = ec.generate_private_key(ec.SECP256R1())
+        self.keys["ec384"] = ec.generate_private_key(ec.SECP384R1())
         self.keys["ed"] = ed25519.Ed25519PrivateKey.generate()
         self.published, self.is_down, self.fetches = ["rsa"], False, 0
         self.settings = {"jwks_url": self.url, "jwt_issuer": ISSUER, "jwt_audience": AUDIENCE}
@@ -185,4 +186,4 @@ class KeyServer(LocalServer):
         request.reply(*((502,) if self.is_down else (200, json.dumps({"keys": keys}).encode())))
 
 
-_ALGORITHMS = {"rsa": "RS256", "ec": "ES256", "ed": "EdDSA"}
+_ALGORITHMS = {"rsa": "RS256", "ec": "ES256", "ec384": "ES384", "ed": "EdDSA"}

@@ -64,7 +64,7 @@ def test_forwarded_addresses_count_only_from_trusted_proxies(make_api):
     def listing(api, forwarded):
         return api.get("/v1/games", headers={"X-Forwarded-For": forwarded}).status_code
 
-    direct = make_api(rate_limit="1/minute")
+    direct = make_api(rate_limit="1/minute", trusted_proxies=0)
     assert [listing(direct, "192.0.2.1"), listing(direct, "192.0.2.2")] == [200, 429]
     proxied = make_api(rate_limit="1/minute", trusted_proxies=1)
     assert [listing(proxied, "192.0.2.1"), listing(proxied, "192.0.2.2")] == [200, 200]

@@ -217,8 +217,8 @@ def test_the_check_at_the_start_saves_the_keys_for_the_workers(worker, provider,
         (200, {"jwks_uri": "private"}, "discovery document"),
         (200, {"keys": "private"}, "not a key set"),
         (200, ["private"], "not a key set"),
-        (200, {"keys": []}, "no RS256, ES256 or EdDSA"),
-        (200, {"keys": [{"kty": "private"}]}, "no RS256, ES256 or EdDSA"),
+        (200, {"keys": []}, "no RS256, ES256, ES384 or EdDSA"),
+        (200, {"keys": [{"kty": "private"}]}, "no RS256, ES256, ES384 or EdDSA"),
     ],
 )
 def test_a_wrong_url_is_reported_with_its_cause(worker, provider, status, body, cause):

@@ -84,7 +84,8 @@ class PrivateRedis:
     def _start(self, lock: int) -> None:
         """Start the first program that can read the data, and after that always the same."""
         data, failures = self._directory.path, []
-        for self.program in [self.program] if self.program else programs():
+        choices = [self.program] if self.program else programs()
+        for self.program in choices:
             failure = self._too_old()
             if not failure and (data / BACKUP).exists() and not log_files(data):
                 failure = restore(self._server, self.program, lock, data)

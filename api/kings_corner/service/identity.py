@@ -33,11 +33,17 @@ class Caller(NamedTuple):
     was_sent: bool = False  # the service chose `game_id`, so it is no guess
     began: float = inf  # when the request arrived, by `time.perf_counter`
     is_clock: bool = False
+    is_signed_in: bool = False  # `user` has an account, and is no guest
 
     @property
     def receipt_id(self) -> str:
         owner = f"\n{self.user}" if self.user else self.token or ""  # no token has a line break
         return digest(f"{owner}\n{self.key}") if self.key else ""
+
+    @property
+    def limited_client(self) -> str:
+        """The client, for the limits from which an API key is exempt. Empty if it is."""
+        return "" if self.has_api_key or self.is_admin else self.client
 
     def sent_to(self, game_id: str) -> "Caller":
         return self._replace(game_id=game_id, was_sent=True)

@@ -30,4 +30,6 @@ def _warning(provider: JwtProvider, database: Database) -> str | None:
         SavedKeySet(database, provider.jwks_url).save(Fetched(document, began))
     if keys_by_id(document):
         return None
-    return no_keys_warning(provider, "it lists no RS256, ES256 or EdDSA signing key with a kid")
+    return no_keys_warning(
+        provider, "it lists no RS256, ES256, ES384 or EdDSA signing key with a kid"
+    )

@@ -12,7 +12,7 @@ from urllib3.util import parse_url
 
 from kings_corner.service.outgoing import pool_to
 
-ALGORITHMS = "RS256", "ES256", "EdDSA"
+ALGORITHMS = "RS256", "ES256", "ES384", "EdDSA"
 FETCH_SECONDS = 3
 
 

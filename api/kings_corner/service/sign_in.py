@@ -24,7 +24,7 @@ _JWT = re.compile(r"[\w-]+\.[\w-]+\.[\w-]*", re.ASCII)
 
 class User(NamedTuple):
     id: str
-    is_signed_in: bool  # by a JWT, which a guest is not
+    is_signed_in: bool  # to an account, which a guest is not
 
 
 class SignIn:
@@ -46,7 +46,7 @@ class SignIn:
             return None
         provider, claims = self._verified(token)
         _require_audience(provider, claims)
-        user = User(self._user_id(provider, claims["sub"]), is_signed_in=True)
+        user = User(self._user_id(provider, claims["sub"]), not _is_anonymous(claims))
         if len(self._checked) >= REMEMBERED:
             self._checked.clear()
         until = min(int(claims["exp"]) + SKEW_SECONDS, int(time.time()) + REMEMBER_SECONDS)
@@ -88,6 +88,14 @@ class SignIn:
         if sub.startswith(reserved):
             raise _invalid(f"its sub must not start with {' or '.join(reserved)}")
         return prefix + sub
+
+
+def _is_anonymous(claims: dict[str, Any]) -> bool:
+    """Supabase and Firebase give such a token to anyone who asks, so it is worth only a guest's."""
+    match claims:
+        case {"is_anonymous": True | "true"} | {"firebase": {"sign_in_provider": "anonymous"}}:
+            return True
+    return False
 
 
 def _require_audience(provider: JwtProvider, claims: dict[str, Any]) -> None:

@@ -41,7 +41,8 @@ def poll(
         snapshot = _checked(tables.look(caller, after=after, limit=limit)[0], after)
     if wait and not snapshot.events:
         end = time.monotonic() + wait
-        with closing(feed.listen(caller.game_id)) as listener, on_hang_up(listener.dismiss):
+        listener = feed.listen(caller.limited_client, caller.game_id)
+        with closing(listener), on_hang_up(listener.dismiss):
             listener.caught_up(snapshot)
             while not (snapshot.events or feed.closed) and (left := end - time.monotonic()) > 0:
                 listener.wait(left)
@@ -61,9 +62,9 @@ def is_spent(tables: Tables, caller: Caller, after: int) -> bool:
 class Stream:
     """A game's events in batches. An empty batch says that time has passed and nothing else."""
 
-    def __init__(self, feed: Feed, game_id: str, after: int, heartbeat: int) -> None:
+    def __init__(self, feed: Feed, caller: Caller, after: int, heartbeat: int) -> None:
         self._feed, self._after, self._heartbeat = feed, after, heartbeat
-        self._listener = feed.listen(game_id)
+        self._listener = feed.listen(caller.limited_client, caller.game_id)
         self._behind, self._spent = True, False
         self._stamp, self._ends_at = "", math.inf
 

@@ -49,7 +49,9 @@ class Service:
         self.quick_match = QuickMatch(self.tables, Reservations(self.database), self.users)
         self.my_games = MyGames(self.database, lifetimes)
         self.sign_in = SignIn(settings, self.database)
-        self.feed = Feed(self.database, self.tables.games, settings.max_listeners)
+        self.feed = Feed(
+            self.database, self.tables.games, settings.max_listeners, settings.client_listeners
+        )
         self.results = Results(self.database, lifetimes)
         self.inboxes = Inboxes(self.database, self.my_games, self.feed)
         self.erasure = Erasure(self.tables, self.users, self.results)

@@ -7,6 +7,7 @@ any other ring it reads the log, so nothing falls between two subscriptions.
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
@@ -46,27 +47,39 @@ class _Channel:
 class Feed:
     """One for each worker, with one pub/sub connection to each shard."""
 
-    def __init__(self, database: Database, games: Games, max_listeners: int) -> None:
+    def __init__(
+        self, database: Database, games: Games, max_listeners: int, client_listeners: int
+    ) -> None:
         self.closed = False
         self._database, self._games = database, games
-        self._room = max_listeners
+        self._room, self._client_listeners = max_listeners, client_listeners
+        self._held = Counter[str]()  # by client
         self._channels: dict[str, _Channel] = {}
         self._deserted: dict[str, float] = {}  # when a channel's last listener left
         self._subscribers: dict[object, Subscriber] = {}
         self._lock = threading.Lock()  # never held across I/O
         self._readers = threading.Semaphore(READERS)
 
-    def listen(self, game_id: str = "", *, name: str = "") -> "Listener":
-        """To a game, or to a channel with that `name` on which nothing but rings is published."""
+    def listen(self, client: str, game_id: str = "", *, name: str = "") -> "Listener":
+        """To a game, or to a channel with that `name` on which nothing but rings is published.
+
+        An empty `client` may hold any number of listeners.
+        """
         name = name or state_key(game_id)
         with self._lock:
             if not self._room:
                 raise Refusal("too_many_listeners", "Too many listeners. Try again shortly.")
+            if client and self._held[client] >= self._client_listeners:
+                raise Refusal(
+                    "too_many_listeners",
+                    f"You have {self._client_listeners} streams and long polls open. Close one.",
+                )
             self._room -= 1
+            self._held[client] += 1
             self._deserted.pop(name, None)
             if name not in self._channels:
                 self._channels[name] = _Channel(game_id, name)
-            listener = Listener(self, game_id, self._channels[name])
+            listener = Listener(self, client, game_id, self._channels[name])
         metrics.LISTENERS.inc()
         return listener
 
@@ -93,10 +106,13 @@ class Feed:
             for subscriber in self._subscribers.values():
                 subscriber.close()
 
-    def _leave(self, channel: _Channel, bell: threading.Event) -> None:
+    def _leave(self, client: str, channel: _Channel, bell: threading.Event) -> None:
         metrics.LISTENERS.dec()
         with self._lock:
             self._room += 1
+            self._held[client] -= 1
+            if not self._held[client]:
+                del self._held[client]
             channel.bells.remove(bell)
             if not channel.bells:
                 self._deserted[channel.name] = time.monotonic()
@@ -149,9 +165,10 @@ class Feed:
 class Listener:
     """Call `wait` and `read` in turn, and `close` in the end."""
 
-    __slots__ = ("_bell", "_channel", "_feed", "_game_id", "is_dismissed")
+    __slots__ = ("_bell", "_channel", "_client", "_feed", "_game_id", "is_dismissed")
 
-    def __init__(self, feed: Feed, game_id: str, channel: _Channel) -> None:
+    def __init__(self, feed: Feed, client: str, game_id: str, channel: _Channel) -> None:
+        self._client = client
         self._feed, self._game_id, self._channel = feed, game_id, channel
         self.is_dismissed = False
         self._bell = threading.Event()
@@ -217,4 +234,4 @@ class Listener:
         return self._feed._queued(partial(self._feed._games.stamp, self._game_id))
 
     def close(self) -> None:
-        self._feed._leave(self._channel, self._bell)
+        self._feed._leave(self._client, self._channel, self._bell)

@@ -4,13 +4,13 @@ from functools import cache
 
 from flask import Flask
 from gevent.monkey import is_module_patched
-from werkzeug.middleware.proxy_fix import ProxyFix
 from werkzeug.routing import PathConverter
 
 from kings_corner.service.wiring import Service
 from kings_corner.settings import Settings
 from kings_corner.web import present
 from kings_corner.web.cors import allow_origins
+from kings_corner.web.forwarding import behind_proxies
 from kings_corner.web.gate import Gate
 from kings_corner.web.pages import pages
 from kings_corner.web.problems import handle_errors
@@ -47,8 +47,7 @@ def create_app(settings: Settings) -> Flask:
     track_requests(app)
     handle_errors(app)
     allow_origins(app, settings.cors_origins)
-    if settings.trusted_proxies:
-        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=settings.trusted_proxies, x_proto=0)  # type: ignore[method-assign]
+    app.wsgi_app = behind_proxies(app.wsgi_app, settings.trusted_proxies)  # type: ignore[method-assign, assignment]
     return app
 
 

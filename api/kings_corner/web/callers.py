@@ -1,7 +1,7 @@
 """Who is asking, read from a request's headers."""
 
 import hmac
-from ipaddress import IPv6Address, ip_address
+from ipaddress import IPv6Address
 from typing import Literal
 
 from flask import Request, abort
@@ -9,6 +9,7 @@ from flask import Request, abort
 from kings_corner.rules.refusal import Refusal
 from kings_corner.service.identity import Caller, digest, require_may_create
 from kings_corner.service.wiring import Service
+from kings_corner.web.forwarding import is_from_this_machine, parse_address
 from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.shortcuts import this_app
 from kings_corner.web.shortcuts import this_request as this_request
@@ -42,6 +43,7 @@ def identify(request: Request, token: Token) -> Caller:
         needs_token=token == "required",
         has_api_key=has_api_key,
         user=user.id if user else None,
+        is_signed_in=is_signed_in,
         may_create=has_api_key or is_signed_in or not wired.settings.api_keys,
     )
 
@@ -76,16 +78,21 @@ def client(request: Request) -> str:
 
 def _address(request: Request) -> str:
     address = request.remote_addr or ""
-    if address.count(":") == 1 or address.startswith("["):  # some proxies add the port
-        address = address.rpartition("]" if "]" in address else ":")[0].lstrip("[")
-    if ":" not in address:
-        return address
-    try:
-        parsed = ip_address(address)
-    except ValueError:
-        return address
-    assert isinstance(parsed, IPv6Address)
-    return str(parsed.ipv4_mapped or parsed.packed[:8].hex())
+    parsed = parse_address(address) if ":" in address else None
+    return parsed.packed[:8].hex() if isinstance(parsed, IPv6Address) else str(parsed or address)
+
+
+def require_metrics_access(request: Request) -> None:
+    if is_from_this_machine(request.environ):
+        return
+    key, given = service().settings.metrics_key, bearer_token(request)
+    if given is None:
+        raise Refusal(
+            "token_required",
+            "From another machine or through a proxy, send KINGS_METRICS_KEY as the bearer token.",
+        )
+    if not (key and _one_of((key,), given)):
+        raise Refusal("invalid_token", "That is not this service's KINGS_METRICS_KEY.")
 
 
 def require_api_key(request: Request) -> None:
@@ -101,7 +108,6 @@ def _admin(request: Request) -> Caller:
     if not (key := _one_of(wired.settings.admin_keys, given)):
         wired.guard.spend("admin", address)
         raise Refusal("invalid_token", "That is not an admin key.")
-    wired.guard.check("admin", address)  # else a guesser could still tell a hit from a miss
     request.environ["kings.facts"]["admin"] = wired.settings.admin_keys.index(key) + 1
     return Caller(address, token=key, is_admin=True)
 

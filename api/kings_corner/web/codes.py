@@ -68,7 +68,7 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
     },
     503: {
         "store_unavailable": "Redis cannot be used just now. Repeat the request with the same key.",
-        "too_many_listeners": "This worker holds all the streams and long polls that it may.",
+        "too_many_listeners": "The worker, or this client, has too many streams and long polls.",
         "overloaded": "The worker was too busy to start. Nothing changed. See `Retry-After`.",
         "sign_in_unavailable": "The sign-in service's keys cannot be fetched just now.",
     },

@@ -1,6 +1,7 @@
 """Letting pages on other origins call the API."""
 
 import re
+from typing import cast
 
 from flask import Flask, Response
 from flask_cors import cross_origin
@@ -31,4 +32,8 @@ def allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
 
     @app.after_request
     def for_browsers(response: Response) -> Response:
-        return with_headers(response) if "HTTP_ORIGIN" in this_request().environ else response
+        request = this_request()
+        # Any page that is open on the operator's machine could otherwise read the metrics.
+        if "HTTP_ORIGIN" not in request.environ or request.endpoint == "pages.prometheus":
+            return response
+        return cast(Response, with_headers(response))

@@ -4,13 +4,13 @@ from contextlib import suppress
 from pathlib import Path
 
 import flask_swagger_ui
-from flask import Blueprint, Response, abort, current_app, redirect, send_from_directory
+from flask import Blueprint, Response, abort, current_app, redirect, request, send_from_directory
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from werkzeug import Response as BaseResponse
 
 from kings_corner import metrics
 from kings_corner.store.database import StoreUnavailable
-from kings_corner.web.callers import service
+from kings_corner.web.callers import require_metrics_access, service
 from kings_corner.web.problems import CODES
 from kings_corner.web.replies import as_text
 
@@ -59,6 +59,7 @@ def explain(code: str) -> Response:
 
 @pages.get("/metrics")
 def prometheus() -> Response:
+    require_metrics_access(request)
     if webhooks := service().webhooks:
         with suppress(StoreUnavailable):
             metrics.WEBHOOKS_WAITING.set(webhooks.outbox.queue.size())

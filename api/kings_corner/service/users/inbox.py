@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from kings_corner.service.change import Change, Effect
-from kings_corner.service.identity import digest
+from kings_corner.service.identity import Caller, digest
 from kings_corner.service.my_games import MyGames
 from kings_corner.service.users.needs import need
 from kings_corner.service.watching import OnHangUp
@@ -33,12 +33,13 @@ class Inboxes(Effect):
         if before != after:
             self._bells.ring({*before[0], *after[0]})
 
-    def poll(self, user: str, cursor: str | None, wait: int, on_hang_up: OnHangUp) -> Inbox:
+    def poll(self, caller: Caller, cursor: str | None, wait: int, on_hang_up: OnHangUp) -> Inbox:
         """The inbox as soon as its cursor is not `cursor`, or after `wait` seconds."""
+        user = caller.user or ""
         read, end = partial(self._read, user), time.monotonic() + wait
         if not (wait and cursor):
             return read()
-        listener = self._feed.listen(name=inbox_channel(user))
+        listener = self._feed.listen(caller.limited_client, name=inbox_channel(user))
         with closing(listener):
             while (inbox := listener.read_with(read)).cursor == cursor:
                 if listener.is_dismissed or self._feed.closed or time.monotonic() >= end:

@@ -5,7 +5,6 @@ from functools import partial
 
 from kings_corner.rules.refusal import Refusal, unless_refused
 from kings_corner.rules.step import Step
-from kings_corner.service.guests import ID_PREFIX
 from kings_corner.service.identity import Caller
 from kings_corner.service.safety.blocking import Blocking
 from kings_corner.service.tables import Decision, Tables
@@ -24,8 +23,8 @@ class Merging:
         self._shelves, self._blocking = Shelves(tables.database), blocking
 
     def merge(self, caller: Caller, account: str, guest: str) -> Record:
-        if account.startswith(ID_PREFIX):
-            raise Refusal("forbidden", "Only a signed-in user may merge a guest. Send a JWT.")
+        if not caller.is_signed_in:
+            raise Refusal("forbidden", "Only a signed-in user may merge a guest. Send their JWT.")
         records = self._users.records
         is_begun = records.read(guest).merged_into == user_tag(account)  # no ban stops it half way
         seen = self._users.present(caller, account, unbanned=not is_begun)

@@ -77,7 +77,7 @@ def stream_events(
     try:
         if watching.is_spent(wired.tables, caller, after):
             return no_content()
-        stream = watching.Stream(wired.feed, caller.game_id, after, wired.settings.heartbeat)
+        stream = watching.Stream(wired.feed, caller, after, wired.settings.heartbeat)
     except Refusal as refusal:
         if CODES[refusal.code].status not in (429, 503):
             raise

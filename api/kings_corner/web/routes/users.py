@@ -48,7 +48,7 @@ def get_inbox(caller: Caller, cursor: str | None = None, wait: int = 0) -> Respo
     answers when something that it shows has changed, or unchanged when the time is up.
     """
     user = caller.user or ""
-    inbox = service().inboxes.poll(user, cursor, wait, while_polling)
+    inbox = service().inboxes.poll(caller, cursor, wait, while_polling)
     return as_json(present_users.inbox(user, inbox))
 
 

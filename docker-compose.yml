@@ -19,6 +19,7 @@ services:
       KINGS_HISTORY_TTL:
       KINGS_USER_TTL:
       KINGS_RATE_LIMIT:
+      KINGS_DAILY_LIMIT:
       KINGS_CORS_ORIGINS:
       KINGS_API_KEYS:
       KINGS_TRUSTED_PROXIES:
@@ -48,7 +49,19 @@ services:
   # No `ports`: only the API can reach it.
   redis:
     image: redis:8.2-alpine
-    command: redis-server --appendonly yes --appendfsync always --maxmemory-policy noeviction
+    environment:
+      KINGS_REDIS_MAXMEMORY:
+    # The service sets kc:rewrite when it has erased a name, which is then still in Redis's file.
+    command:
+      - sh
+      - -c
+      - |
+        while sleep 15; do
+          [ "$$(redis-cli del kc:rewrite)" = 1 ] && until redis-cli -e bgrewriteaof; do sleep 5; done
+        done &
+        third=$$(awk '/^MemTotal/ { printf "%dkb", $$2 / 3 }' /proc/meminfo)
+        exec docker-entrypoint.sh redis-server --appendonly yes --appendfsync always \
+          --maxmemory "$${KINGS_REDIS_MAXMEMORY:-$$third}" --maxmemory-policy noeviction
     volumes:
       - games:/data
     healthcheck:

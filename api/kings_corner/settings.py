@@ -41,6 +41,7 @@ class Settings:
     redis_maxmemory: str = ""  # by default a share of the machine's
     game_ttl: int = 14 * 24 * 3600
     rate_limit: str = "1200/minute"
+    daily_limit: int | Literal["off"] = 5000
     cors_origins: tuple[str, ...] = ("*",)
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     trusted_proxies: int | Auto = "auto"
@@ -147,6 +148,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "history_ttl": values.whole_number(0, _LONGEST_TTL),
     "user_ttl": values.whole_number(1, _LONGEST_TTL),
     "rate_limit": values.rate,
+    "daily_limit": values.whole_number(1, 10**9, "off"),
     "cors_origins": values.origins,
     "api_keys": values.items,
     "trusted_proxies": values.whole_number(0, 10, "auto"),

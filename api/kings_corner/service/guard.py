@@ -10,15 +10,15 @@ from kings_corner.store.counters import Counters
 
 
 class RateLimited(Refusal):
-    def __init__(self, seconds: int) -> None:
+    def __init__(self, seconds: int, cause: str) -> None:
         seconds += randint(0, 2)  # so that those refused together do not return together
-        super().__init__("rate_limited", f"Too many requests. Try again in {seconds} s.")
+        super().__init__("rate_limited", f"{cause} Try again in {seconds} s.")
         self.seconds = seconds
 
 
 class Guard:
-    def __init__(self, counters: Counters, rate: str) -> None:
-        self._counters = counters
+    def __init__(self, counters: Counters, rate: str, cause: str = "Too many requests.") -> None:
+        self._counters, self._cause = counters, cause
         self._limiter = FixedWindowRateLimiter(counters)
         self._rate = None if rate == "off" else limits.parse(rate)
 
@@ -30,9 +30,12 @@ class Guard:
     def spend(self, kind: str, client: str, cost: int = 1) -> None:
         """Count a request, and refuse it if it is one too many."""
         if self._rate and not self.allows(kind, client, cost):
-            raise RateLimited(self._counters.seconds_left(self._rate.key_for(kind, client)))
+            raise self._refusal(self._rate.key_for(kind, client))
 
     def check(self, kind: str, client: str) -> None:
         """Refuse a client whose allowance is spent, without counting this request."""
         if self._rate and not self._limiter.test(self._rate, kind, client):
-            raise RateLimited(self._counters.seconds_left(self._rate.key_for(kind, client)))
+            raise self._refusal(self._rate.key_for(kind, client))
+
+    def _refusal(self, key: str) -> RateLimited:
+        return RateLimited(self._counters.seconds_left(key), self._cause)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from kings_corner.rules import seating
@@ -29,6 +29,7 @@ from kings_corner.service.seats import CannotJoin
 from kings_corner.service.tables import Decision, Outcome, Tables
 from kings_corner.service.users.profiles import Users
 from kings_corner.store.database import StoreUnavailable
+from kings_corner.store.games import state_key
 from kings_corner.store.quick_tables import read_wait
 from kings_corner.store.reservations import Reservation, Reservations
 from kings_corner.store.table import Table
@@ -93,6 +94,8 @@ class Hosting:
         """A user's own seat is the one in `wanted` that has their ID."""
         secret = token_secret(caller)
         reservation = Reservation(new_id(), caller.fingerprint)
+        if not self._reservations.has(caller.receipt_id):
+            self._tables.quota.spend(caller, state_key(reservation.game_id))
         if caller.key:
             reservation = self._reservations.reserve(caller.receipt_id, reservation)
             if reservation.fingerprint != caller.fingerprint:
@@ -119,6 +122,7 @@ class Hosting:
         if not is_for_other:
             caller, wanted = caller._replace(token=None), wanted._replace(user_id=caller.user or "")
         secret, wanted = token_secret(caller), self._named(caller, wanted)
+        spend_once = cache(partial(self._tables.quota.spend, caller, state_key(caller.game_id)))
 
         def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
             if is_for_other:
@@ -136,6 +140,7 @@ class Hosting:
             step = seating.join(table.game, player)
             if table.version >= MAX_LOBBY_EVENTS:
                 raise Refusal("game_full", "Too many players have come and gone. Start a new game.")
+            spend_once()
             return replace(
                 _admitted(table, player, wanted, secret), listed=_still_listed(table)
             ), step

@@ -32,7 +32,7 @@ from kings_corner.store.games import state_key
 from kings_corner.store.quick_tables import QuickTables, Wait, note_wait
 from kings_corner.store.reservations import ADMISSION_SECONDS, Reservation, Reservations
 from kings_corner.store.shards import Sparing
-from kings_corner.store.shelves import user_tag
+from kings_corner.store.shelves import index_key, user_tag
 from kings_corner.store.table import Table
 
 QUEUE_SECONDS = 5.0
@@ -92,6 +92,8 @@ class QuickMatch:
 
     def find(self, caller: Caller, wish: Wish) -> Admission:
         wish = replace(wish, name=wish.name or self._users.name_of(caller.user or ""))
+        if not self._reservations.has(caller.receipt_id):
+            self._tables.quota.spend(caller, index_key(caller.user or ""))
         with self._in_turn(wish.kind):
             held, outcome = self._search(caller, wish)
         if caller.key and not held.created:

@@ -1,7 +1,7 @@
 """A finished game's players sitting down again."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from kings_corner.rules import seating
 from kings_corner.rules.game import MIN_PLAYERS, Game
@@ -16,6 +16,7 @@ from kings_corner.service.identity import (
 )
 from kings_corner.service.tables import Decision, Outcome, Tables
 from kings_corner.service.users.profiles import CannotInvite
+from kings_corner.store.games import state_key
 from kings_corner.store.table import Table
 
 MAX_REMATCHES = 20  # of one game, so that deleting each in turn cannot grow its log for ever
@@ -24,6 +25,7 @@ _TAIL = 5 * MAX_REMATCHES  # events, among which are all of a game's `rematch_cr
 
 def rematch(tables: Tables, caller: Caller) -> Outcome:
     """Create the new game, then link it. All who ask at once create the same one."""
+    spend_once = cache(partial(tables.quota.spend, caller, state_key(caller.game_id)))
 
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         game = _with_those_who_stay(table)
@@ -34,6 +36,7 @@ def rematch(tables: Tables, caller: Caller) -> Outcome:
         require_may_create(caller)
         if table.rematch_id and len(_links(tables, table.id, table.version)) >= MAX_REMATCHES:
             raise Refusal("game_full", "This game has had too many rematches. Start a new game.")
+        spend_once()
         try:
             game_id = _open_for_the_willing(tables, caller, table, game, asking.id)
         except Refusal:

@@ -19,12 +19,14 @@ from kings_corner.service.identity import (
     token_secret,
 )
 from kings_corner.service.tables import Decision, Outcome, Tables
+from kings_corner.store.database import even_if_full
 from kings_corner.store.names import rewrite_names
 from kings_corner.store.rewrites import request_rewrite
 from kings_corner.store.table import Table
 from kings_corner.store.users.kept_games import KeptGames
 
 
+@even_if_full()
 def delete_game(tables: Tables, caller: Caller) -> None:
     """With what is kept of it, which may be all that is left."""
     was_there = False

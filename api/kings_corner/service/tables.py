@@ -14,10 +14,10 @@ from kings_corner.service.access import admit, missed
 from kings_corner.service.autoplay import carry_on
 from kings_corner.service.change import Change, advanced
 from kings_corner.service.effects import effects_of
-from kings_corner.service.guard import Guard
+from kings_corner.service.guard import Guard, RateLimited
 from kings_corner.service.identity import Caller
 from kings_corner.service.lifetimes import Lifetimes
-from kings_corner.service.receipts import key_reused as key_reused
+from kings_corner.service.quota import Quota
 from kings_corner.service.receipts import receipt_for
 from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.deadlines import Deadlines, alarm
@@ -53,16 +53,16 @@ NewTable = Callable[[int], Table]
 
 class Tables:
     def __init__(
-        self, database: Database, guard: Guard, game_ttl: int, lifetimes: Lifetimes | None = None
+        self, database: Database, guard: Guard, quota: Quota, lifetimes: Lifetimes
     ) -> None:
-        self.lifetimes = lifetimes or Lifetimes(game_ttl, game_ttl)
+        self.lifetimes = lifetimes
         self.database = database
         self.games = Games(database)
         self.lobby = Lobby(database)
         self.deadlines = Deadlines(database)
-        self.effects = effects_of(database, self.lifetimes)
-        self.guard = guard
-        self.game_ttl = game_ttl
+        self.effects = [quota, *effects_of(database, lifetimes)]
+        self.guard, self.quota = guard, quota
+        self.game_ttl = lifetimes.game
 
     def change(
         self,
@@ -103,7 +103,12 @@ class Tables:
             if decision is None:
                 outcome = Outcome(table) if self.delete(table, caller) else None
             else:
-                outcome = self.commit(caller, snapshot.now, *decision, found=snapshot)
+                try:
+                    outcome = self.commit(caller, snapshot.now, *decision, found=snapshot)
+                except RateLimited:
+                    if snapshot is copy:  # a copy has no receipts, so this may be a repeat
+                        continue
+                    raise
             if outcome:
                 is_settled = table.game.round is not None  # seats move only until the first deal
                 return outcome._replace(seat=seat if is_settled else caller.seat_at(outcome.table))
@@ -165,6 +170,7 @@ class Tables:
         for _ in range(ATTEMPTS):
             snapshot = self.games.load(caller.game_id, receipt_id=caller.receipt_id)
             if snapshot is None and new:
+                self.quota.require_room_for_game(caller.game_id)
                 now = self.games.now(caller.game_id)
                 yield Snapshot(now, new(now), None, [], []), None
             else:

@@ -9,6 +9,7 @@ from kings_corner.service.hosting import Hosting
 from kings_corner.service.lifetimes import lifetimes_of
 from kings_corner.service.my_games import MyGames
 from kings_corner.service.quick_match import QuickMatch
+from kings_corner.service.quota import Quota
 from kings_corner.service.safety.blocking import Blocking
 from kings_corner.service.safety.words import ForbiddenWords
 from kings_corner.service.sign_in import SignIn
@@ -41,9 +42,12 @@ class Service:
         self.database = Database(
             settings.redis_url, settings.min_replicas, metrics.UNREPLICATED.inc
         )
-        self.guard = Guard(Counters(self.database), settings.rate_limit)
+        counters = Counters(self.database)
+        self.guard = Guard(counters, settings.rate_limit)
+        daily_limit = "off" if settings.rate_limit == "off" else settings.daily_limit
+        quota = Quota(self.database, counters, None if daily_limit == "off" else daily_limit)
         lifetimes = lifetimes_of(settings)
-        self.tables = Tables(self.database, self.guard, settings.game_ttl, lifetimes)
+        self.tables = Tables(self.database, self.guard, quota, lifetimes)
         self.users = Users(self.database, lifetimes, ForbiddenWords(settings.forbidden_words))
         self.hosting = Hosting(self.tables, Reservations(self.database), self.users)
         self.quick_match = QuickMatch(self.tables, Reservations(self.database), self.users)

@@ -9,11 +9,12 @@ from kings_corner.store.database import Database
 from kings_corner.store.scripts import Script
 from kings_corner.store.shards import Sparing
 
+# Reads are counted too, and must go on when Redis is full. A counter is small and soon expires.
 _COUNT = Script("""
 local count = redis.call('INCRBY', KEYS[1], ARGV[2])
 if count == tonumber(ARGV[2]) then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
 return count
-""")
+""").even_if_full
 
 
 class Counters(Storage):

@@ -2,7 +2,8 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, TypeVar
 
@@ -39,6 +40,7 @@ _OPTIONS: dict[str, Any] = {
     "protocol": 2,
 }
 _NOTHING = Script("")
+_EVEN_IF_FULL = ContextVar("even_if_full", default=False)
 
 
 class StoreUnavailable(Refusal):
@@ -124,6 +126,8 @@ class Database:
         self, script: Script, keys: Sequence[str], *args: str | bytes | int, durable: bool = False
     ) -> Any:
         """A `durable` script counts as failed unless enough replicas have what it saw or wrote."""
+        if _EVEN_IF_FULL.get():
+            script = script.even_if_full
 
         def command(is_loaded: bool, is_awaited: bool = False) -> Command:
             sent = script.always_writing if is_awaited else script
@@ -235,6 +239,16 @@ class Database:
                 pool = Pool.from_url(self._urls[0], **_OPTIONS)
                 self._client = redis.Redis.from_pool(pool)
         return self._client
+
+
+@contextmanager
+def even_if_full() -> Iterator[None]:
+    """Within the block, this thread's scripts may write beyond Redis's `maxmemory`."""
+    token = _EVEN_IF_FULL.set(True)
+    try:
+        yield
+    finally:
+        _EVEN_IF_FULL.reset(token)
 
 
 def _is_demoted(error: Exception) -> bool:

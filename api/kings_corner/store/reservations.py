@@ -37,6 +37,9 @@ class Reservations:
         )
         return msgspec.json.decode(held, type=Reservation)
 
+    def has(self, key_hash: str) -> bool:
+        return bool(key_hash and self._database.call("EXISTS", self._key(key_hash)))
+
     def complete(self, key_hash: str, reservation: Reservation) -> None:
         """Note that the game was made, so that a late retry cannot bring a deleted one back."""
         done = encode(reservation._replace(created=True))

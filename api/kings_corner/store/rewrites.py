@@ -8,12 +8,8 @@ from kings_corner.store.scripts import Script
 
 KEY, SECONDS = "kc:rewrite", 3600
 
-# Starting with DEL lets it through on a full Redis. The time to live tells the request's age.
-_REQUEST = Script("""
-if redis.call('EXISTS', KEYS[1]) == 1 then return end
-redis.call('DEL', KEYS[1])
-redis.call('SET', KEYS[1], '', 'EX', ARGV[1])
-""")
+# The time that is left of it tells the request's age.
+_REQUEST = Script("redis.call('SET', KEYS[1], '', 'NX', 'EX', ARGV[1])").even_if_full
 
 
 def request_rewrite(database: Database) -> None:

@@ -5,14 +5,10 @@ from hashlib import sha1
 
 import msgspec
 
-# The key is in the same cluster slot as the script's first. A full Redis refuses only a script's
-# first write, and never a DEL, so this works there too.
-_WRITE_SOMETHING = """
-local scratch = 'kc:{' .. (KEYS[1]:match('{(.-)}') or KEYS[1]) .. '}:written'
-redis.pcall('DEL', scratch)
-redis.pcall('SET', scratch, '')
-redis.pcall('DEL', scratch)
-"""
+# A key that holds nothing, in the same cluster slot as the script's first.
+_SCRATCH = "'kc:{' .. (KEYS[1]:match('{(.-)}') or KEYS[1]) .. '}:scratch'"
+_DELETE_NOTHING = f"\nredis.pcall('DEL', {_SCRATCH})\n"
+_WRITE_NOTHING = f"{_DELETE_NOTHING}redis.pcall('SET', {_SCRATCH}, ''){_DELETE_NOTHING}"
 
 
 class Script:
@@ -28,8 +24,16 @@ class Script:
         its work done, and would be acknowledged although the first attempt never reached a replica.
         """
         return Script(
-            f"local reply = (function()\n{self.source}\nend)(){_WRITE_SOMETHING}return reply"
+            f"local reply = (function()\n{self.source}\nend)(){_WRITE_NOTHING}return reply"
         )
+
+    @cached_property
+    def even_if_full(self) -> "Script":
+        """This script, for a Redis that has reached its `maxmemory`.
+
+        Such a Redis refuses only a script's first write, and never a DEL.
+        """
+        return Script(_DELETE_NOTHING + self.source)
 
 
 def named(**fields: object) -> bytes:

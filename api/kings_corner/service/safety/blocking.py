@@ -10,7 +10,7 @@ from kings_corner.service.tables import Tables
 from kings_corner.service.users.profiles import Users, erased_meanwhile
 from kings_corner.service.users.traces import waiting_tables
 from kings_corner.store.safety.blocks import MAX_BLOCKS, Label
-from kings_corner.store.shelves import Tag, user_tag
+from kings_corner.store.shelves import Tag, index_key, user_tag
 from kings_corner.store.users.records import Record
 
 RECENT_RESULTS = 20  # in which a name is looked for
@@ -27,6 +27,8 @@ class Blocking:
         seen = self._users.read(other)
         if other == user_tag(user):
             raise Refusal("forbidden", "You cannot block yourself.")
+        if not self._blocks.has(user, other):
+            self._tables.quota.spend(caller, index_key(user))
         label = Label(user_id, seen.profile.name or self._name_at_table(user, user_id))
         is_known = (label.name or not seen.erasure) and not _ERASED.fullmatch(user_id)
         self._blocks.hint(user, other, seen, label if is_known else None)

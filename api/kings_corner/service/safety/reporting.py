@@ -7,7 +7,7 @@ from kings_corner.service.tables import ATTEMPTS, Tables, stale_version
 from kings_corner.service.webhooks import Webhooks
 from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.games import state_key
-from kings_corner.store.safety.reports import Reason, Report, Reports
+from kings_corner.store.safety.reports import Reason, Report, Reports, report_key
 from kings_corner.store.table import Table
 from kings_corner.store.users.kept_games import KeptGames, ending_key
 
@@ -16,6 +16,7 @@ def report(
     tables: Tables, webhooks: Webhooks | None, caller: Caller, player_id: str, reason: Reason
 ) -> None:
     """A repeat finds the first report, and owes its webhook only if the first attempt did not."""
+    reports = Reports(tables.database)
     for _ in range(ATTEMPTS):
         table, reporter_id, source = _scene(tables, caller)
         if caller.if_version not in (None, table.version):
@@ -32,7 +33,9 @@ def report(
             _name(tables, table, player_id),
             table.users.get(player_id),
         )
-        filed = Reports(tables.database).file(wanted)
+        if not reports.is_open(wanted.id):
+            tables.quota.spend(caller, report_key(wanted.id))
+        filed = reports.file(wanted)
         if webhooks is None or webhooks.tell_of(filed, table, source):
             return
     raise StoreUnavailable("This game is changing too fast. Try again shortly.")

@@ -18,7 +18,7 @@ from kings_corner.service.tables import Decision, Tables
 from kings_corner.service.users.profiles import Users, merged_away
 from kings_corner.service.users.results import Results
 from kings_corner.service.users.traces import clear, entries_of, is_users, passes
-from kings_corner.store.database import StoreUnavailable
+from kings_corner.store.database import StoreUnavailable, even_if_full
 from kings_corner.store.names import rewrite_names, rewrite_user
 from kings_corner.store.rewrites import request_rewrite
 from kings_corner.store.shelves import Entry
@@ -33,6 +33,7 @@ class Erasure:
     def __init__(self, tables: Tables, users: Users, results: Results) -> None:
         self._tables, self._users, self._results = tables, users, results
 
+    @even_if_full()  # it takes a few bytes on its way to freeing more
     def erase(self, user: str, *, unless_merged: bool = False) -> None:
         state = self._users.records.begin_erasure(user)
         if unless_merged and state != "begun":

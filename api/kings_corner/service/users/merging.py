@@ -12,7 +12,7 @@ from kings_corner.service.users.erasure import Erasure
 from kings_corner.service.users.profiles import Users, erased_meanwhile
 from kings_corner.service.users.traces import clear, entries_of, is_users, passes
 from kings_corner.store.names import rewrite_user
-from kings_corner.store.shelves import Entry, Shelves, user_tag
+from kings_corner.store.shelves import Entry, Shelves, index_key, user_tag
 from kings_corner.store.table import Table
 from kings_corner.store.users.records import Record
 
@@ -28,6 +28,8 @@ class Merging:
         records = self._users.records
         is_begun = records.read(guest).merged_into == user_tag(account)  # no ban stops it half way
         seen = self._users.present(caller, account, unbanned=not is_begun)
+        if not is_begun:
+            self._tables.quota.spend(caller, index_key(account))
         if not records.note_guest(account, seen, guest):  # for the account's erasure to find
             raise erased_meanwhile()
         if not records.claim(guest, account):

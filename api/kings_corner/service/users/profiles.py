@@ -8,9 +8,11 @@ from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.scoring import outcome
 from kings_corner.service.identity import Caller
 from kings_corner.service.lifetimes import Lifetimes
+from kings_corner.service.quota import Quota
 from kings_corner.service.safety.words import ForbiddenWords
 from kings_corner.store.database import Database
 from kings_corner.store.safety.blocks import Blocks
+from kings_corner.store.shelves import index_key
 from kings_corner.store.table import Table
 from kings_corner.store.users.kept_games import KeptGames
 from kings_corner.store.users.records import MAX_RESULTS, Profile, Record, Records, Tally
@@ -61,8 +63,10 @@ class Users:
             return record
         raise refusal if user == caller.user else CannotInvite(user)
 
-    def set_profile(self, caller: Caller, user: str, profile: Profile) -> Record:
+    def set_profile(self, caller: Caller, user: str, profile: Profile, quota: Quota) -> Record:
         record = self.present(caller, user, unbanned=True)
+        if profile not in (record.profile, Profile()):
+            quota.spend(caller, index_key(user))
         if not self.records.set_profile(user, record, profile):
             self.present(caller, user)
             raise erased_meanwhile()

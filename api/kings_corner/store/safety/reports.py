@@ -50,8 +50,13 @@ class Reports:
         """The report, or else the one with its ID that is open already."""
         oldest = f"{report.created_at - 1000 * REPORT_SECONDS:013}"
         arguments = encode(report), report.cursor, REPORT_SECONDS, oldest
-        stored = self._database.run(_FILE, [_INDEX, _key(report.id)], *arguments, durable=True)
+        stored = self._database.run(
+            _FILE, [_INDEX, report_key(report.id)], *arguments, durable=True
+        )
         return _decoded(stored)
+
+    def is_open(self, report_id: str) -> bool:
+        return bool(self._database.call("EXISTS", report_key(report_id)))
 
     def page(self, cursor: str | None, limit: int) -> tuple[list[Report], str | None]:
         """Up to `limit` reports, newest first, and the next page's cursor."""
@@ -59,14 +64,14 @@ class Reports:
         names = self._database.call("ZREVRANGEBYLEX", _INDEX, start, "-", "LIMIT", 0, limit + 1)
         cursors = [name.decode() for name in names]
         stored = self._database.for_each(
-            "GET", [_key(c.partition("-")[2]) for c in cursors[:limit]]
+            "GET", [report_key(c.partition("-")[2]) for c in cursors[:limit]]
         )
         reports = [_decoded(each) for each in stored if each]
         return reports, cursors[limit - 1] if len(cursors) > limit else None
 
     def close(self, report_id: str) -> bool:
-        if stored := self._database.call("GET", _key(report_id)):
-            keys = _INDEX, _key(report_id)
+        if stored := self._database.call("GET", report_key(report_id)):
+            keys = _INDEX, report_key(report_id)
             self._database.run(_CLOSE, keys, _decoded(stored).cursor, durable=True)
         else:
             self._database.confirm(_INDEX)
@@ -74,7 +79,7 @@ class Reports:
         return bool(stored)
 
 
-def _key(report_id: str) -> str:
+def report_key(report_id: str) -> str:
     return f"kc:{{reports}}:report:{report_id}"
 
 

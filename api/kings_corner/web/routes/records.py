@@ -37,7 +37,8 @@ def set_profile(caller: Caller, profile: stored.Profile) -> Response:
     Replaces all of it. Seats that you have already keep their names.
     """
     user = caller.user or ""
-    return as_json(present_users.me(user, service().users.set_profile(caller, user, profile)))
+    record = service().users.set_profile(caller, user, profile, service().tables.quota)
+    return as_json(present_users.me(user, record))
 
 
 @records.operation(

@@ -4,6 +4,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from kings_corner.service.sweeper import sweep
+from kings_corner.store.feed import Listener
+from kings_corner.store.users.inbox_bells import summary_channel
 from tests.support.client import GOING_OUT, QUICK_WIN, code, ok
 from tests.support.tools import eventually
 from tests.support.users import User
@@ -99,7 +101,7 @@ def test_it_wakes_for_the_clock_and_not_for_a_move_within_a_turn(api, ada, bo, r
     cursor = ada.inbox()["cursor"]
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(ada.inbox, cursor=cursor, wait=30)
-        eventually(lambda: backend.client.pubsub_channels("*:inbox"))
+        eventually(lambda: backend.client.pubsub_channels("*:summary"))
         time.sleep(0.1)
         backend.client.config_resetstat()
         ok(first.post(0, "draw"))
@@ -138,3 +140,23 @@ def test_a_wait_ends_with_its_time_with_a_games_life_or_with_the_worker(make_api
         assert ada.inbox(wait=30) == ada.inbox(cursor=inbox["cursor"]) == inbox
         api.service.stop()
         assert poll.result(5) == inbox
+
+
+def test_a_change_between_its_read_and_its_wait_is_not_missed(api, ada, bo, monkeypatch):
+    """The opponent's poll has subscribed to the game already, so no new subscription rings."""
+    match = bo.against(ada, rules={"preset": "pagat"})
+    cursor, feed = ada.inbox()["cursor"], api.service.feed
+    for user in (bo, ada):
+        user.inbox(cursor=user.inbox()["cursor"], wait=1)
+    also_hear, channel = Listener.also_hear, feed._channels[summary_channel(match.id)]
+
+    def late(listener, names):
+        before = channel.rung_at
+        ok(match.post(0, "end-turn"))
+        eventually(lambda: channel.rung_at > before)
+        also_hear(listener, names)
+
+    monkeypatch.setattr(Listener, "also_hear", late)
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(ada.inbox, cursor=cursor, wait=15).result(10)["needs_me"] == 1
+    assert channel.bells == set()

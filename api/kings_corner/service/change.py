@@ -18,6 +18,7 @@ class Change(NamedTuple):
     events: Sequence[Logged]
     owed: dict[str, list[bytes]]  # by outbox: the messages that follow-ups add to the commit
     kept: dict[str, Kept]  # by key: what else effects add to it
+    channels: list[str]  # on which effects have the commit publish
 
     @property
     def game_id(self) -> str:

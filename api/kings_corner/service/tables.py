@@ -140,12 +140,13 @@ class Tables:
         new = advanced(old, step, now, lifetime)
         events = [Logged(seq, now, e) for seq, e in enumerate(step.events, old.version + 1)]
         receipt = Receipt(caller.fingerprint, old.version, len(events), step.drawn, now)
-        change = Change(caller, before if before.version else None, new, events, {}, {})
+        change = Change(caller, before if before.version else None, new, events, {}, {}, [])
         write = partial(
             partial(self.games.commit, new, events, step.result, caller.receipt_id, receipt),
             stamp=before.stamp,
             owed=change.owed,
             kept=change.kept,
+            channels=change.channels,
             unless_repeated=not held,
             not_after=now + SEATING_MS if change.seats_a_user else None,
         )
@@ -156,8 +157,8 @@ class Tables:
         # A user can find and delete a game whose answer they never got. A repeat of the request
         # that seated them must not take its ID for that of a game not yet made.
         seconds = SEATING_MS // 1000 if table.is_rematch else ADMISSION_SECONDS
-        change = Change(caller or Caller(), table, None, (), {}, {})
-        write = partial(self.games.delete, table, owed=change.owed)
+        change = Change(caller or Caller(), table, None, (), {}, {}, [])
+        write = partial(self.games.delete, table, owed=change.owed, channels=change.channels)
         is_reserved = table.quick_match or table.users
         return self._apply(change, partial(write, keep_id_seconds=seconds if is_reserved else 0))
 

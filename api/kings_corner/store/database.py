@@ -62,6 +62,7 @@ class Database:
         on_unreplicated: Callable[[], None] = lambda: None,
     ) -> None:
         self.is_cluster = addresses.is_cluster(url)
+        self.publish_command = "SPUBLISH" if self.is_cluster else "PUBLISH"
         self.min_replicas = 0 if min_replicas == "auto" else min_replicas  # whatever Redis has
         self._replicas = (
             Replicas(min_replicas, self._replica_key, on_unreplicated) if min_replicas else None

@@ -8,7 +8,7 @@ any other ring it reads the log, so nothing falls between two subscriptions.
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from functools import partial
 from typing import TypeVar
@@ -29,7 +29,7 @@ LINGER_SECONDS = 2.0  # for which a subscription outlives its last listener
 class _Channel:
     """What one game's listeners share."""
 
-    __slots__ = ("bells", "game_id", "latest", "name", "reads", "subscriber")
+    __slots__ = ("bells", "game_id", "latest", "name", "reads", "rung_at", "subscriber")
 
     def __init__(self, game_id: str, name: str) -> None:
         self.game_id, self.name = game_id, name
@@ -37,9 +37,10 @@ class _Channel:
         self.bells: set[threading.Event] = set()  # one for each listener
         self.reads: dict[tuple[int, int], Future[Snapshot | None]] = {}  # begun since the ring
         self.latest: Snapshot | None = None  # if the last ring brought a change
+        self.rung_at = 0.0
 
     def ring(self, latest: Snapshot | None = None) -> None:
-        self.reads, self.latest = {}, latest
+        self.reads, self.latest, self.rung_at = {}, latest, time.monotonic()
         for bell in self.bells:
             bell.set()
 
@@ -76,10 +77,7 @@ class Feed:
                 )
             self._room -= 1
             self._held[client] += 1
-            self._deserted.pop(name, None)
-            if name not in self._channels:
-                self._channels[name] = _Channel(game_id, name)
-            listener = Listener(self, client, game_id, self._channels[name])
+            listener = Listener(self, client, game_id, self._channel(name, game_id))
         metrics.LISTENERS.inc()
         return listener
 
@@ -106,16 +104,24 @@ class Feed:
             for subscriber in self._subscribers.values():
                 subscriber.close()
 
-    def _leave(self, client: str, channel: _Channel, bell: threading.Event) -> None:
+    def _channel(self, name: str, game_id: str = "") -> _Channel:
+        """Call it with the lock held, and add a bell before releasing that."""
+        self._deserted.pop(name, None)
+        if name not in self._channels:
+            self._channels[name] = _Channel(game_id, name)
+        return self._channels[name]
+
+    def _leave(self, client: str, channels: Iterable[_Channel], bell: threading.Event) -> None:
         metrics.LISTENERS.dec()
         with self._lock:
             self._room += 1
             self._held[client] -= 1
             if not self._held[client]:
                 del self._held[client]
-            channel.bells.remove(bell)
-            if not channel.bells:
-                self._deserted[channel.name] = time.monotonic()
+            for channel in channels:
+                channel.bells.remove(bell)
+                if not channel.bells:
+                    self._deserted[channel.name] = time.monotonic()
 
     def _subscribe(self, channel: _Channel) -> None:
         pool = self._database.pool_for(channel.name)
@@ -165,12 +171,23 @@ class Feed:
 class Listener:
     """Call `wait` and `read` in turn, and `close` in the end."""
 
-    __slots__ = ("_bell", "_channel", "_client", "_feed", "_game_id", "is_dismissed")
+    __slots__ = (
+        "_bell",
+        "_channel",
+        "_client",
+        "_feed",
+        "_game_id",
+        "_others",
+        "_read_at",
+        "is_dismissed",
+    )
 
     def __init__(self, feed: Feed, client: str, game_id: str, channel: _Channel) -> None:
         self._client = client
         self._feed, self._game_id, self._channel = feed, game_id, channel
         self.is_dismissed = False
+        self._others: tuple[_Channel, ...] = ()
+        self._read_at = 0.0
         self._bell = threading.Event()
         channel.bells.add(self._bell)
         if channel.subscriber:  # a ring may have just been missed, so read at once
@@ -194,8 +211,9 @@ class Listener:
     def wait(self, seconds: float) -> None:
         """Return when the game may have changed since the last read, or the time is up."""
         if not (self._bell.is_set() or self.is_dismissed or self._feed.closed):
-            if self._channel.subscriber is None:
-                self._feed._subscribe(self._channel)
+            for channel in (self._channel, *self._others):
+                if channel.subscriber is None:
+                    self._feed._subscribe(channel)
             self._bell.wait(seconds)
 
     def news(self, after: int, limit: int) -> Snapshot | None:
@@ -226,7 +244,19 @@ class Listener:
     def read_with(self, read: Callable[[], T]) -> T:
         """Like `read`, for what is not a game."""
         self._bell.clear()
+        self._read_at = time.monotonic()
         return self._feed._queued(read)
+
+    def also_hear(self, names: Iterable[str]) -> None:
+        """Wake for these channels too, even if they have rung since `read_with` began."""
+        with self._feed._lock:
+            channels = map(self._feed._channel, names)
+            new = [channel for channel in channels if self._bell not in channel.bells]
+            self._others += tuple(new)
+            for channel in new:
+                channel.bells.add(self._bell)
+                if channel.rung_at >= self._read_at:
+                    self._bell.set()
 
     def stamp(self) -> tuple[int, str]:
         if not self._bell.is_set():
@@ -234,4 +264,4 @@ class Listener:
         return self._feed._queued(partial(self._feed._games.stamp, self._game_id))
 
     def close(self) -> None:
-        self._feed._leave(self._client, self._channel, self._bell)
+        self._feed._leave(self._client, (self._channel, *self._others), self._bell)

@@ -30,6 +30,7 @@ for outbox, messages in pairs(change.owed) do
   redis.call('RPUSH', outbox, unpack(messages))
   redis.call('EXPIRE', outbox, change.owed_seconds)
 end
+for _, channel in ipairs(change.channels) do redis.pcall(change.publish, channel, '') end
 """
 
 # A full Redis refuses a script's first write and no later one, so starting with SET keeps the

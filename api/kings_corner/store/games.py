@@ -76,7 +76,6 @@ class Games:
         self._database = database
         self.copies = Copies()
         self._sparing = Sparing(database)
-        self._publish = "SPUBLISH" if database.is_cluster else "PUBLISH"
         # All of a server's databases share its channels, and one may hold a copy of another.
         # Earlier releases cannot decode a message that starts so, and read their own log instead.
         self._sender = f"db{database.number}"
@@ -184,14 +183,16 @@ class Games:
         stamp: str = "",
         owed: Mapping[str, Sequence[bytes]] = {},
         kept: Mapping[str, Kept] = {},
+        channels: Sequence[str] = (),
         unless_repeated: bool = False,
         not_after: int | None = None,
     ) -> bool:
         """Write a change whole, or write nothing and return False if another came first.
 
         `stamp` is that of the table on which the change was decided. `owed` has messages by their
-        outbox's key, and `kept` other values by theirs. `unless_repeated` also refuses if there is
-        a receipt with that ID. Later than `not_after`, it fails.
+        outbox's key, and `kept` other values by theirs. Each of the `channels` gets an empty
+        message. `unless_repeated` also refuses if there is a receipt with that ID. Later than
+        `not_after`, it fails.
         """
         state = encode_table(table, (event["type"] for _, _, event in events))
         # Kept beforehand, because the publish can arrive ahead of the reply. If the commit fails,
@@ -215,11 +216,17 @@ class Games:
             receipt_id=receipt_id,
             receipt=encode(receipt).decode() if receipt_id else None,
             kept=kept,
+            channels=channels,
             sender=self._sender,
         )
 
     def delete(
-        self, table: Table, *, keep_id_seconds: int = 0, owed: Mapping[str, Sequence[bytes]] = {}
+        self,
+        table: Table,
+        *,
+        keep_id_seconds: int = 0,
+        owed: Mapping[str, Sequence[bytes]] = {},
+        channels: Sequence[str] = (),
     ) -> bool:
         """Delete the game, or return False if it has changed.
 
@@ -231,6 +238,7 @@ class Games:
             owed,
             version=table.version,
             stamp=table.stamp or None,
+            channels=channels,
             keep_id_seconds=keep_id_seconds,
             seated_by=2 * len(table.users),  # the version, if each had joined and left
         )
@@ -252,7 +260,12 @@ class Games:
         self, script: Script, keys: list[str], owed: Mapping[str, Sequence[bytes]], **fields: object
     ) -> bool:
         texts = {key: [each.decode() for each in messages] for key, messages in owed.items()}
-        change = named(publish=self._publish, owed=texts, owed_seconds=OUTBOX_SECONDS, **fields)
+        change = named(
+            publish=self._database.publish_command,
+            owed=texts,
+            owed_seconds=OUTBOX_SECONDS,
+            **fields,
+        )
         written = self._database.run(script, [*keys, *owed], change, durable=True)
         if written < 0:
             raise StoreUnavailable("This took too long, and changed nothing. Repeat the request.")

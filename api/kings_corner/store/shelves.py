@@ -33,8 +33,10 @@ if #expired > 0 then drop(expired) end
 _ADD = Script(
     _START
     + """
-local name, expires_at, shelf, most, trace, trace_expires_at, sender, most_sent = unpack(ARGV)
-if most ~= '0' and not redis.call('ZSCORE', by_name, name) then
+local name, expires_at, shelf, most, trace, trace_expires_at, sender, most_sent, publish, inbox =
+  unpack(ARGV)
+local is_new = not redis.call('ZSCORE', by_name, name)
+if most ~= '0' and is_new then
   -- Games and not entries, since requests that race for one seat add an entry each.
   local function game_of(entry) return entry:match('%-(%w+)%-') end
   local counted, others, sent = {[game_of(name)] = true}, 0, 0
@@ -51,6 +53,7 @@ if sender ~= '' then redis.call('HSETNX', senders, name, sender) end
 redis.call('ZADD', by_name, 0, name, 0, trace)
 redis.call('ZADD', by_expiry, 'GT', expires_at, name, trace_expires_at, trace)
 expire_with_the_last()
+if is_new and (shelf == 'invited' or shelf == 'seated') then redis.pcall(publish, inbox, '') end
 return 1
 """
 )
@@ -116,7 +119,8 @@ class Shelves:
         """
         trace = str(entry.trace), expires_at + self._trace_ms
         limit = sender and str(user_tag(sender)), MAX_SENT
-        arguments = str(entry), expires_at, entry.shelf, most, *trace, *limit
+        inbox = self._database.publish_command, inbox_channel(user)
+        arguments = str(entry), expires_at, entry.shelf, most, *trace, *limit, *inbox
         return bool(self._database.run(_ADD, _keys(user), *arguments, durable=True))
 
     def remove(self, user: str, *entries: Entry) -> None:
@@ -150,6 +154,11 @@ def user_tag(user: str) -> Tag:
     if isinstance(user, Tag):
         return user
     return Tag("{" + sha256(user.encode()).hexdigest()[:32] + "}")
+
+
+def inbox_channel(user: str) -> str:
+    """A message here says that the user may have another unfinished game."""
+    return f"kc:user:{user_tag(user)}:inbox"
 
 
 def index_key(user: str) -> str:

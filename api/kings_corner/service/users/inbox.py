@@ -1,4 +1,10 @@
-"""A user's unfinished games, and waiting for them to change."""
+"""A user's unfinished games, and waiting for them to change.
+
+A waiting inbox listens to each of its games, whose commits publish by themselves. So a worker that
+dies just after a commit leaves nobody asleep. A game that is new to the user is announced before
+its commit, when the user's index gets its entry, and again after it. If that second message never
+comes, the entry leaves the inbox in doubt, and it looks again two seconds later.
+"""
 
 import time
 from contextlib import closing
@@ -12,8 +18,9 @@ from kings_corner.service.users.needs import need
 from kings_corner.service.watching import OnHangUp
 from kings_corner.store.database import Database
 from kings_corner.store.feed import Feed
+from kings_corner.store.shelves import inbox_channel
 from kings_corner.store.table import Table
-from kings_corner.store.users.inbox_bells import InboxBells, inbox_channel
+from kings_corner.store.users.inbox_bells import InboxBells, summary_channel
 
 DOUBT_SECONDS = 2.0
 
@@ -28,10 +35,16 @@ class Inboxes(Effect):
     def __init__(self, database: Database, my_games: MyGames, feed: Feed) -> None:
         self._bells, self._my_games, self._feed = InboxBells(database), my_games, feed
 
+    def prepare(self, change: Change) -> None:
+        before, after = change.before, change.after
+        if not (before and (users := _users_shown(before))):
+            return
+        if not after or (users, _glance(before)) != (_users_shown(after), _glance(after)):
+            change.channels.append(summary_channel(before.id))
+
     def finish(self, change: Change) -> None:
-        before, after = _watched(change.before), _watched(change.after)
-        if before != after:
-            self._bells.ring({*before[0], *after[0]})
+        if change.seats_a_user:
+            self._bells.ring(_users_shown(change.after) - _users_shown(change.before))
 
     def poll(self, caller: Caller, cursor: str | None, wait: int, on_hang_up: OnHangUp) -> Inbox:
         """The inbox as soon as its cursor is not `cursor`, or after `wait` seconds."""
@@ -44,6 +57,7 @@ class Inboxes(Effect):
             while (inbox := listener.read_with(read)).cursor == cursor:
                 if listener.is_dismissed or self._feed.closed or time.monotonic() >= end:
                     break
+                listener.also_hear(summary_channel(table.id) for table in inbox.tables)
                 pauses = [end - time.monotonic(), *map(_seconds_left, inbox.tables)]
                 with on_hang_up(listener.dismiss):  # not sooner: the first read is still work
                     listener.wait(min(pauses + [DOUBT_SECONDS] * inbox.is_in_doubt))
@@ -63,12 +77,12 @@ def _glance(table: Table) -> object:
     return game.status, table.deadline, game.on_turn, players
 
 
-def _watched(table: Table | None) -> tuple[list[str], object]:
-    """In whose inboxes a game is, and as what."""
+def _users_shown(table: Table | None) -> set[str]:
+    """In whose inboxes a game is."""
     if not (table and table.users) or table.ended_at:
-        return [], None
+        return set()
     present = [player.id for player in table.game.players if not player.resigned]
-    return [table.users[id_] for id_ in present if id_ in table.users], _glance(table)
+    return {table.users[id_] for id_ in present if id_ in table.users}
 
 
 def _seconds_left(table: Table) -> float:

@@ -6,13 +6,14 @@ from functools import partial
 from kings_corner.store.database import Database
 from kings_corner.store.scripts import Script
 from kings_corner.store.shards import Sparing
-from kings_corner.store.shelves import user_tag
+from kings_corner.store.shelves import inbox_channel
 
-_RING = Script("for _, channel in ipairs(KEYS) do redis.pcall(ARGV[1], channel, '') end")
+_RING = Script("redis.pcall(ARGV[1], KEYS[1], '')")
 
 
-def inbox_channel(user: str) -> str:
-    return f"kc:user:{user_tag(user)}:inbox"
+def summary_channel(game_id: str) -> str:
+    """A commit publishes here when it changes what inboxes show of its game."""
+    return f"kc:{{{game_id}}}:summary"
 
 
 class InboxBells:
@@ -20,10 +21,6 @@ class InboxBells:
         self._database, self._sparing = database, Sparing(database)
 
     def ring(self, users: Iterable[str]) -> None:
-        channels = list(map(inbox_channel, users))
-        if not self._database.is_cluster:
-            self._database.run(_RING, channels, "PUBLISH")
-            return
-        for channel in channels:
-            ring = partial(self._database.run, _RING, [channel], "SPUBLISH")
+        for channel in map(inbox_channel, users):
+            ring = partial(self._database.run, _RING, [channel], self._database.publish_command)
             self._sparing.attempt(channel, ring, None)

@@ -83,6 +83,7 @@ def make_api(backend, owned, monkeypatch, request):
     empty(backend)
     if isinstance(backend, Cluster):
         monkeypatch.setattr("kings_corner.store.cluster.Cluster.command", thrift.command_table)
+    monkeypatch.setattr("kings_corner.store.outages.GAP_MS", 10**9)  # nothing notes their uptime
     services, chance = [], Random(request.node.name)
     monkeypatch.setattr("kings_corner.service.autoplay.SystemRandom", lambda: chance)
 

@@ -39,5 +39,12 @@ def with_banks(table: Table, step: Step, now: int) -> tuple[Table, Step]:
     return replace(table, bank_frozen=is_frozen), step._replace(game=game)
 
 
+def spends_bank(table: Table, step: Step, now: int) -> bool:
+    """Whether `step` ends a turn that has run into its player's bank."""
+    if not (table.bank_seconds and table.deadline) or (mover := table.game.on_turn) is None:
+        return False
+    return _restarts_clock(step) and table.deadline - now < (table.game.players[mover].bank_ms or 0)
+
+
 def _restarts_clock(step: Step) -> bool:
     return any(e["type"] in ("turn_started", "round_ended", "game_ended") for e in step.events)

@@ -12,6 +12,7 @@ from kings_corner.service.tables import Decision, Tables, stale_version
 from kings_corner.service.time_up import time_up
 from kings_corner.store.database import DamagedGame, StoreUnavailable
 from kings_corner.store.deadlines import Alarm
+from kings_corner.store.outages import BEAT_SECONDS
 from kings_corner.store.table import Table
 from kings_corner.store.work_queue import Job
 
@@ -22,6 +23,7 @@ GRACE_MS = 30_000  # for which a hint that matches no game may be a commit still
 
 def sweep_until(stopped: threading.Event, tables: Tables) -> None:
     threading.Thread(target=_crew(tables).work_until, args=(stopped,), daemon=True).start()
+    threading.Thread(target=_beat_until, args=(stopped, tables), daemon=True).start()
     while not stopped.wait(min(TICK_SECONDS, tables.game_ttl)):
         with suppress(StoreUnavailable, DamagedGame):  # requests and /readyz report it
             tables.lobby.prune()
@@ -35,31 +37,39 @@ def sweep(tables: Tables) -> int:
     return due
 
 
+def _beat_until(stopped: threading.Event, tables: Tables) -> None:
+    """Side by side, so that a shard that does not answer makes no gap on the others."""
+    while not stopped.wait(BEAT_SECONDS):
+        for queue in list(tables.deadlines.occupied):
+            threading.Thread(target=tables.deadlines.beat, args=(queue,), daemon=True).start()
+
+
 def _crew(tables: Tables) -> Crew:
     return Crew(tables.deadlines, partial(_attend, tables), BATCH)
 
 
-def _attend(tables: Tables, job: Job, now: int) -> None:
+def _attend(tables: Tables, job: Job, now: int) -> int | None:
+    """Returns when the alarm is to ring again, if it has rung early."""
     alarm = Alarm(*job)
     try:
-        if not _ring(tables, alarm) and now > alarm.deadline + GRACE_MS:
+        now = tables.games.now(alarm.game_id)  # the lease went by another shard's clock
+        if not _ring(tables, alarm, now) and now > alarm.deadline + GRACE_MS:
             tables.deadlines.remove(alarm)
     except DamagedGame:
         log.exception("A game is damaged", extra={"facts": {"game_id": alarm.game_id}})
         tables.deadlines.remove(alarm)
+    return alarm.deadline if now < alarm.deadline else None
 
 
-def _ring(tables: Tables, alarm: Alarm) -> bool:
-    """Apply the timeout, unless a move gets in first. False if the game has no such deadline."""
+def _ring(tables: Tables, alarm: Alarm, now: int) -> bool:
+    """Apply the timeout, unless a move gets in first. False if that changed nothing."""
 
     def decide(table: Table, _: int | None) -> Decision:
         if table.deadline != alarm.deadline:
             raise stale_version(table)
         return time_up(tables, table, alarm.deadline, now)
 
-    # Another shard's clock may have rung it early. It then rings again.
-    if (now := tables.games.now(alarm.game_id)) >= alarm.deadline:
-        with unless_refused("stale_version", "game_not_found"):
-            tables.change(Caller(is_clock=True).sent_to(alarm.game_id), decide)
-            return True
+    with unless_refused("stale_version", "game_not_found"):
+        tables.change(Caller(is_clock=True).sent_to(alarm.game_id), decide)
+        return True
     return False

@@ -13,6 +13,8 @@ from kings_corner.rules.step import Step
 from kings_corner.service.access import admit, missed
 from kings_corner.service.autoplay import carry_on
 from kings_corner.service.change import Change, advanced
+from kings_corner.service.clocks import spends_bank, turn_ms
+from kings_corner.service.downtime import with_time_back
 from kings_corner.service.effects import effects_of
 from kings_corner.service.guard import Guard, RateLimited
 from kings_corner.service.identity import Caller
@@ -136,6 +138,9 @@ class Tables:
         """
         before, held = (found.table, found.receipt) if found else (old, None)
         step = carry_on(old, step)
+        if spends_bank(old, step, now):
+            put_off = with_time_back(self.deadlines, old, partial(turn_ms, old, old.game))
+            old = put_off[0] if put_off else old
         lifetime = self.lifetimes.finished if step.game.end_reason else self.game_ttl
         new = advanced(old, step, now, lifetime)
         events = [Logged(seq, now, e) for seq, e in enumerate(step.events, old.version + 1)]

@@ -1,23 +1,28 @@
 """What happens to a game when its deadline has come."""
 
-from dataclasses import replace
+from functools import partial
 
 from kings_corner.rules.step import Step
 from kings_corner.rules.timeouts import no_show, time_out
 from kings_corner.service.autoplay import deal_next
-from kings_corner.service.clocks import LATE_MS, turn_ms
+from kings_corner.service.clocks import turn_ms
+from kings_corner.service.downtime import found_late, with_time_back
 from kings_corner.service.quick_match import arrival, stop_waiting
-from kings_corner.service.tables import Decision, Tables
-from kings_corner.store.deadlines import Delay
+from kings_corner.service.tables import Decision, Tables, stale_version
 from kings_corner.store.table import Table
-
-LEAST_DELAY_MS = 30_000
-MAX_DELAYS = 3  # of one deadline, or a sweeper that stays behind would never apply it
 
 
 def time_up(tables: Tables, table: Table, deadline: int, now: int) -> Decision:
-    if now > deadline + LATE_MS and (later := _put_off(tables, table, deadline, now)):
+    """An alarm can also ring early: after an outage, so that its time is given back at once."""
+    deadlines, length = tables.deadlines, partial(_length, tables, table, deadline)
+    if put_off := with_time_back(deadlines, table, length) or found_late(
+        deadlines, table, length, now
+    ):
+        later, delay = put_off
+        deadlines.note_delay(later, delay)
         return later, Step(table.game)
+    if now < deadline:
+        raise stale_version(table)
     if table.is_matchmaking:
         step = stop_waiting(table)
         return step and (table, step)
@@ -25,22 +30,6 @@ def time_up(tables: Tables, table: Table, deadline: int, now: int) -> Decision:
         return table, deal_next(table)
     is_no_show = table.quick_match and arrival(tables, table, seat) is not None
     return table, (no_show if is_no_show else time_out)(table.game)
-
-
-def _put_off(tables: Tables, table: Table, deadline: int, now: int) -> Table | None:
-    """The service was away, and nobody is to pay for that."""
-    times, length = tables.deadlines.delay(table) or (0, _length(tables, table, deadline))
-    if times >= MAX_DELAYS:
-        return None
-    later = now + min(max(now - deadline, LEAST_DELAY_MS), length)
-    table = replace(
-        table,
-        deadline=later,
-        expires_at=table.expires_at + later - deadline,
-        bank_frozen=bool(table.bank_seconds),
-    )
-    tables.deadlines.note_delay(table, Delay(times + 1, length))
-    return table
 
 
 def _length(tables: Tables, table: Table, deadline: int) -> int:

@@ -54,6 +54,10 @@ class WorkQueue:
     def __init__(self, database: Database, key: str, lease_ms: int) -> None:
         self._database, self._lease_ms = database, lease_ms
         self._keys, self._sparing = SpreadKey(database, key), Sparing(database)
+        self.occupied: set[str] = set()  # the keys in which this worker has seen jobs
+
+    def key_beside(self, game_id: str) -> str:
+        return self._keys.beside(game_id)
 
     def put(self, job: tuple[str, int], due: int) -> None:
         """Add a job, unless it is there already."""
@@ -89,7 +93,9 @@ class WorkQueue:
 
     def _lease_from(self, key: str, count: int) -> Lease:
         now, names, *first = self._database.run(_LEASE, [key], count, self._lease_ms)
-        if not first:
+        if first:
+            self.occupied.add(key)
+        else:
             self._keys.found_empty(key)
         jobs = [job for job in self._parsed(key, names) if self._settle(job, key, now)]
         return Lease(now, jobs, int(float(first[0])) if first else None)

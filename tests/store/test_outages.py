@@ -76,7 +76,7 @@ def test_a_time_without_clocks_is_no_outage(api, tables, redis, monkeypatch):
     monkeypatch.setattr(outages, "GAP_MS", 20_000)
     match = api.dealt(turn_seconds=60)
     ok(match.post(0, "resign"))
-    redis.decrby(outages.keys_of(tables.deadlines.key_beside(match.id))[1], 99_000)
+    redis.set(outages.keys_of(tables.deadlines.key_beside(match.id))[1], 1)  # left by a moved slot
     later = next(
         m
         for m in iter(lambda: api.dealt(turn_seconds=60), None)

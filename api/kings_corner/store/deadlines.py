@@ -49,6 +49,9 @@ class Deadlines(WorkQueue):
         outages.add_alarm(self._database, queue, str(entry), entry.deadline)
         self.occupied.add(queue)
 
+    def remove(self, entry: tuple[str, int]) -> None:
+        outages.remove_alarm(self._database, self.key_beside(entry[0]), str(Alarm(*entry)))
+
     def beat(self, queue: str) -> None:
         """Note beside one of the `occupied` queues that the service is up."""
         self.occupied.discard(queue)  # first, since a clock may be added meanwhile

@@ -24,7 +24,7 @@ local function ongoing(gap_ms)
 end
 """
 
-# The first clock starts the record, so that a time without clocks is not taken for an outage.
+# The first clock starts the record and the last ends it: a time without clocks is no outage.
 _ADD_ALARM = Script(
     _START
     + """
@@ -34,6 +34,12 @@ redis.call('ZADD', queue, 'NX', due, name)
 if is_first then redis.call('SET', uptime, now) end
 """
 )
+
+_REMOVE_ALARM = Script("""
+local queue, uptime, outages = unpack(KEYS)
+redis.call('ZREM', queue, ARGV[1])
+if redis.call('EXISTS', queue) == 0 then redis.call('DEL', uptime, outages) end
+""")
 
 _BEAT = Script(
     _START
@@ -77,6 +83,10 @@ def keys_of(queue: str) -> list[str]:
 
 def add_alarm(database: Database, queue: str, name: str, due: int) -> None:
     database.run(_ADD_ALARM, keys_of(queue), due, name, durable=True)
+
+
+def remove_alarm(database: Database, queue: str, name: str) -> None:
+    database.run(_REMOVE_ALARM, keys_of(queue), name)
 
 
 def beat(database: Database, queue: str) -> bool:

@@ -56,7 +56,7 @@ services:
       - sh
       - -c
       - |
-        while sleep 15; do
+        while sleep 30; do
           [ "$$(redis-cli del kc:rewrite)" = 1 ] && until redis-cli -e bgrewriteaof; do sleep 5; done
         done &
         third=$$(awk '/^MemTotal/ { printf "%dkb", $$2 / 3 }' /proc/meminfo)

@@ -1,8 +1,11 @@
 """With no settings, one client cannot shut the others out or see what is the operator's."""
 
 import json
+import resource
 import socket
+import sys
 
+import httpx
 import pytest
 
 from tests.support.bars import ADMIN
@@ -11,6 +14,10 @@ from tests.support.tools import eventually
 from tests.support.users import SECRET, KeyServer, User, signed
 
 METRICS_KEY = "a-key-for-the-metrics"
+NO_ADDRESS_IS_INTERNAL = (
+    "from kings_corner.web import forwarding; forwarding._INTERNAL.clear(); "
+    "import kings_corner.__main__"
+)
 
 
 def coming_from(address):
@@ -139,3 +146,16 @@ def test_a_provider_may_sign_with_es384(single, serve, owned):
     assert "Warning: The jwks_url" not in instance.output
     me = ok(instance.api.get("/v1/me", token=provider.token("ada", "ec384", iss="logto")))
     assert me["user_id"] == "logto:ada"
+
+
+def test_one_public_address_cannot_take_every_connection(single, serve, owned):
+    """Each of its connections promises a body that never comes, and so is held for 20 seconds."""
+    resource.setrlimit(resource.RLIMIT_NOFILE, [resource.getrlimit(resource.RLIMIT_NOFILE)[1]] * 2)
+    command = sys.executable, "-c", NO_ADDRESS_IS_INTERNAL
+    instance = serve(redis_url=single.url, max_listeners=1, command=command)  # room for 1,001
+    for _ in range(1200):
+        stalled = owned(
+            socket.create_connection(("127.0.0.1", instance.port), 20, ("127.0.0.2", 0))
+        )
+        stalled.sendall(b"POST /v1/guests HTTP/1.1\r\nHost: here\r\nContent-Length: 2\r\n\r\n")
+    assert httpx.post(f"{instance.url}/v1/games", timeout=12, trust_env=False).is_success

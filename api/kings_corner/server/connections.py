@@ -2,10 +2,12 @@
 
 import resource
 import socket
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 SPARE = 50  # places kept free for newcomers
+SHARE = 500  # the last places, which an address that already has this many cannot take
 OTHER_FILES = 200  # Redis's connections, mostly
 
 
@@ -15,15 +17,24 @@ class Connections:
         self._room = (most if files < 0 else min(most, files - OTHER_FILES)) - SPARE
         self._idle_seconds = idle_seconds
         self._idle: dict[socket.socket, None] = {}  # the longest idle is first
+        self._held = Counter[str]()  # by address
+
+    def has_had_its_share(self, address: str) -> bool:
+        """A client can hold a connection for seconds just by sending nothing."""
+        return self._held[address] >= SHARE > self._room + len(self._idle)
 
     @contextmanager
-    def counted(self) -> Iterator[None]:
+    def counted(self, address: str) -> Iterator[None]:
         self._room -= 1
+        self._held[address] += 1
         self._make_room()
         try:
             yield
         finally:
             self._room += 1
+            self._held[address] -= 1
+            if not self._held[address]:
+                del self._held[address]
 
     def idle(self, client: socket.socket) -> bytes:
         """Wait for the start of the client's next request, or raise TimeoutError."""

@@ -21,7 +21,7 @@ from kings_corner.settings import CannotStart
 from kings_corner.store import rewrites
 
 OPENING_SECONDS = 60  # for a server that another process has started to answer
-REWRITE_AFTER_SECONDS = 10  # so that many erasures share one rewrite
+REWRITE_AFTER_SECONDS = 30  # so that a flood of erasures cannot keep Redis rewriting
 LAST_REWRITE_SECONDS = 5  # for which a rewrite may hold up the stop
 
 

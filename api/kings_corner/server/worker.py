@@ -15,6 +15,7 @@ from gunicorn.workers.ggevent import GeventWorker
 from kings_corner.logs import log
 from kings_corner.rules.refusal import ErrorCode
 from kings_corner.server.connections import Connections
+from kings_corner.web.forwarding import is_public, network_of
 from kings_corner.web.problems import CODES, problem
 
 STALL_SECONDS = 20  # for which a client may neither send its body nor read the answer
@@ -45,7 +46,11 @@ class Worker(GeventWorker):  # type: ignore[misc]
     handle_quit = handle_exit  # Ctrl-C lets running requests finish too
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
-        with self._connections.counted():
+        peer = network_of(address[0])
+        if is_public(address[0]) and self._connections.has_had_its_share(peer):  # not our proxy
+            client.close()
+            return
+        with self._connections.counted(peer):
             super().handle(listener, client, address)
 
     def handle_request(self, name: Any, request: Any, client: socket.socket, address: Any) -> None:

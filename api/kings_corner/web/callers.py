@@ -1,7 +1,6 @@
 """Who is asking, read from a request's headers."""
 
 import hmac
-from ipaddress import IPv6Address
 from typing import Literal
 
 from flask import Request, abort
@@ -9,7 +8,7 @@ from flask import Request, abort
 from kings_corner.rules.refusal import Refusal
 from kings_corner.service.identity import Caller, digest, require_may_create
 from kings_corner.service.wiring import Service
-from kings_corner.web.forwarding import is_from_this_machine, parse_address
+from kings_corner.web.forwarding import is_from_this_machine, network_of
 from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.shortcuts import this_app
 from kings_corner.web.shortcuts import this_request as this_request
@@ -77,9 +76,7 @@ def client(request: Request) -> str:
 
 
 def _address(request: Request) -> str:
-    address = request.remote_addr or ""
-    parsed = parse_address(address) if ":" in address else None
-    return parsed.packed[:8].hex() if isinstance(parsed, IPv6Address) else str(parsed or address)
+    return network_of(request.remote_addr or "")
 
 
 def require_metrics_access(request: Request) -> None:

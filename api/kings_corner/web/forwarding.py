@@ -40,12 +40,22 @@ def behind_proxies(app: WSGIApplication, proxies: int | Auto) -> WSGIApplication
 
 def is_from_this_machine(environ: WSGIEnvironment) -> bool:
     """Whether a request comes straight from loopback, and no proxy has passed it on."""
-    peer = parse_address(environ.get("REMOTE_ADDR", ""))
+    peer = _parsed(environ.get("REMOTE_ADDR", ""))
     is_forwarded = any(name.startswith(_FORWARDING_HEADERS) for name in environ)
     return peer is not None and peer.is_loopback and not is_forwarded
 
 
-def parse_address(text: str) -> IPv4Address | IPv6Address | None:
+def is_public(text: str) -> bool:
+    return (hop := _hop(text)) is not None and not hop.is_internal
+
+
+def network_of(text: str) -> str:
+    """What limits count an address as: itself, or for IPv6 its /64, which one client has whole."""
+    address = _parsed(text) if ":" in text else None
+    return address.packed[:8].hex() if isinstance(address, IPv6Address) else str(address or text)
+
+
+def _parsed(text: str) -> IPv4Address | IPv6Address | None:
     """An address, to which a proxy may have added the port."""
     if text.count(":") == 1 or text.startswith("["):
         text = text.rpartition("]" if "]" in text else ":")[0].lstrip("[")
@@ -60,8 +70,7 @@ def _client(peer: str, forwarded: str) -> str:
     """Each proxy appends the address that it heard from, and a client can forge what is to the
     left of its own. So the client is the first public address from the right. If there is none,
     it is on the internal network too, and is the leftmost."""
-    nearest = _hop(peer)  # a unix socket's peer has no address, and is on this machine
-    if nearest and not nearest.is_internal:
+    if is_public(peer):
         return peer
     client = peer
     for text in reversed(forwarded.rsplit(",", _MOST_HOPS)):
@@ -79,6 +88,6 @@ class _Hop(NamedTuple):
 
 @lru_cache(4096)
 def _hop(text: str) -> _Hop | None:
-    if (address := parse_address(text)) is None:
+    if (address := _parsed(text)) is None:
         return None
     return _Hop(str(address), any(address in block for block in _INTERNAL))

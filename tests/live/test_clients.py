@@ -110,6 +110,9 @@ def test_metrics_are_for_loopback_or_whoever_has_the_key(single, serve, make_api
     assert "Access-Control-Allow-Origin" not in local.headers
     for name in ("X-Forwarded-For", "X-Forwarded-Proto", "Forwarded", "X-Real-IP", "Via"):
         assert code(api.get("/metrics", headers={name: "127.0.0.1"})) == "token_required"
+    with socket.create_connection((api.http.base_url.host, api.http.base_url.port)) as nginx:
+        nginx.sendall(b"GET /metrics HTTP/1.0\r\n\r\n")  # as with nothing but proxy_pass
+        assert b" 401 " in nginx.recv(100)
     remote = coming_from("203.0.113.7")
     assert code(api.get("/metrics", headers=remote, token="wrong")) == "invalid_token"
     assert api.get("/metrics", headers=remote, token=METRICS_KEY).is_success
@@ -118,6 +121,7 @@ def test_metrics_are_for_loopback_or_whoever_has_the_key(single, serve, make_api
     keyless = make_api("10.0.0.2")
     assert code(keyless.get("/metrics")) == "token_required"
     assert code(keyless.get("/metrics", headers={"Authorization": "Basic x"})) == "invalid_token"
+    assert code(make_api("a unix socket").get("/metrics")) == "token_required"
 
 
 @pytest.mark.parametrize(

@@ -152,7 +152,9 @@ def test_a_backup_replaces_no_games_and_a_damaged_one_stops_the_start(serve, com
     data.mkdir()
     (data / "dump.rdb").write_bytes(b"REDIS0009 cut short")
     for _ in range(2):  # the first try must not leave an empty store for the second
-        assert "dump.rdb" in complaint()
+        assert "cannot restore dump.rdb: the file is damaged" in complaint()
+    (data / "dump.rdb").write_bytes(b"REDIS0079")
+    assert "from a newer server" in complaint()
 
 
 def _erase(ada, match):

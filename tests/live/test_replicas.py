@@ -7,7 +7,8 @@ import pytest
 
 from kings_corner.store import replicas
 from kings_corner.store.database import Database, StoreUnavailable
-from kings_corner.store.games import state_key
+from kings_corner.store.games import log_key, state_key
+from kings_corner.store.replica_status import REMEMBER_SECONDS
 from kings_corner.store.scripts import Script
 from kings_corner.store.shelves import index_key
 from tests.support.bars import ADMIN, ban
@@ -32,7 +33,7 @@ def test_a_lost_replica_is_waited_for_until_15_seconds_have_passed(start, serve)
     late = serve(redis_url=primary.url)  # which has never seen the replica
     for instance in (late, early):
         assert code(match.via(instance.api).post(0, "draw", key=KEY)) == "store_unavailable"
-    assert early.metric(COUNTED) == 0
+    assert (early.metric(COUNTED), '"cause": "TooFewReplicas"' in early.output) == (0, True)
     eventually(lambda: match.post(0, "draw", key=KEY).is_success, 30)
     assert time.monotonic() > gone + 15
     match.play_out()
@@ -51,10 +52,12 @@ def test_the_wait_runs_out_while_nobody_plays(start, serve):
     instance = serve(redis_url=primary.url)
     eventually(lambda: primary.client.exists("kc:replica:0"))
     replica.kill()
-    eventually(lambda: 0 < primary.client.ttl("kc:replica:0") <= 15)
-    primary.client.pexpire("kc:replica:0", 1)
-    eventually(lambda: "has no replica" in instance.output)
-    assert instance.api.create()
+    eventually(lambda: primary.client.ttl("kc:replica:0") > 0)
+    primary.client.expire("kc:replica:0", REMEMBER_SECONDS - 16)
+    late = serve(redis_url=primary.url)
+    for each in (instance, late):
+        eventually(lambda each=each: "has no replica" in each.output)
+        assert each.api.create()
 
 
 def test_a_number_stays_strict_and_0_never_waits(start, make_api, monkeypatch):
@@ -69,8 +72,9 @@ def test_a_number_stays_strict_and_0_never_waits(start, make_api, monkeypatch):
     assert code(strict.post("/v1/games")) == "store_unavailable"
 
 
-def test_a_redis_that_never_had_a_replica_is_not_reported(start, serve):
-    instance = serve(redis_url=start().url)
+def test_a_redis_that_never_had_a_replica_is_not_reported_even_after_a_backup(start, serve):
+    instance = serve(redis_url=(redis := start()).url)
+    redis.back_up()
     instance.api.create().play_out()
     assert ("replica" in instance.output.partition("Data:")[2], instance.metric(COUNTED)) == (0, 0)
 
@@ -120,12 +124,23 @@ def test_an_old_primary_acknowledges_nothing_once_its_replica_is_promoted(start,
     write()
     new.client.replicaof("NO", "ONE")
     endpoint.move_to(new)
-    pool = database.pool_for("kc:n")
-    to_old = pool.get_connection()
-    write()
-    pool.release(to_old)
     with pytest.raises(StoreUnavailable, match="Too few replicas"):
         write()
+    with database.pool_for("kc:n").lent():  # the one connection to the old primary
+        write()
+    write()
+    assert new.client.get("kc:n") == b"3"
+
+
+def test_connections_leave_an_old_primary_that_stays_writable(start, serve, owned):
+    """As after a switch of DNS. Otherwise they would write there again after 15 seconds."""
+    old = start()
+    new, endpoint = start().follow(old), owned(LossyProxy(old))
+    match = serve(redis_url=endpoint.url).api.dealt()
+    new.client.replicaof("NO", "ONE")
+    endpoint.move_to(new)
+    answer = eventually(lambda: (a := match.post(0, "draw", key=KEY)).is_success and a, 10)
+    assert new.client.llen(log_key(match.id)) == ok(answer)["game"]["version"]
 
 
 def test_a_clusters_promoted_replica_takes_changes_at_once(tmp_path, owned, serve):

@@ -1,6 +1,7 @@
 """What one client can store in a day, and what is refused first when Redis fills up."""
 
 from functools import partial
+from itertools import islice
 from uuid import uuid4
 
 import pytest
@@ -87,7 +88,7 @@ def undo_loop(match, **options):
 
 def test_moves_alone_cannot_fill_redis(make_api, monkeypatch):
     monkeypatch.setattr(quota, "LEAST_DAILY_EVENTS", 0)
-    api = make_api(daily_limit=3, api_keys=("key",))
+    api = make_api(daily_limit=3)
     plain = make_api()
     match, other = (plain.dealt(rules={"undo": True, "max_rounds": 100}).via(api) for _ in range(2))
     refused = next(answer for answer in undo_loop(match) if answer.status_code == 429)
@@ -97,10 +98,26 @@ def test_moves_alone_cannot_fill_redis(make_api, monkeypatch):
     assert code(match.post(*match.next_request())) == "rate_limited"
 
     assert other.step()  # a game of ordinary length is not counted
-    done = match.step(key=KEY, headers={"X-API-Key": "key"})
-    seat = match.game()["turn"]["seat"]
-    ok(match.post(seat, "resign"))
-    assert done["events"]
+    with_key = undo_loop(
+        match.via(make_api(daily_limit=3, api_keys=("key",))), headers={"X-API-Key": "key"}
+    )
+    assert all(answer.status_code != 429 for answer in islice(with_key, 5 * quota.EVENTS_EACH))
+    ok(match.post(0, "resign"))
+    ok(match.post(1, "rematch"))
+
+
+def test_a_worker_remembers_only_so_many_clients_uncounted_events(make_api, monkeypatch):
+    monkeypatch.setattr(quota, "FREE_EVENTS", 0)
+    monkeypatch.setattr(quota, "MOST_CLIENTS", 2)
+    match = (api := make_api()).dealt(rules={"preset": "pagat"})
+    for number in range(5):
+        ok(match.post(number % 2, "end-turn", headers={"X-Forwarded-For": f"192.0.2.{number}"}))
+    assert len(api.service.tables.quota._uncounted) <= 2
+
+
+def test_a_change_without_events_adds_nothing(make_api, monkeypatch):
+    monkeypatch.setattr(quota, "FREE_EVENTS", 0)
+    assert ok(User(make_api()).create().post(0, "players"))["game"]["version"] == 1
 
 
 def test_a_repeated_move_gets_its_answer_when_the_day_is_spent(make_api, monkeypatch):

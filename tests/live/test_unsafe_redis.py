@@ -55,6 +55,17 @@ def test_a_replica_will_do_for_a_file_even_just_after_a_failover(start):
         check_up(new.url)
 
 
+def test_a_replica_that_is_being_replaced_will_do_but_a_backup_is_none(start, make_api):
+    primary = start(**FORGETS)
+    primary.back_up()
+    with pytest.raises(CannotStart, match="neither"):
+        check_up(primary.url)
+    replica = start().follow(primary)
+    make_api(redis_url=primary.url).create()
+    replica.kill()
+    assert "no replica just now" in eventually(lambda: check_up(primary.url))[0]
+
+
 def test_eviction_is_seen_where_config_is_forbidden(start):
     redis = start(**EVICTS, first=("--rename-command", "CONFIG", ""))
     with pytest.raises(CannotStart, match="evicts"):
@@ -79,7 +90,7 @@ def test_where_info_is_refused_it_says_that_it_cannot_tell_and_starts(start, ser
     ids=str,
 )
 def test_where_info_lacks_a_field_it_cannot_tell(info):
-    faults, (warning,) = judge(info)
+    faults, (warning,) = judge(info, had_replica=False)
     assert (faults, "cannot tell" in warning) == ([], True)
 
 

@@ -14,7 +14,7 @@ from redis.retry import Retry
 
 from kings_corner.server.redis_process import programs
 from tests.support.ports import free_port
-from tests.support.tools import eventually, lacking
+from tests.support.tools import eventually, lacking, program
 
 PASSWORD = "s3cret/pass@word"
 
@@ -89,6 +89,12 @@ class RedisServer:
         self.client.config_set("masterauth", "wrong" if lagging else "")
         if lagging:
             self.client.client_kill_filter(_type="master")
+
+    def back_up(self):
+        """To Redis, a backup looks much like a replica."""
+        self.client.config_set("repl-diskless-sync-delay", 0)
+        command = program("redis-cli"), "-p", str(self.port), "--rdb", self.folder / "backup.rdb"
+        subprocess.run(command, check=True, capture_output=True)
 
     def kill(self):
         self.process.kill()

@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+from kings_corner.service.change import Effect
 from kings_corner.service.sweeper import sweep
 from kings_corner.store.feed import Listener
 from kings_corner.store.users.inbox_bells import summary_channel
@@ -160,3 +161,24 @@ def test_a_change_between_its_read_and_its_wait_is_not_missed(api, ada, bo, monk
     with ThreadPoolExecutor() as pool:
         assert pool.submit(ada.inbox, cursor=cursor, wait=15).result(10)["needs_me"] == 1
     assert channel.bells == set()
+
+
+def test_an_invitation_shows_at_once_however_long_its_commit_took(api, ada, bo, monkeypatch):
+    monkeypatch.setattr("kings_corner.service.users.inbox.DOUBT_SECONDS", 60)
+    cursor, doubts, read = bo.inbox()["cursor"], [], api.service.inboxes._read
+
+    def noting(user):
+        doubts.append((inbox := read(user)).is_in_doubt)
+        return inbox
+
+    class Slow(Effect):
+        def prepare(self, change):
+            eventually(lambda: any(doubts))
+
+    monkeypatch.setattr(api.service.inboxes, "_read", noting)
+    api.service.tables.effects.append(Slow())
+    with ThreadPoolExecutor() as pool:
+        poll = pool.submit(bo.inbox, cursor=cursor, wait=15)
+        eventually(lambda: len(doubts) == 2)  # before and after it has subscribed
+        ada.create(bo)
+        assert poll.result(10)["needs_me"] == 1

@@ -54,8 +54,11 @@ class PrivateRedis:
                         self._start(lock)
                 time.sleep(POLL_SECONDS)
         if backup.exists():
-            return [f"{backup} is not restored, since that directory already has data."]
-        return [f"Restored {backup}. Delete {BACKUP}.restored when you like."] * had_backup
+            advice = "To restore it, put it into an empty directory."
+            return [f"{backup} is not restored, since that directory is in use already. {advice}"]
+        return [
+            f"Restored {backup}. Delete {BACKUP}.restored, which no erasure reaches."
+        ] * had_backup
 
     def maintain(self) -> None:
         """Call it about once a second."""

@@ -17,14 +17,20 @@ def restore(server: RedisProcess, program: str, lock: int, data: Path) -> str | 
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir()
     (work / BACKUP).symlink_to(data / BACKUP)
-    failure = server.start(program, lock, work, appendonly="no") or _write_log(server)
+    logged = server.log.stat().st_size if server.log.exists() else 0
+    if not server.start(program, lock, work, appendonly="no"):
+        failure = _write_log(server)
+    elif server.log.exists() and b"RDB format version" in server.log.read_bytes()[logged:]:
+        failure = "the file is from a newer server, or from another kind. Restore it with that one"
+    else:
+        failure = f"the file is damaged or cut short. See {server.log}"
     server.stop()
     if not failure:
         for log in log_files(work):
             log.rename(data / log.name)
         (data / BACKUP).rename(data / f"{BACKUP}.restored")
     shutil.rmtree(work, ignore_errors=True)
-    return failure and f"cannot restore {BACKUP}: it {failure}"
+    return failure and f"cannot restore {BACKUP}: {failure}"
 
 
 def _write_log(server: RedisProcess) -> str | None:
@@ -35,4 +41,4 @@ def _write_log(server: RedisProcess) -> str | None:
         if fields["aof_rewrite_in_progress"] == fields["aof_rewrite_scheduled"] == "0":
             return None
         time.sleep(POLL_SECONDS)
-    return f"could not write its append-only file. See {server.log}"
+    return f"it could not write its append-only file. See {server.log}"

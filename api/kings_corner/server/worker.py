@@ -48,8 +48,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
         peer = network_of(address[0])
         if is_public(address[0]) and self._connections.has_had_its_share(peer):  # not our proxy
-            client.close()
-            return
+            return  # gevent closes the connection
         with self._connections.counted(peer):
             super().handle(listener, client, address)
 

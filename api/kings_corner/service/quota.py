@@ -16,7 +16,7 @@ FULL_FOR_GAMES, FULL = 0.8, 0.9
 FREE_EVENTS = 300
 EVENTS_EACH = 50  # a day, for each request of the daily limit
 LEAST_DAILY_EVENTS = 50_000  # however low that limit is: enough for the longest real match
-_MOST_CLIENTS = 10_000
+MOST_CLIENTS = 10_000
 
 
 class Quota(Effect):
@@ -53,7 +53,7 @@ class Quota(Effect):
             or change.events[0].event["type"] == "player_resigned"
         ):
             return
-        if len(self._uncounted) >= _MOST_CLIENTS:
+        if len(self._uncounted) >= MOST_CLIENTS:
             self._uncounted.clear()
         # Counting in batches spares most moves a round trip. A batch that is refused stays due,
         # so that every later move is refused too.

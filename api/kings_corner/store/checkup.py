@@ -12,6 +12,7 @@ from kings_corner.store import addresses
 from kings_corner.store.cluster import NO_SLOTS
 from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.readiness import NO_DATA, USE_CLUSTER_URL, Unfit, probe, probe_keys
+from kings_corner.store.replicas import TooFewReplicas
 from kings_corner.store.safeguards import judge
 from kings_corner.store.scripts import Script
 from kings_corner.store.tls_faults import tls_fault
@@ -65,19 +66,20 @@ def _probe_shards(database: Database, is_trusted: bool) -> list[str]:
         for key in set(keys) - set(away):
             database.run(_WRITE, [key], durable=True)
     except StoreUnavailable as error:
-        if error.__cause__ is None:
+        if isinstance(error.__cause__, TooFewReplicas):
             warnings.append("Redis has fewer replicas than KINGS_MIN_REPLICAS: changes will fail.")
     return warnings + risks
 
 
 def _require_safeguards(database: Database, key: str) -> list[str]:
     """Refuse a shard that would lose games, and return the warnings about it."""
-    faults, warnings = judge(database.info(key))
+    faults, warnings = judge(database.info(key), had_replica=database.lacks_replica(key))
     if faults:
         server = addresses.without_login(database.pool_for(key).connection_kwargs)
         raise CannotStart(
-            f"Redis at {server} {'. It also '.join(faults)}. Keep that with `CONFIG REWRITE`, or "
-            "make the change in your host's settings. "
+            f"Redis at {server} {'. It also '.join(faults)}. To outlast a restart, the "
+            "change must also be in its configuration file (`CONFIG REWRITE`), its command line "
+            "(as in `redis-server --appendonly yes`) or your host's settings. "
             "If you know this Redis to be safe, set KINGS_TRUST_REDIS=true."
         )
     return warnings

@@ -20,6 +20,7 @@ from kings_corner.settings import Auto, CannotStart
 from kings_corner.store import addresses
 from kings_corner.store.cluster import Cluster
 from kings_corner.store.pool import Command, Pool, info_fields
+from kings_corner.store.replica_status import replica_status
 from kings_corner.store.replicas import Replicas, TooFewReplicas
 from kings_corner.store.scripts import Script
 
@@ -99,10 +100,10 @@ class Database:
                     # Nothing was written, and by now the address may lead to the new primary.
                     client.connection_pool.renew()
                     return work(client)
-        except TooFewReplicas:
+        except TooFewReplicas as error:
             raise StoreUnavailable(
                 "Too few replicas have the change yet. Repeat the request."
-            ) from None
+            ) from error
         except FAILURES as error:
             if _is_wrong_type(error):
                 raise DamagedGame("A key holds the wrong type.") from error
@@ -159,6 +160,16 @@ class Database:
         """
         if self._replicas:
             self.run(_NOTHING, [key], durable=True)
+
+    def lacks_replica(self, key: str) -> bool:
+        """Whether the shard of `key` has had a replica or a failover lately, and has no replica."""
+        pool = self.pool_for(key)
+
+        def look(_: Any) -> bool:
+            with pool.lent() as connection:
+                return replica_status(connection, partial(self._replica_key, pool)).lacks_replica
+
+        return self.use(look)
 
     def watch_replicas(self) -> None:
         if replicas := self._replicas:

@@ -51,6 +51,16 @@ class Pool(redis.BlockingConnectionPool):
         finally:
             self.release(connection)
 
+    @contextmanager
+    def new_connection(self) -> Iterator[Any]:
+        """One to wherever the address leads now. It does not join the pool."""
+        connection = self.connection_class(**self.connection_kwargs)
+        try:
+            connection.connect()
+            yield connection
+        finally:
+            connection.disconnect()
+
     def get_connection(self, *_: Any, **__: Any) -> Any:
         self.waiting += 1
         try:

@@ -4,43 +4,29 @@ With `auto`, a server's writes wait for one replica while it has one, and for 15
 last has gone. The reason is that a primary cannot tell a dead replica from one that was promoted:
 in the second case its own writes are about to be thrown away.
 
-What a server has is noted for each connection and not for the pool. After a failover, the pool's
-older connections still lead to the old primary while its new ones lead to the new.
+When an address is switched to the new primary, open connections still lead to the old one. So
+what a server has is noted for each connection, and all are closed once two of them disagree.
 """
 
-import re
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from kings_corner.logs import log
 from kings_corner.settings import Auto
 from kings_corner.store import addresses
-from kings_corner.store.pool import Command, Pool, exchange, info_fields
-from kings_corner.store.scripts import Script
+from kings_corner.store.pool import Command, Pool, exchange
+from kings_corner.store.replica_status import ReplicaStatus, replica_status
 
 WAIT_MS = 700  # less than the socket's timeout
 GRACE_SECONDS = 15
 FRESH_SECONDS = 0.25  # for which a write may go by the last look at its server
-# Between the looks that no write asks for, at a server that has a replica and at any other.
-WATCH_SECONDS, IDLE_SECONDS = 1, 20
+WATCH_SECONDS = 1  # between the looks that no write asks for
+IDLE_SECONDS = 20  # the same at a server that does not replicate
 
-# The key lets all workers agree on when the replica went, even those that never saw it. It holds
-# the primary's replication ID, so a promoted replica, which has a new ID, ignores its copy.
-_HAD_REPLICA = Script("""
-local primary, has_replica, grace_seconds = ARGV[1], ARGV[2] == '1', ARGV[3]
-local is_noted = redis.call('GET', KEYS[1]) == primary
-local is_counting_down = redis.call('TTL', KEYS[1]) >= 0
-if has_replica and (is_counting_down or not is_noted) then
-  redis.call('SET', KEYS[1], primary)
-elseif not has_replica and not is_counting_down then
-  redis.call('EXPIRE', KEYS[1], grace_seconds)
-end
-return is_noted
-""")
-
-State = Literal["replicated", "alone", "replica lost", "no WAIT"]
+State = Literal["replicated", "never replicated", "replica lost", "no WAIT"]
 _REPORTS: dict[State, str] = {
     "replica lost": "has no replica. Changes are acknowledged without one",
     "no WAIT": "refuses WAIT. Changes are acknowledged before its replicas have them",
@@ -48,8 +34,9 @@ _REPORTS: dict[State, str] = {
 
 
 class Look(NamedTuple):
-    state: State
-    at: float
+    state: State = "never replicated"
+    status: ReplicaStatus = ReplicaStatus()
+    at: float = float("-inf")
 
 
 class TooFewReplicas(Exception):
@@ -82,31 +69,33 @@ class Replicas:
 
     def watch(self, pool: Pool) -> None:
         """Call it every second, so that the 15 seconds begin on time when nobody is playing."""
-        last = self._by_server.get(pool)
-        pause = IDLE_SECONDS if last and last.state == "alone" else WATCH_SECONDS
-        if self._wanted == "auto" and not (last and time.monotonic() < last.at + pause):
-            with pool.lent() as connection:
+        _, status, at = self._by_server.get(pool, Look())
+        is_due = status.has_replica or status.lacks_replica or time.monotonic() > at + IDLE_SECONDS
+        if self._wanted == "auto" and is_due:
+            # A replica may be missing because the address now leads to it.
+            with pool.new_connection() if status.lacks_replica else pool.lent() as connection:
                 self._look(pool, connection)
 
     def _needed(self, pool: Pool, connection: Any) -> int:
         if self._wanted != "auto":
             return self._wanted
-        look = self._by_connection.get(connection)
-        if look is None or time.monotonic() > look.at + FRESH_SECONDS:
+        look = self._by_connection.get(connection, Look())
+        if time.monotonic() > look.at + FRESH_SECONDS:
             look = self._look(pool, connection)
         if look.state in _REPORTS:
             self._on_unreplicated()
         return int(look.state == "replicated")
 
     def _look(self, pool: Pool, connection: Any) -> Look:
-        look = Look(self._state(pool, connection), time.monotonic())
-        before = self._by_server.get(pool, Look("alone", 0)).state
-        if look.state == "alone" and before != "alone":  # Redis forgets its replicas in an hour
-            look = look._replace(state="replica lost")
+        status = replica_status(connection, partial(self._key_on, pool))
+        before = self._by_server.get(pool, Look())
+        if before.state != "never replicated" and status.primary != before.status.primary:
+            pool.renew()
+        look = Look(_state(status, before.state), status, time.monotonic())
         server = f"Redis at {addresses.without_login(pool.connection_kwargs)}"
-        if look.state != before and look.state in _REPORTS:
+        if look.state != before.state and look.state in _REPORTS:
             log.warning(f"{server} {_REPORTS[look.state]}.")
-        elif look.state == "replicated" and before in _REPORTS:
+        elif look.state == "replicated" and before.state in _REPORTS:
             log.info(f"{server} has a replica again.")
         self._by_server[pool] = self._by_connection[connection] = look
         connection.register_connect_callback(self._forget)
@@ -115,25 +104,11 @@ class Replicas:
     def _forget(self, connection: Any) -> None:
         self._by_connection.pop(connection, None)
 
-    def _state(self, pool: Pool, connection: Any) -> State:
-        info = info_fields(exchange(connection, [("INFO", "replication")])[0])
-        has_replica = _has_replica(info)
-        if info.get("role") != "master" or not (
-            has_replica or info.get("repl_backlog_active") == "1"
-        ):
-            return "alone"
-        primary = info.get("master_replid", "")
-        note = 1, self._key_on(pool), primary, int(has_replica), GRACE_SECONDS
-        had_replica, can_wait = exchange(
-            connection, [("EVAL", _HAD_REPLICA.source, *note), ("WAIT", 0, 1)]
-        )
-        if not (has_replica or had_replica == 1):
-            return "replica lost"
-        return "no WAIT" if isinstance(can_wait, Exception) else "replicated"
 
-
-def _has_replica(info: dict[str, str]) -> bool:
-    """A new replica is "online" as soon as its copy is sent, but confirms nothing until that has
-    loaded, which can take minutes. Until then its offset is 0."""
-    online = r"state=online,offset=" + ("" if info.get("master_repl_offset") == "0" else "[1-9]")
-    return any(re.search(online, value) for value in info.values())
+def _state(status: ReplicaStatus, before: State) -> State:
+    is_in_grace = status.seconds_alone is not None and status.seconds_alone <= GRACE_SECONDS
+    if status.has_replica or is_in_grace:
+        return "replicated" if status.can_wait else "no WAIT"
+    if status.lacks_replica or before != "never replicated":  # Redis forgets it within the hour
+        return "replica lost"
+    return "never replicated"

@@ -20,7 +20,7 @@ _CANNOT_TELL = (
 )
 
 
-def judge(info: Mapping[str, str]) -> tuple[list[str], list[str]]:
+def judge(info: Mapping[str, str], *, had_replica: bool) -> tuple[list[str], list[str]]:
     """The faults, each with its cure, and the warnings."""
     faults, warnings, unknown = [], [], []
 
@@ -35,9 +35,7 @@ def judge(info: Mapping[str, str]) -> tuple[list[str], list[str]]:
     if has_file != "1" and replicas in ("0", None):
         if not (has_file and replicas):
             unknown.append("survives a crash")
-        elif info.get("repl_backlog_active") == "1":
-            # Redis keeps this backlog for an hour after a failover or the loss of a replica.
-            # Instances must be able to start while a host such as ElastiCache replaces it.
+        elif had_replica:  # instances must start while a host such as ElastiCache replaces it
             warnings.append(_REPLICA_AWAY)
         else:
             faults.append(_FORGETS)

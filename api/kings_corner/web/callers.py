@@ -88,7 +88,7 @@ def require_metrics_access(request: Request) -> None:
             "token_required",
             "From another machine or through a proxy, send KINGS_METRICS_KEY as the bearer token.",
         )
-    if not (key and _one_of((key,), given)):
+    if not _one_of((key,), given):
         raise Refusal("invalid_token", "That is not this service's KINGS_METRICS_KEY.")
 
 

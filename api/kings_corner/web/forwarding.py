@@ -42,6 +42,8 @@ def is_from_this_machine(environ: WSGIEnvironment) -> bool:
     """Whether a request comes straight from loopback, and no proxy has passed it on."""
     peer = _parsed(environ.get("REMOTE_ADDR", ""))
     is_forwarded = any(name.startswith(_FORWARDING_HEADERS) for name in environ)
+    # With nothing but `proxy_pass`, nginx adds no header, and shows only by speaking HTTP/1.0.
+    is_forwarded |= environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
     return peer is not None and peer.is_loopback and not is_forwarded
 
 

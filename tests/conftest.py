@@ -12,7 +12,7 @@ pytest.register_assert_rewrite("tests.support")
 pytest_plugins = ["tests.support.thrift"]
 
 from tests.support import thrift  # noqa: E402
-from tests.support.client import Api  # noqa: E402
+from tests.support.client import Api, InProcess  # noqa: E402
 from tests.support.instance import Instance  # noqa: E402
 from tests.support.redis_servers import Cluster, RedisServer  # noqa: E402
 
@@ -89,7 +89,7 @@ def make_api(backend, owned, monkeypatch, request):
 
     def make(address="127.0.0.1", **chosen):
         app = create_app(Settings(**{"redis_url": backend.url, **chosen}))
-        transport = httpx.WSGITransport(app, remote_addr=address)
+        transport = InProcess(app, address)
         api = Api(owned(httpx.Client(transport=transport, base_url="http://localhost")))
         api.app, api.service = app, app.extensions["service"]
         services.append(api.service)

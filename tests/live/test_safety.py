@@ -64,7 +64,7 @@ def test_two_hundred_with_random_blocks_are_all_matched_as_far_as_they_can_be(pa
 def test_an_id_that_ends_like_a_route_is_told_from_that_route(pair):
     user, path = User(pair[0], "team/ban"), "/v1/admin/users/team%2Fban"
     ok(user.set_profile(name="Ada"))
-    assert code(pair[0].send("PUT", path, token=ADMIN)) == "not_found"
+    assert code(pair[0].send("PUT", path, token=ADMIN)) == "method_not_allowed"
     ok(ban(user))
     ok(pair[0].send("DELETE", path, token=ADMIN))
     assert ("name" in ok(user.get("/v1/me")), code(user.post("/v1/games"))) == (False, "banned")

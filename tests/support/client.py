@@ -3,7 +3,22 @@
 import json
 from contextlib import contextmanager
 
+import httpx
+
 from tests.support import contract
+
+
+class InProcess(httpx.BaseTransport):
+    """Calls an app directly. Like a real server, it also passes on the path as it was sent."""
+
+    def __init__(self, app, address):
+        self._app, self._address = app, address
+
+    def handle_request(self, request):
+        def app(environ, start_response):
+            return self._app(environ | {"RAW_URI": request.url.raw_path.decode()}, start_response)
+
+        return httpx.WSGITransport(app, remote_addr=self._address).handle_request(request)
 
 
 class Api:

@@ -40,7 +40,9 @@ def check(response):
     # Outside the operations, only an error has a shape to keep to.
     declared = SPEC["components"]["responses"]["Error404"] if status >= 400 else None
     for method, path, operation in OPERATIONS:
-        if method == request.method and path.fullmatch(request.url.path):
+        if method == request.method and path.fullmatch(
+            request.url.raw_path.decode().partition("?")[0]
+        ):
             assert str(status) in operation["responses"], f"{operation['operationId']}: {status}"
             declared = resolved(operation["responses"][str(status)])
     if declared is None:

@@ -1,5 +1,7 @@
 """What a release offers, and what a later one would break."""
 
+import re
+
 from tests.support.tools import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -55,6 +57,8 @@ def _newly_demanded(old, new, path):
         for name, parameter in _by_name(new["parameters"]).items():
             if parameter.get("required") and name not in known:
                 yield f"{path} newly requires {name}"
+    if re.search(r"{(\w+)}.*/parameters/\1/schema$", path):  # no part of a path could be empty
+        old = {"minLength": 1} | old
     for limit in (*_MAY_NOT_FALL, *_MAY_NOT_RISE):
         sign = 1 if limit in _MAY_NOT_FALL else -1
         if limit in new and (limit not in old or sign * new[limit] < sign * old[limit]):

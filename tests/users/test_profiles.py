@@ -23,7 +23,9 @@ def test_a_profile_is_replaced_whole_and_an_empty_one_is_not_stored(ada, bo, key
     assert ok(ada.set_profile(**profile)) == ok(ada.get("/v1/me")) == new | profile
     seen = {"name": MARKUP, "avatar": "owl_2-b", "versus": {"played": 0, "won": 0, "lost": 0}}
     assert ok(bo.get("/v1/users/ada")) == {"user_id": "ada", "stats": NOTHING, **seen}
-    assert ok(ada.set_profile(avatar="cat", name=None)) == new | {"avatar": "cat"}
+    assert ok(ada.set_profile(avatar="cat", name=None, invitations_from="anyone")) == new | {
+        "avatar": "cat"
+    }
     assert (ok(ada.set_profile()), keys()) == (new, [])
     assert ok(bo.get("/v1/users/never%7Cseen")).keys() == {"user_id", "stats", "versus"}
 

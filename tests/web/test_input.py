@@ -76,7 +76,7 @@ def test_nothing_null_and_empty_lists_are_absent(api, body):
         ({"players": [{"bot": "easy"}]}, "players", "human"),
         ({"players": [{}, {"bot": "best"}]}, "players.1.bot", "easy, medium, hard"),
         ({"max_players": 2.9}, "max_players", "whole number"),
-        ({"max_players": "2"}, "max_players", "whole number"),
+        ({"max_players": "two"}, "max_players", "whole number"),
         ({"max_players": True}, "max_players", "whole number"),
         (b'{"max_players": 1e999}', "max_players", "whole number"),
         ({"max_players": 10**30}, "max_players", "2 to 6"),

@@ -66,7 +66,7 @@ def test_a_field_in_the_url_is_sent_to_the_body(api):
         api.create().post(0, "players", name="A"),
     ):
         assert "in the JSON body" in response.json()["errors"][0]["message"]
-    ok(api.post("/v1/games", utm_source="newsletter"))
+    ok(api.get("/v1/games", utm_source="newsletter"))
 
 
 def test_names_are_normalised_before_they_are_counted(api):
@@ -169,7 +169,7 @@ def test_only_a_zero_that_is_out_of_range_is_absent(api):
     match = api.create()
     assert len(ok(match.get(0, "events", limit=0, after=0, wait=0))["events"]) == 2
     assert len(ok(match.get(0, "events", limit=1))["events"]) == 1
-    for value in ("0", False, 1e30, 2.5):
+    for value in ("1", False, 1e30, 2.5):
         assert wrong_fields(api.post("/v1/games", {"max_players": value})) == ["max_players"]
     assert code(match.post(0, "deal", if_version=0)) == "stale_version"
 

@@ -10,10 +10,8 @@ import pytest
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from jwt.utils import base64url_encode
 
-from kings_corner.rules.refusal import Refusal
 from kings_corner.service import sign_in
 from kings_corner.settings import CannotStart, read_settings
-from kings_corner.web.callers import require_api_key
 from tests.support.client import code, ok, won
 from tests.support.tools import eventually
 from tests.support.users import AUDIENCE, ISSUER, SECRET, KeyServer, User, signed, verdict
@@ -165,8 +163,3 @@ def test_a_rematch_that_exists_needs_no_api_key(make_api):
 def test_an_api_key_is_asked_for_before_anything_else(make_api):
     api = make_api(api_keys=("key",))
     assert code(api.post("/v1/games/zzzzzzzzzzzz/rematch")) == "invalid_api_key"
-    with api.http._transport.app.test_request_context() as context:
-        with pytest.raises(Refusal, match="X-API-Key"):
-            require_api_key(context.request)
-        context.request.environ["HTTP_X_API_KEY"] = "key"
-        require_api_key(context.request)

@@ -176,13 +176,11 @@ def test_an_etag_tells_the_views_apart(api):
     assert match.get(1, headers={"If-None-Match": tags[2]}).status_code == 200
 
 
-def test_it_is_the_last_parameter_of_five_operations():
+def test_it_is_the_last_parameter_wherever_it_is_taken():
     names = {
         operation["operationId"]: [
             resolved(each)["name"] for each in operation.get("parameters", ())
         ]
         for _, _, operation in OPERATIONS
     }
-    assert {name: taken[-1] for name, taken in names.items() if "lookahead" in taken} == (
-        dict.fromkeys(("getGame", "listEvents", "streamEvents", "draw", "makeMoves"), "lookahead")
-    )
+    assert [taken[-1] for taken in names.values() if "lookahead" in taken] == ["lookahead"] * 16

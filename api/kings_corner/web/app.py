@@ -4,7 +4,6 @@ from functools import cache
 
 from flask import Flask
 from gevent.monkey import is_module_patched
-from werkzeug.routing import PathConverter
 
 from kings_corner.service.wiring import Service
 from kings_corner.settings import Settings
@@ -13,6 +12,7 @@ from kings_corner.web.cors import allow_origins
 from kings_corner.web.forwarding import behind_proxies
 from kings_corner.web.gate import Gate
 from kings_corner.web.pages import pages
+from kings_corner.web.paths import Segment
 from kings_corner.web.problems import handle_errors
 from kings_corner.web.replies import encode_json
 from kings_corner.web.routes.admin import admin
@@ -30,12 +30,6 @@ from kings_corner.web.spec import document
 from kings_corner.web.tracking import track_requests
 
 _API = games, moves, events, replays, users, records, safety, admin, cards, health
-
-
-class _UserId(PathConverter):
-    """An ID may also start with a slash."""
-
-    regex, part_isolating = ".+?", False
 
 
 def create_app(settings: Settings) -> Flask:
@@ -63,7 +57,7 @@ def _routed_app() -> Flask:
     app = LeanFlask(__name__)
     app.url_map.merge_slashes = False  # an unset $GAME is a 404, not a redirect to elsewhere
     app.url_map.strict_slashes = False
-    app.url_map.converters["path"] = _UserId
+    app.url_map.converters["default"] = Segment
     app.extensions["openapi"] = cache(openapi_document)  # made when wanted, for a quicker start
     for blueprint in (*_API, pages):
         app.register_blueprint(blueprint)

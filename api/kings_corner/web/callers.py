@@ -6,7 +6,7 @@ from typing import Literal
 from flask import Request, abort
 
 from kings_corner.rules.refusal import Refusal
-from kings_corner.service.identity import Caller, digest, require_may_create
+from kings_corner.service.identity import Caller, digest
 from kings_corner.service.wiring import Service
 from kings_corner.web.forwarding import is_from_this_machine, network_of
 from kings_corner.web.problems import InvalidRequest
@@ -90,10 +90,6 @@ def require_metrics_access(request: Request) -> None:
         )
     if not _one_of((key,), given):
         raise Refusal("invalid_token", "That is not this service's KINGS_METRICS_KEY.")
-
-
-def require_api_key(request: Request) -> None:
-    require_may_create(identify(request, "none"))
 
 
 def _admin(request: Request) -> Caller:

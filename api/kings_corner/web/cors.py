@@ -13,7 +13,7 @@ _REQUEST_HEADERS = (
     "If-Range Last-Event-ID Range X-API-Key X-Request-ID"
 )
 _RESPONSE_HEADERS = (
-    "Allow Content-Range ETag Idempotent-Replayed Location Retry-After WWW-Authenticate "
+    "Allow Content-Range Date ETag Idempotent-Replayed Location Retry-After WWW-Authenticate "
     "X-Request-ID"
 )
 

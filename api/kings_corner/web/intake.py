@@ -61,6 +61,8 @@ def checking(
         if body and request.query_string:
             _refuse_misplaced(request, body)
         if query and request.query_string:
+            if request.method != "GET":
+                _refuse_ambiguous(request)
             named |= validated(query, request.args.to_dict())
         version = named.pop("if_version", None)
 
@@ -71,6 +73,8 @@ def checking(
             loaded = [value] if body else []
             if key:
                 fingerprint = _fingerprint(request, named, canonical)
+        elif request.method == "DELETE":
+            load_body(request)  # to refuse any field, such as an `if_version` meant for the URL
         began = request.environ["kings.began"]
         caller = caller._replace(
             game_id=game_id, key=key, fingerprint=fingerprint, if_version=version, began=began
@@ -92,6 +96,11 @@ def _refuse_misplaced(request: flask.Request, body: Schema) -> None:
     if misplaced := [name for name in body.fields if name in request.args]:
         message = "Must be sent in the JSON body, not in the URL."
         raise InvalidRequest(*((name, message) for name in misplaced))
+
+
+def _refuse_ambiguous(request: flask.Request) -> None:
+    if repeated := [name for name, values in request.args.lists() if len(set(values)) > 1]:
+        raise InvalidRequest(*((name, "Must be given once.") for name in repeated))
 
 
 def _fingerprint(request: flask.Request, named: dict[str, Any], body: bytes) -> str:

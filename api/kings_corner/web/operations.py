@@ -11,7 +11,7 @@ from marshmallow import Schema
 from kings_corner.web.callers import Token
 from kings_corner.web.intake import ApiKey, View, checking
 from kings_corner.web.schemas.fields import Flag
-from kings_corner.web.schemas.requests import ChangeQuery, Query
+from kings_corner.web.schemas.requests import ChangeQuery, GameChangeQuery, Query
 
 GAME = "/v1/games/<game_id>"
 _IN_PATH = {
@@ -98,14 +98,16 @@ class Operations(Blueprint):  # type: ignore[misc]
         not `keyed`. One that makes a single move takes that `move_type` as `type` in its body.
         With `lookahead` it takes that parameter, after all others.
         """
-        is_change = "<game_id>" in path and method != "GET"
+        is_change = method != "GET"
+        changes_game = is_change and "<game_id>" in path
         if is_change:
-            query = ChangeQuery.from_dict(dict(query().fields)) if query else ChangeQuery
+            strict = GameChangeQuery if changes_game else ChangeQuery
+            query = strict.from_dict(dict(query().fields)) if query else strict
         statuses = {*errors, 429, 503}
         for applies, more in (
-            (method in ("POST", "PUT"), (413, 422)),
+            (is_change, (413, 422)),
             ("<game_id>" in path, (401, 404)),
-            (is_change or token == "required", (403, 409)),
+            (changes_game or token == "required", (403, 409)),
             (token == "admin", (404,)),
             (query or lookahead, (422,)),
             (api_key or token != "none", (401,)),

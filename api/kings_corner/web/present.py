@@ -113,17 +113,25 @@ def webhook_message(table: Table, logged: Logged) -> Json:
     return {"type": logged.event["type"], "timestamp": timestamp(logged.at), "data": data}
 
 
-def admission(admitted: Admission) -> Json:
+def admission(admitted: Admission, lookahead: bool = False) -> Json:
     return {
-        "game": game(admitted.outcome.table, admitted.outcome.seat),
+        "game": game(admitted.outcome.table, admitted.outcome.seat, lookahead=lookahead),
         "tokens": [token._asdict() for token in admitted.tokens],
     }
 
 
 def game_page(
-    tables: list[Table], next_cursor: str | None, user: str | None = None, *, trusted: bool = False
+    tables: list[Table],
+    next_cursor: str | None,
+    user: str | None = None,
+    *,
+    trusted: bool = False,
+    lookahead: bool = False,
 ) -> Json:
-    games = [game(t, t.seat_of_user(user) if user else None, trusted=trusted) for t in tables]
+    games = [
+        game(t, t.seat_of_user(user) if user else None, trusted=trusted, lookahead=lookahead)
+        for t in tables
+    ]
     return given(games=games, next_cursor=next_cursor)
 
 

@@ -12,6 +12,8 @@ from flask import Flask, Request, Response, current_app, request
 from flask.sessions import NullSession, SessionInterface
 from werkzeug.routing import MapAdapter
 
+from kings_corner.web.paths import routed_path
+
 # `request` and `current_app` without their proxies, which cost a look-up at every use.
 this_request: Callable[[], Request] = request._get_current_object  # type: ignore[attr-defined]
 this_app: Callable[[], Flask] = current_app._get_current_object  # type: ignore[attr-defined]
@@ -36,7 +38,7 @@ class LeanFlask(Flask):
         """Only the method and the path decide a route, so the host need not be parsed."""
         if request is None:
             return super().create_url_adapter(request)
-        return self.url_map.bind("", path_info=request.path, default_method=request.method)
+        return self.url_map.bind("", path_info=routed_path(request), default_method=request.method)
 
     def ensure_sync(self, func: Callable[..., Any]) -> Callable[..., Any]:
         """Nothing here is async, so no view or hook need be inspected at each call."""

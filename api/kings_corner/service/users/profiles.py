@@ -15,7 +15,14 @@ from kings_corner.store.safety.blocks import Blocks
 from kings_corner.store.shelves import index_key
 from kings_corner.store.table import Table
 from kings_corner.store.users.kept_games import KeptGames
-from kings_corner.store.users.records import MAX_RESULTS, Profile, Record, Records, Tally
+from kings_corner.store.users.records import (
+    MAX_RESULTS,
+    Profile,
+    ProfileChange,
+    Record,
+    Records,
+    Tally,
+)
 
 
 class Versus(NamedTuple):
@@ -63,11 +70,11 @@ class Users:
             return record
         raise refusal if user == caller.user else CannotInvite(user)
 
-    def set_profile(self, caller: Caller, user: str, profile: Profile, quota: Quota) -> Record:
+    def set_profile(self, caller: Caller, user: str, wanted: ProfileChange, quota: Quota) -> Record:
         record = self.present(caller, user, unbanned=True)
-        if profile not in (record.profile, Profile()):
+        if wanted.applied_to(record.profile) not in (record.profile, Profile()):
             quota.spend(caller, index_key(user))
-        if not self.records.set_profile(user, record, profile):
+        if (profile := self.records.set_profile(user, record, wanted)) is None:
             self.present(caller, user)
             raise erased_meanwhile()
         return record._replace(profile=profile)

@@ -45,13 +45,16 @@ RESULTS = Script(
 SET_PROFILE = Script(
     START
     + """
-if ask.profile then
-  redis.call('HSET', record, 'profile', ask.profile)
-else
+local stored = cjson.decode(redis.call('HGET', record, 'profile') or '{}')
+local inviters = ask.invitations_from or stored.invitations_from or 'anyone'
+local profile = cjson.encode({name = ask.name, avatar = ask.avatar, invitations_from = inviters})
+if ask.name == '' and ask.avatar == '' and inviters == 'anyone' then
   redis.call('HDEL', record, 'profile')
+else
+  redis.call('HSET', record, 'profile', profile)
 end
 renew()
-return 1
+return profile
 """
 )
 

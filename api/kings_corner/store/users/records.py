@@ -8,7 +8,6 @@ import msgspec
 from kings_corner.store.database import Database
 from kings_corner.store.scripts import Script, named
 from kings_corner.store.shelves import Tag, index_key, user_tag
-from kings_corner.store.table import encode
 from kings_corner.store.users import record_scripts as scripts
 
 MAX_RESULTS = 1000
@@ -21,6 +20,15 @@ class Profile(msgspec.Struct, frozen=True):
     name: str = ""
     avatar: str = ""
     invitations_from: Inviters = "anyone"
+
+
+class ProfileChange(NamedTuple):
+    name: str = ""
+    avatar: str = ""
+    invitations_from: Inviters | None = None  # None leaves it as it is
+
+    def applied_to(self, old: Profile) -> Profile:
+        return Profile(self.name, self.avatar, self.invitations_from or old.invitations_from)
 
 
 class Record(NamedTuple):
@@ -63,10 +71,10 @@ class Records:
         merged_into = account and Tag(account.decode())
         return Record(profile, counts, merged_into, erasure, erased_at, bool(bans))
 
-    def set_profile(self, user: str, seen: Record, profile: Profile) -> bool:
-        """False if the user has been erased or merged since their record was `seen`."""
-        stored = None if profile == Profile() else encode(profile).decode()
-        return bool(self.run(scripts.SET_PROFILE, user, erasure=seen.erasure, profile=stored))
+    def set_profile(self, user: str, seen: Record, wanted: ProfileChange) -> Profile | None:
+        """None if the user has been erased or merged since their record was `seen`."""
+        stored = self.run(scripts.SET_PROFILE, user, erasure=seen.erasure, **wanted._asdict())
+        return msgspec.json.decode(stored, type=Profile) if stored else None
 
     def count(self, user: str, tally: Tally) -> Tag | bool:
         """Count a game unless it has been. False for an erased seat; a merged guest's account."""

@@ -1,7 +1,6 @@
 from typing import Any
 
-from flask import Response, request
-from werkzeug.exceptions import MethodNotAllowed, NotFound
+from flask import Response
 
 from kings_corner.rules.refusal import Refusal
 from kings_corner.service import support
@@ -20,7 +19,7 @@ admin = Operations(
     "admin", "For support staff, with an admin key as the bearer token. 404 unless one is set."
 )
 
-_GAME, _USER = "/v1/admin/games/<game_id>", "/v1/admin/users/<path:user_id>"
+_GAME, _USER = "/v1/admin/games/<game_id>", "/v1/admin/users/<user_id>"
 _PLAYER = f"{_GAME}/players/<player_id>"
 
 
@@ -92,8 +91,6 @@ def admin_erase_user(caller: Caller, user_id: str) -> Response:
     They leave or resign every game, and their ID and names go from all of them. So does their
     record; the other players keep theirs. After a failure, repeat it.
     """
-    if _sent_path().endswith("/games"):
-        raise MethodNotAllowed(["GET", "HEAD", "OPTIONS"])
     service().erasure.erase(user_id)
     return no_content()
 
@@ -106,8 +103,6 @@ def admin_ban_user(caller: Caller, fields: dict[str, int], user_id: str) -> Resp
     running games. It replaces an earlier ban, and outlives their erasure. After a failure, repeat
     the request.
     """
-    if _sent_path().lower().endswith("%2fban"):
-        raise NotFound
     bans.ban(service().tables, service().users, user_id, fields.get("seconds"))
     return no_content()
 
@@ -118,10 +113,7 @@ def admin_unban_user(caller: Caller, user_id: str) -> Response:
 
     It also succeeds if there was none.
     """
-    if _sent_path().lower().endswith("%2fban"):
-        service().erasure.erase(f"{user_id}/ban")
-    else:
-        bans.unban(service().users, user_id)
+    bans.unban(service().users, user_id)
     return no_content()
 
 
@@ -143,8 +135,3 @@ def admin_close_report(caller: Caller, report_id: str) -> Response:
     if not service().reports.close(report_id):
         raise Refusal("not_found", "There is no such report. It may have been closed.")
     return no_content()
-
-
-def _sent_path() -> str:
-    """The router cannot tell a slash from a %2F, which may be part of a user's ID."""
-    return str(request.environ.get("RAW_URI", "")).partition("?")[0]

@@ -36,8 +36,9 @@ games = Operations("games", "Create, find, join and leave games, and read their 
     limit="create",
     api_key=True,
     errors=(403, 404, 409),
+    lookahead=True,
 )
-def create_game(caller: Caller, wanted: hosting.NewGame) -> Response:
+def create_game(caller: Caller, wanted: hosting.NewGame, lookahead: bool = False) -> Response:
     """Create a game
 
     Seats the given players and answers with a token for each human. With a user token, the first
@@ -48,7 +49,7 @@ def create_game(caller: Caller, wanted: hosting.NewGame) -> Response:
     if any(player.needs_token for player in wanted.players):
         require_secret_key(caller.key)
     _require_within_lifetime(turn_seconds=wanted.turn_seconds)
-    return _admitted(service().hosting.create(caller, wanted))
+    return _admitted(service().hosting.create(caller, wanted), lookahead)
 
 
 @games.operation(
@@ -61,8 +62,9 @@ def create_game(caller: Caller, wanted: hosting.NewGame) -> Response:
     limit="create",
     api_key=True,
     errors=(403, 404, 409),
+    lookahead=True,
 )
-def quick_match(caller: Caller, wish: Wish) -> Response:
+def quick_match(caller: Caller, wish: Wish, lookahead: bool = False) -> Response:
     """Play now
 
     Takes a seat at the oldest waiting table of this kind, or opens one. It deals itself when it is
@@ -71,7 +73,7 @@ def quick_match(caller: Caller, wish: Wish) -> Response:
     same game. `removePlayer` cancels.
     """
     _require_within_lifetime(turn_seconds=wish.turn_seconds, wait_seconds=wish.wait_seconds)
-    return _admitted(service().quick_match.find(caller, wish))
+    return _admitted(service().quick_match.find(caller, wish), lookahead)
 
 
 @games.operation("GET", "/v1/games", query=LobbyQuery, answer=GamePage, token="none", limit="list")
@@ -110,9 +112,15 @@ def delete_game(caller: Caller) -> Response:
 
 
 @games.operation(
-    "POST", f"{GAME}/players", body=NewPlayer, answer=Admission, status=201, limit="join"
+    "POST",
+    f"{GAME}/players",
+    body=NewPlayer,
+    answer=Admission,
+    status=201,
+    limit="join",
+    lookahead=True,
 )
-def join_game(caller: Caller, wanted: hosting.NewPlayer) -> Response:
+def join_game(caller: Caller, wanted: hosting.NewPlayer, lookahead: bool = False) -> Response:
     """Join a game
 
     Anyone may take a free seat while the game waits. With a user token this also accepts an
@@ -122,7 +130,7 @@ def join_game(caller: Caller, wanted: hosting.NewPlayer) -> Response:
     if wanted.needs_token and not caller.user:
         require_secret_key(caller.key)
     admitted = service().hosting.join(caller, wanted)
-    return marked(as_json(present.admission(admitted), 201), admitted.outcome.replayed)
+    return marked(as_json(present.admission(admitted, lookahead), 201), admitted.outcome.replayed)
 
 
 @games.operation("DELETE", f"{GAME}/players/<player_id>", status=204, token="required")
@@ -155,8 +163,9 @@ def resign(caller: Caller) -> Response:
     token="required",
     limit="create",
     api_key="for newcomers",
+    lookahead=True,
 )
-def rematch(caller: Caller) -> Response:
+def rematch(caller: Caller, lookahead: bool = False) -> Response:
     """Play again
 
     Answers with a waiting game that has the unresigned players, their tokens, and the same rules
@@ -168,7 +177,8 @@ def rematch(caller: Caller) -> Response:
     is a seat token's, unless someone deals. An API key is needed only to make the game.
     """
     outcome = rematches.rematch(service().tables, caller)
-    return _created(present.game(outcome.table, outcome.seat), outcome.table.id, outcome.replayed)
+    game = present.game(outcome.table, outcome.seat, lookahead=lookahead)
+    return _created(game, outcome.table.id, outcome.replayed)
 
 
 @games.operation("GET", f"{GAME}/score", answer=Score)
@@ -204,9 +214,9 @@ def _require_within_lifetime(**times: int | None) -> None:
             raise InvalidRequest((name, f"Must be less than a game's lifetime, {lifetime}."))
 
 
-def _admitted(admitted: hosting.Admission) -> Response:
+def _admitted(admitted: hosting.Admission, lookahead: bool) -> Response:
     outcome = admitted.outcome
-    return _created(present.admission(admitted), outcome.table.id, outcome.replayed)
+    return _created(present.admission(admitted, lookahead), outcome.table.id, outcome.replayed)
 
 
 def _created(body: present.Json, game_id: str, replayed: bool) -> Response:

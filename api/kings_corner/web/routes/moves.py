@@ -18,9 +18,7 @@ from kings_corner.web.schemas.responses import MoveResult
 moves = Operations("moves", "Deal and take turns. Bots move within the request before their turn.")
 
 
-def _move(
-    name: str, body: type[Schema] | None = None, lookahead: bool = False
-) -> Callable[[View], View]:
+def _move(name: str, body: type[Schema] | None = None) -> Callable[[View], View]:
     kind = name.replace("-", "_")
     return moves.operation(
         "POST",
@@ -29,20 +27,20 @@ def _move(
         answer=MoveResult,
         token="required",
         move_type=kind if kind in MOVE_TYPES else "",
-        lookahead=lookahead,
+        lookahead=True,
     )
 
 
 @_move("deal", DealOptions)
-def deal(caller: Caller, deck: list[str]) -> Response:
+def deal(caller: Caller, deck: list[str], lookahead: bool = False) -> Response:
     """Deal a round
 
     The host deals round 1. Any player may deal later rounds, a rematch, and a full listed game.
     """
-    return move_result(playing.deal(service().tables, caller, deck))
+    return move_result(playing.deal(service().tables, caller, deck), lookahead)
 
 
-@_move("draw", lookahead=True)
+@_move("draw")
 def draw(caller: Caller, lookahead: bool = False) -> Response:
     """Draw a card
 
@@ -52,53 +50,53 @@ def draw(caller: Caller, lookahead: bool = False) -> Response:
 
 
 @_move("play", CardPlay)
-def play(caller: Caller, fields: dict[str, str]) -> Response:
+def play(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Response:
     """Play a card
 
     On a pile whose top is one rank higher and of the other colour, on an empty side, or, if it is
     a king, in an empty corner.
     """
-    return _make(caller, Move("play", **fields))
+    return _make(caller, Move("play", **fields), lookahead=lookahead)
 
 
 @_move("shift", PileShift)
-def shift(caller: Caller, fields: dict[str, str]) -> Response:
+def shift(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Response:
     """Shift a pile
 
     Moves a whole side pile onto a pile whose top its base fits, which leaves the side empty.
     """
-    return _make(caller, Move("shift", **fields))
+    return _make(caller, Move("shift", **fields), lookahead=lookahead)
 
 
 @_move("tuck", CardTuck)
-def tuck(caller: Caller, fields: dict[str, str]) -> Response:
+def tuck(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Response:
     """Tuck a card
 
     With the `tuck` option, and after a shift in the same turn, puts a card under a side pile.
     """
-    return _make(caller, Move("tuck", **fields))
+    return _make(caller, Move("tuck", **fields), lookahead=lookahead)
 
 
 @_move("undo")
-def undo(caller: Caller) -> Response:
+def undo(caller: Caller, lookahead: bool = False) -> Response:
     """Take a move back
 
     With the `undo` option, takes back your last play, shift or tuck of this turn, while
     `you.can_undo` is true. It never reaches a draw, and does not touch the clock.
     """
-    return move_result(playing.undo_move(service().tables, caller))
+    return move_result(playing.undo_move(service().tables, caller), lookahead)
 
 
 @_move("end-turn")
-def end_turn(caller: Caller) -> Response:
+def end_turn(caller: Caller, lookahead: bool = False) -> Response:
     """End the turn
 
     Refused while a card that must be played can be. Under `draw: end` it draws the card.
     """
-    return _make(caller, END_TURN)
+    return _make(caller, END_TURN, lookahead=lookahead)
 
 
-@_move("moves", MoveList, lookahead=True)
+@_move("moves", MoveList)
 def make_moves(caller: Caller, batch: list[Move], lookahead: bool = False) -> Response:
     """Make several moves
 
@@ -124,5 +122,5 @@ def move_result(outcome: Outcome, lookahead: bool = False) -> Response:
     return marked(response, outcome.replayed)
 
 
-def _make(caller: Caller, *batch: Move, lookahead: bool = False) -> Response:
+def _make(caller: Caller, *batch: Move, lookahead: bool) -> Response:
     return move_result(playing.make_moves(service().tables, caller, batch), lookahead)

@@ -31,10 +31,11 @@ def get_me(caller: Caller) -> Response:
     limit="profile",
     errors=(403,),
 )
-def set_profile(caller: Caller, profile: stored.Profile) -> Response:
+def set_profile(caller: Caller, profile: stored.ProfileChange) -> Response:
     """Set my profile
 
-    Replaces all of it. Seats that you have already keep their names.
+    Replaces the name and the avatar. `invitations_from` changes only if it is given. Seats
+    that you have already keep their names.
     """
     user = caller.user or ""
     record = service().users.set_profile(caller, user, profile, service().tables.quota)
@@ -42,7 +43,7 @@ def set_profile(caller: Caller, profile: stored.Profile) -> Response:
 
 
 @records.operation(
-    "GET", "/v1/users/<path:user_id>", answer=UserRecord, token="user", limit="list", errors=(404,)
+    "GET", "/v1/users/<user_id>", answer=UserRecord, token="user", limit="list", errors=(404,)
 )
 def get_user(caller: Caller, user_id: str) -> Response:
     """Get a user

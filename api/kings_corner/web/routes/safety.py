@@ -13,7 +13,7 @@ from kings_corner.web.schemas.safety import BlockList, Complaint
 
 safety = Operations("safety", "What a player can do about a stranger.")
 
-_BLOCK = "/v1/me/blocks/<path:user_id>"
+_BLOCK = "/v1/me/blocks/<user_id>"
 
 
 @safety.operation("GET", "/v1/me/blocks", answer=BlockList, token="user", limit="list")

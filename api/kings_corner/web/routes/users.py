@@ -29,15 +29,22 @@ def create_guest(caller: Caller) -> Response:
 
 
 @users.operation(
-    "GET", "/v1/me/games", query=MyGamesQuery, answer=GamePage, token="user", limit="list"
+    "GET",
+    "/v1/me/games",
+    query=MyGamesQuery,
+    answer=GamePage,
+    token="user",
+    limit="list",
+    lookahead=True,
 )
-def list_my_games(caller: Caller, **query: Any) -> Response:
+def list_my_games(caller: Caller, lookahead: bool = False, **query: Any) -> Response:
     """List my games
 
     Each as you see it. Unfinished games come in one page, as in `getInbox`. Finished ones are
     paged, newest first.
     """
-    return as_json(present.game_page(*games_of(caller.user or "", **query), caller.user))
+    found = games_of(caller.user or "", **query)
+    return as_json(present.game_page(*found, caller.user, lookahead=lookahead))
 
 
 @users.operation("GET", "/v1/me/inbox", query=InboxQuery, answer=Inbox, token="user", limit="list")

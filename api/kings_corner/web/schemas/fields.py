@@ -50,16 +50,21 @@ def between(least: int, most: int) -> validate.Range:
 
 
 class Integer(fields.Integer):
-    """Takes neither 2.9 nor "2"."""
+    """Takes 2, and "2" as a form's field gives it, but not 2.9."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(strict=True, **options)
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
-        if type(value) is not int:
-            quoted = ", without quotes" * isinstance(value, str)
-            raise ValidationError(f"Must be a whole number{quoted}.")
-        return value
+        if (number := whole_number(value)) is None:
+            raise ValidationError("Must be a whole number.")
+        return number
+
+
+def whole_number(value: Any) -> int | None:
+    if isinstance(value, str) and (found := re.fullmatch(r"(-?[0-9]{1,18})(\.0+)?", value.strip())):
+        return int(found[1])
+    return value if type(value) is int else None
 
 
 class QueryInteger(fields.Integer):
@@ -91,12 +96,13 @@ class Items(fields.List[Any]):
 
 
 class Boolean(fields.Boolean):
-    """Takes neither 1 nor "yes"."""
+    """Takes a form's "true", "false", "on" and "off" too, but neither 1 nor "yes"."""
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> bool:
-        if not isinstance(value, bool):
-            raise ValidationError("Must be true or false, without quotes.")
-        return value
+        word = str(value).strip().lower() if isinstance(value, bool | str) else ""
+        if word not in ("true", "false", "on", "off"):
+            raise ValidationError("Must be true or false.")
+        return word in ("true", "on")
 
 
 class Flag(fields.Boolean):

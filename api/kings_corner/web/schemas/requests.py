@@ -32,6 +32,7 @@ from kings_corner.web.schemas.fields import (
     many,
     one,
     optional,
+    whole_number,
 )
 from kings_corner.web.schemas.options import option_fields
 
@@ -58,7 +59,7 @@ def _is_unset(field: fields.Field[Any] | None, value: Any) -> bool:
     """Clients send null, "", [] or 0 for what was not set. A 0 that is in range means 0."""
     if field is None or field.required:
         return False
-    if (type(value) is int and value == 0) or (value == "0" and isinstance(field, QueryInteger)):
+    if isinstance(field, fields.Integer) and whole_number(value) == 0:
         return any(isinstance(v, validate.Range) and (v.min or 0) > 0 for v in field.validators)
     return value in (None, "", [])
 
@@ -274,7 +275,11 @@ class MoveList(Body):
 
 
 class ChangeQuery(Schema):
-    """Refuses unknown parameters: a misspelt or empty `if_version` would silently guard nothing."""
+    """Refuses unknown parameters, since the change would be made without what they ask for."""
+
+
+class GameChangeQuery(ChangeQuery):
+    """An empty `if_version` is refused too, since it would silently guard nothing."""
 
     if_version = QueryInteger(
         validate=between(0, MAX_SEQ),

@@ -36,7 +36,7 @@ def _require_plain(avatar: str) -> None:
 
 
 class Profile(Body):
-    """How a user appears, and who may invite them. What is left out is cleared."""
+    """How a user appears, and who may invite them. A name or avatar that is left out is cleared."""
 
     name = Name(**optional("For each seat that is given no other.", "Ada"))
     avatar = String(
@@ -47,12 +47,15 @@ class Profile(Body):
         **optional("Of `a-z0-9_-`. Your app gives it meaning.", "owl"),
     )
     invitations_from = Choice(
-        _INVITERS, **optional(f"One of {listed(_INVITERS)}; the first by default.", "anyone")
+        _INVITERS,
+        **optional(
+            f"One of {listed(_INVITERS)}. At first `anyone`, and unchanged if left out.", "anyone"
+        ),
     )
 
     @post_load
-    def _profile(self, data: dict[str, Any], **_: Any) -> records.Profile:
-        return records.Profile(**data)
+    def _profile(self, data: dict[str, Any], **_: Any) -> records.ProfileChange:
+        return records.ProfileChange(**data)
 
 
 class GuestMerge(Body):

@@ -5,6 +5,7 @@ import { sleep } from "./dom.js";
 import { remember, remembered } from "./memory.js";
 
 const RESUME_MS = 10 * 60_000; // after which a request is no longer what its player wants
+const LONGEST_WAIT_SECONDS = 120; // a longer one is a daily limit, which the player should be told of
 
 export class Problem extends Error {
   constructor({ detail, code }) {
@@ -37,7 +38,8 @@ export async function request(method, path, { token, body, key, seconds = 8, sig
       const response = await fetch(`/v1${path}`, options);
       // A 500 that repeats is a damaged game, not a temporary failure.
       const isFinal = response.status === 500 ? ++failures > 2 : response.status < 500;
-      if (isFinal && response.status !== 429) {
+      const isWorthWaiting = response.status === 429 && response.headers.get("Retry-After") <= LONGEST_WAIT_SECONDS;
+      if (isFinal && !isWorthWaiting) {
         const answer = response.status === 204 ? {} : await response.json();
         setOnline(true);
         if (answer.code === "invalid_token" && token === inheritedGuest) return startAfresh();

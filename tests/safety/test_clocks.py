@@ -59,7 +59,7 @@ def end_turn(match):
 
 @pytest.mark.parametrize("rules", [{}, {"auto_draw": True}])
 @pytest.mark.parametrize("turns", [0, 1])
-def test_a_no_show_voids_a_quick_match(ada, bo, time_out, rules, turns):
+def test_a_no_show_loses_and_voids_a_quick_match(ada, bo, time_out, rules, turns):
     match = quick_pair(ada, bo, rules=FREE | rules)
     for _ in range(turns):
         end_turn(match)
@@ -68,9 +68,8 @@ def test_a_no_show_voids_a_quick_match(ada, bo, time_out, rules, turns):
     game = match.game()
     assert (game["end_reason"], game["winners"]) == ("abandoned", [])
     assert (game["players"][absent]["resigned"], game["players"][absent]["timeouts"]) == (True, 1)
-    assert [(user.tally(), user.results()[0]["outcome"]) for user in (ada, bo)] == [
-        ((0, 0), "void")
-    ] * 2
+    records = [(user.tally(), user.results()[0]["outcome"]) for user in (ada, bo)]
+    assert (records[absent], records[1 - absent]) == (((1, 0), "lost"), ((0, 0), "void"))
     assert_log_tells_the_game(match.log(), game)
 
 
@@ -159,7 +158,7 @@ def test_a_wait_that_is_found_late_runs_again(api, ada, tables, redis, left, mon
         later.setattr(tables.games, "now", lambda game_id: now(game_id) + 100_000)
         sweep(tables)
     assert (left(match), left(match, "expires_at")) == (100 + 20, 100 + 14 * 86400)
-    assert json.loads(redis.get(state_key(match.id)))["format"] == 2
+    assert "bank_frozen" not in json.loads(redis.get(state_key(match.id)))["table"]
 
 
 def test_a_wait_that_was_over_before_it_applied_is_not_downtime(api, ada, bo, tables, monkeypatch):

@@ -72,7 +72,7 @@ def test_a_guest_goes_to_one_signed_in_account(api, ada, bo):
     assert api.service.users.records.guests("other") == []
 
 
-def test_the_account_keeps_its_profile_its_later_streak_and_every_seat(api, ada, bo, monkeypatch):
+def test_the_account_keeps_its_profile_both_streaks_and_every_seat(api, ada, bo, monkeypatch):
     monkeypatch.setattr(seats, "MAX_GAMES", 2)
     other = User(api)
     for user in (bo, bo, ada):
@@ -81,7 +81,7 @@ def test_the_account_keeps_its_profile_its_later_streak_and_every_seat(api, ada,
     ok(ada.set_profile(invitations_from="nobody"))
     ok(bo.set_profile(name="Visitor"))
     me = ok(ada.merge(bo))
-    assert ("name" in me, me["stats"]["streak"], me["stats"]["best_streak"]) == (False, 1, 2)
+    assert ("name" in me, me["stats"]["streak"], me["stats"]["best_streak"]) == (False, 3, 3)
     assert set(ada.games()) == ids
 
 

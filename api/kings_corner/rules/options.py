@@ -29,6 +29,7 @@ class Rules:
     undo: bool = False
     penalties: tuple[int, ...] = CLASSIC_PENALTIES
     auto_draw: bool = False
+    hints: bool = True
 
 
 PRESETS: dict[Preset, dict[str, Any]] = {

@@ -15,7 +15,7 @@ ErrorCode = Literal[
     "store_unavailable", "too_many_listeners",
     "overloaded", "range_not_satisfiable", "token_expired", "sign_in_unavailable", "not_ready",
     "too_many_games", "no_seat_token", "undo_not_allowed", "nothing_to_undo", "cannot_invite",
-    "banned", "too_many_blocks",
+    "banned", "too_many_blocks", "hints_off",
 ]  # fmt: skip
 
 

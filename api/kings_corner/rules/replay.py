@@ -65,7 +65,8 @@ def replay(record: Record) -> Iterator[ReplayedTurn]:
     for (seq, began, started), *entries in _turns(record.log):
         before = latest = latest or Frame(seq, game)
         seat, traces, frames = started["seat"], _standing(entries), []
-        is_own = not traces or _is_own(record, began, traces[-1], given_up.get(seat))
+        timed_out = next((e["timed_out"] for _, _, e in entries if "timed_out" in e), None)
+        is_own = not traces or _is_own(record, began, traces[-1], given_up.get(seat), timed_out)
         while traces:
             move = _move(rules, traces[0][2], traces[-1][2].get("reason"))
             step = make_move(latest.game, move)
@@ -93,13 +94,17 @@ def _standing(entries: Sequence[Entry]) -> list[Entry]:
     return traces
 
 
-def _is_own(record: Record, began: int, last: Entry, given_up: int | None) -> bool:
+def _is_own(
+    record: Record, began: int, last: Entry, given_up: int | None, timed_out: bool | None
+) -> bool:
     seq, at, event = last
     if given_up is not None and given_up < seq:
         return False
     if event["type"] == "turn_ended":
         return event["reason"] == "ended"
-    # No event gives a reason for going out, but the clock can have done that too.
+    if timed_out is not None:
+        return not timed_out
+    # The clock can go out for a player too. Older logs show that only by how long the turn took.
     return not record.turn_seconds or at < began + 1000 * record.turn_seconds
 
 

@@ -38,6 +38,7 @@ class Event(TypedDict, total=False):
     reason: TurnEnd | RoundEnd | GameEnd
     winners: list[int]
     game_id: str
+    timed_out: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,6 +80,15 @@ class Step(NamedTuple):
             self.drawn or step.drawn,
             self.result or step.result,
         )
+
+
+def with_timed_out(step: Step, by_clock: bool) -> Step:
+    """`step`, with its round's end saying whether the clock made the last move, unless it does."""
+    events = (
+        Event(timed_out=by_clock, type=e["type"]) | e if e["type"] == "round_ended" else e
+        for e in step.events
+    )
+    return step._replace(events=tuple(events)) if step.result else step
 
 
 def happened(game: Game, *events: Event) -> Step:

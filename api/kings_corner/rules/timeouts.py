@@ -4,7 +4,7 @@ from kings_corner.rules.game import Game
 from kings_corner.rules.legality import forced_plays, legal_moves
 from kings_corner.rules.moves import DRAW, play
 from kings_corner.rules.seating import resign
-from kings_corner.rules.step import Step
+from kings_corner.rules.step import Step, with_timed_out
 from kings_corner.rules.turns import end_turn, make_move
 
 TIMEOUTS_TO_RESIGN = 3
@@ -23,6 +23,7 @@ def time_out(game: Game) -> Step:
             step = step.then(make_move, play(forced[0].card))
         else:
             step = step.then(end_turn, "timeout")
+    step = with_timed_out(step, True)
     if timeouts >= TIMEOUTS_TO_RESIGN and step.game.status != "finished":
         return step.then(resign, seat)
     return step

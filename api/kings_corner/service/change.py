@@ -31,13 +31,6 @@ class Change(NamedTuple):
         )
 
     @property
-    def is_no_show(self) -> bool:
-        """Whether the clock resigned a player without first playing their turn."""
-        return self.caller.is_clock and any(
-            event["type"] == "player_resigned" for _, _, event in self.events[:1]
-        )
-
-    @property
     def seats_a_user(self) -> bool:
         known = self.before.users if self.before else {}
         return self.after is not None and not self.after.users.items() <= known.items()

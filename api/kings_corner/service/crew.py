@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from math import inf
 
 from kings_corner.logs import log
 from kings_corner.store.database import StoreUnavailable
@@ -19,8 +20,15 @@ class Crew:
     A job that is neither removed nor put off comes due when its lease ends.
     """
 
-    def __init__(self, queue: WorkQueue, do: Callable[[Job, int], int | None], hands: int) -> None:
+    def __init__(
+        self,
+        queue: WorkQueue,
+        do: Callable[[Job, int], int | None],
+        hands: int,
+        longest_rest: float | None = None,
+    ) -> None:
         self._queue, self._do, self._hands = queue, do, hands
+        self._longest_rest = longest_rest or REST_SECONDS
         self._busy: dict[Job, threading.Event] = {}
         self._unfinished: set[threading.Event] = set()  # each outlasts its place in `_busy`
         self._woken = threading.Event()
@@ -43,9 +51,7 @@ class Crew:
         if (free := self._hands - len(self._busy)) <= 0:
             return 0
         now, jobs, next_due = self._queue.lease(free)
-        self._rest = (
-            REST_SECONDS if next_due is None else min((next_due - now) / 1000, REST_SECONDS)
-        )
+        self._rest = min(inf if next_due is None else (next_due - now) / 1000, self._longest_rest)
         for job in jobs:
             self._start(job, now)
         return len(jobs)

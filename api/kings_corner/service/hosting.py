@@ -107,6 +107,9 @@ class Hosting:
             players = [_player(caller, self._named(caller, p)) for p in wanted.players]
             for player, as_wanted in zip(players, wanted.players, strict=True):
                 table = _admitted(table, player, as_wanted, secret)
+            if caller.user and table.tokens:
+                own = next(id_ for id_, user in table.users.items() if user == caller.user)
+                table = replace(table, token_holder=own)
             return table, seating.join_all(table.game, players)
 
         new = None if reservation.created else partial(wanted.table, reservation.game_id)

@@ -59,6 +59,9 @@ def resign(tables: Tables, caller: Caller) -> Outcome:
 def hint(tables: Tables, caller: Caller) -> tuple[Move, ...]:
     snapshot, seat = tables.look(caller)
     table = snapshot.table
-    table.game.require_turn(require_player(table, seat))
+    game, seat = table.game, require_player(table, seat)
+    if not game.rules.hints and sum(player.is_active_human for player in game.players) > 1:
+        raise Refusal("hints_off", "This game is played without hints.")
+    game.require_turn(seat)
     may_think_long = partial(tables.guard.allows, "long hint", caller.client, LONG_HINT_COST)
     return bot_moves("hard", table.game, table.seed, may_think_long)

@@ -47,7 +47,7 @@ MAX_VISITS, MAX_VISITORS = 3, 500
 class Wish:
     name: str = ""
     max_players: int = MIN_PLAYERS
-    rules: Rules = Rules()  # noqa: RUF009 - frozen
+    rules: Rules = Rules(hints=False)  # noqa: RUF009 - frozen
     turn_seconds: int = 60
     wait_seconds: int = 60
     bot: Level | None = None

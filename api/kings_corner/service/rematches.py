@@ -112,6 +112,7 @@ def _open(tables: Tables, caller: Caller, old: Table, step: Step) -> str:
         users={id_: user for id_, user in old.users.items() if id_ in staying},
         auto_deal=old.auto_deal,
         bank_seconds=old.bank_seconds,
+        token_holder=_token_holder(old),
     )
 
     def decide(table: Table, _: int | None) -> Decision:
@@ -119,6 +120,12 @@ def _open(tables: Tables, caller: Caller, old: Table, step: Step) -> str:
 
     tables.change(caller.acting_in(game_id), decide, new=new)
     return game_id
+
+
+def _token_holder(old: Table) -> str | None:
+    """The tokens go on working. Their holder has another player's ID if they left and came back."""
+    seat = old.seat_of_user(old.users.get(old.token_holder or "", ""))
+    return None if seat is None else old.game.players[seat].id
 
 
 def _first_answer(tables: Tables, caller: Caller) -> str | None:

@@ -23,6 +23,7 @@ PAGE = 500  # events
 class PastRound(NamedTuple):
     table: Table
     number: int
+    round_count: int  # of the game's rounds that are over
     record: Record
 
 
@@ -33,18 +34,19 @@ class ReviewedTurn(NamedTuple):
 
 
 def past_round(tables: Tables, caller: Caller, number: int | None) -> PastRound:
-    """That round, or else the latest that is over, if the caller may see its hands."""
+    """That round, or else the latest whose hands the caller may see."""
     if caller.user:
         kept = KeptGames(tables.database)
         if (ending := kept.ending(caller.game_id)) and caller.seat_at(ending) is not None:
             rounds = kept.rounds(ending)
             number = _dealt(number or len(rounds), len(rounds))
-            return _past(ending, number, rounds[number - 1])
+            return _past(ending, number, len(rounds), rounds[number - 1])
 
     snapshot, seat = tables.look(caller, results=True)
     table, game = snapshot.table, snapshot.table.game
     dealt = game.round.number if game.round else 0
-    number = _dealt(number or dealt - (game.status == "playing"), dealt)
+    over = dealt - (game.status == "playing")
+    number = _dealt(number or (len(snapshot.results) if seat is None else over), dealt)
     if number > len(snapshot.results):
         if game.status == "playing":
             raise Refusal("wrong_status", f"Not now: round {number} is being played.")
@@ -53,7 +55,7 @@ def past_round(tables: Tables, caller: Caller, number: int | None) -> PastRound:
                 "forbidden", "A round cut short by resignation is shown only to its players."
             )
     latest_first = played_rounds(table, snapshot.results, _backwards(tables, snapshot))
-    return _past(table, number, next(islice(latest_first, dealt - number, None)))
+    return _past(table, number, over, next(islice(latest_first, dealt - number, None)))
 
 
 def played_rounds(
@@ -113,11 +115,11 @@ def _dealt(number: int, dealt: int) -> int:
     return number
 
 
-def _past(table: Table, number: int, played: PlayedRound) -> PastRound:
+def _past(table: Table, number: int, count: int, played: PlayedRound) -> PastRound:
     game, (deck, log, resigned) = table.game, played
     longest = table.turn_seconds and table.turn_seconds + (table.bank_seconds or 0)
     parts = len(game.players), deck.split(","), log, resigned, longest
-    return PastRound(table, number, Record(game.rules, *parts))
+    return PastRound(table, number, count, Record(game.rules, *parts))
 
 
 def _backwards(tables: Tables, snapshot: Snapshot) -> Iterator[Logged]:

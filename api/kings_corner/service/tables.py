@@ -9,7 +9,7 @@ from kings_corner import metrics
 from kings_corner.logs import log
 from kings_corner.rules.cards import Card
 from kings_corner.rules.refusal import ErrorCode, Refusal
-from kings_corner.rules.step import Step
+from kings_corner.rules.step import Step, with_timed_out
 from kings_corner.service.access import admit, missed
 from kings_corner.service.autoplay import carry_on
 from kings_corner.service.change import Change, advanced
@@ -138,6 +138,8 @@ class Tables:
         """
         before, held = (found.table, found.receipt) if found else (old, None)
         step = carry_on(old, step)
+        if old.turn_seconds:
+            step = with_timed_out(step, False)
         if spends_bank(old, step, now):
             put_off = with_time_back(self.deadlines, old, partial(turn_ms, old, old.game))
             old = put_off[0] if put_off else old

@@ -4,6 +4,7 @@ import threading
 from contextlib import suppress
 
 from kings_corner import metrics
+from kings_corner.service.expiries import Expiries
 from kings_corner.service.guard import Guard
 from kings_corner.service.hosting import Hosting
 from kings_corner.service.lifetimes import lifetimes_of
@@ -62,7 +63,8 @@ class Service:
         self.blocking = Blocking(self.tables, self.users, self.my_games)
         self.reports = Reports(self.database)
         self.merging = Merging(self.tables, self.users, self.erasure, self.blocking)
-        self.tables.effects += self.results, self.inboxes
+        self.expiries = Expiries(self.tables)
+        self.tables.effects += self.results, self.inboxes, self.expiries
         self.webhooks = None
         if render and settings.webhook_url:
             self.webhooks = Webhooks(self.database, settings, render)
@@ -74,9 +76,9 @@ class Service:
         threading.Thread(target=self._tidy, daemon=True).start()
         threading.Thread(target=self._find_new_shards, daemon=True).start()
         threading.Thread(target=self._watch_replicas, daemon=True).start()
-        for follow_up in filter(None, (self.results, self.webhooks)):
-            work = follow_up.crew.work_until
-            threading.Thread(target=work, args=(self._stopped,), daemon=True).start()
+        crews = [self.results.crew, self.expiries.crew]
+        for crew in crews + ([self.webhooks.crew] if self.webhooks else []):
+            threading.Thread(target=crew.work_until, args=(self._stopped,), daemon=True).start()
 
     def stop(self) -> None:
         """End the sweeper, the streams and the long polls. Other requests are still served."""

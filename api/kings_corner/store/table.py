@@ -39,6 +39,8 @@ class Table:
     stand_in: Level | None = None  # the bots that fill a quick table when its wait is over
     bank_seconds: int | None = None  # what each human's reserve starts at
     bank_frozen: bool = False  # for a turn whose deadline has been put off
+    token_holder: str | None = None  # the user's player who was handed the other seats' tokens
+    absent: tuple[str, ...] = ()  # a rematch's users' players, until each acts in the dealt game
     # How it was found in Redis. Neither is stored as a field.
     format: int = field(default=1, compare=False)  # never falls, because the log stays
     stamp: str = field(default="", compare=False)  # the SHA-1 of the stored state

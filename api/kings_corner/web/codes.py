@@ -45,6 +45,7 @@ MEANINGS: dict[int, dict[ErrorCode, str]] = {
         "must_play": "The turn cannot end while a card that must be played can be.",
         "undo_not_allowed": "The `undo` option is off.",
         "nothing_to_undo": "There is no move to take back, or the turn has had its 20 undos.",
+        "hints_off": "The `hints` option is off, and another human is playing.",
         "game_full": "No seat is free, or the game has had too many joins or rematches.",
         "not_enough_players": "A deal needs two players.",
         "not_ready": "An invited player has not accepted yet.",

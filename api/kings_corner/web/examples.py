@@ -95,7 +95,7 @@ def examples() -> dict[str, present.Json]:
 
 def _looking_back(ended: Step) -> dict[str, present.Json]:
     table, _, log, *_ = _outcome(ended, after=len(_PLAYERS))
-    past = PastRound(table, 1, Record(Rules(), 2, ended.game.dealt.deck.split(","), log))
+    past = PastRound(table, 1, 1, Record(Rules(), 2, ended.game.dealt.deck.split(","), log))
     replay = present_replays.replay(past)
     review = present_replays.review(past, list(reviewed(past.record)))
     return {

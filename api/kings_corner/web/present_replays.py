@@ -22,6 +22,7 @@ def replay(past: PastRound) -> Json:
     shown = list(map(_frame, frames(past.record)))
     return {
         "round": past.number,
+        "round_count": past.round_count,
         "dealer": past.record.dealer,
         "rules": present.house_rules(past.record.rules),
         "players": [_player(*seated) for seated in enumerate(past.table.game.players)],
@@ -35,7 +36,7 @@ def review(past: PastRound, turns: list[ReviewedTurn]) -> Json:
         own = [turn for turn in turns if turn.seat == seat]
         lost = round(sum(turn.judgement.chance_lost for turn in own), DIGITS)
         seats.append({"seat": seat, "chance_lost": lost, "turns": list(map(_turn, own))})
-    return {"round": past.number, "seats": seats}
+    return {"round": past.number, "round_count": past.round_count, "seats": seats}
 
 
 def replay_text(shown: Json) -> str:

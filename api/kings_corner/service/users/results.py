@@ -51,7 +51,7 @@ class Results(FollowUp):
             super().prepare(change)
 
     def owed(self, change: Change) -> Iterator[tuple[int, bytes]]:
-        if change.after and (dues := list(_dues(change.after, change.is_no_show))):
+        if change.after and (dues := list(_dues(change.after))):
             yield change.after.version, encode(dues)
 
     def carry_out(self, game_id: str, message: Message, visit: Visit) -> int | None:
@@ -89,14 +89,28 @@ class Results(FollowUp):
             yield key, Kept(value, now + 1000 * self._lifetimes.history)
 
 
-def _dues(table: Table, by_no_show: bool) -> Iterator[Due]:
-    is_void = by_no_show or table.seed is not None
-    players, winners = table.game.players, outcome(table.game)[0]
+def _dues(table: Table) -> Iterator[Due]:
+    players = table.game.players
     bots = [player.bot for player in players if player.bot]
     opponent = max(bots, key=LEVELS.index) if len(bots) == len(players) - 1 else "human"
     for seat, player in enumerate(players):
         if user := table.users.get(player.id):
-            verdict: Verdict = "won" if seat in winners else "lost"
             entry = entry_of(table, player.id)
-            tally = Tally(table.id, entry.at, "void" if is_void else verdict, opponent)
+            tally = Tally(table.id, entry.at, _verdict(table, seat), opponent)
             yield Due(str(user_tag(user)), tally, entry, table.created_at, table.expires_at)
+
+
+def _verdict(table: Table, seat: int) -> Verdict:
+    game, player = table.game, table.game.players[seat]
+    if table.seed is not None or _held_another_seat(table, table.users[player.id]):
+        return "void"
+    if seat in outcome(game)[0]:
+        return "won"
+    # Only a no-show ends a game as abandoned while a human is still in it.
+    was_left_alone = game.end_reason == "abandoned" and not player.resigned
+    return "void" if was_left_alone or player.id in table.absent else "lost"
+
+
+def _held_another_seat(table: Table, user: str) -> bool:
+    """Whoever has a seat's token can see its cards, and resign it."""
+    return bool(table.tokens) and table.users.get(table.token_holder or "") == user

@@ -1,11 +1,12 @@
 """The Lua that reads and changes a user's record."""
 
 from kings_corner.store.scripts import Script
+from kings_corner.store.users.streak_script import STREAKS
 
 # A game is remembered as counted for longer than an outbox can hold the message that counts it.
 START = """
-local record, results, counted, guests, under_way, erased, banned, blocks, blocked_by, index =
-  unpack(KEYS)
+local record, results, counted, guests, under_way, erased, banned, blocks, blocked_by, history,
+  user_id, index = unpack(KEYS)
 local ask = cjson.decode(ARGV[1])
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -14,6 +15,11 @@ local merged_into = redis.call('HGET', record, 'merged_into')
 local oldest = string.format('[%013.0f', now - 1000 * ask.history_ttl)
 
 local function number(field) return tonumber(redis.call('HGET', record, field) or 0) end
+local function all_fields()
+  local stored, fields = redis.call('HGETALL', record), {}
+  for i = 1, #stored, 2 do fields[stored[i]] = stored[i + 1] end
+  return fields
+end
 local function remember(name)
   redis.call('ZADD', counted, now, name)
   redis.call('ZREMRANGEBYSCORE', counted, '-inf', now - 3 * 24 * 3600 * 1000)
@@ -27,7 +33,7 @@ local function renew()
   redis.call('ZREMRANGEBYLEX', results, '-', oldest)
   redis.call('ZREMRANGEBYRANK', results, 0, -ask.most - 1)
   redis.call('EXPIRE', results, math.min(ask.history_ttl, ask.user_ttl))
-  for _, key in ipairs({record, guests, blocks, blocked_by}) do
+  for _, key in ipairs({record, guests, blocks, blocked_by, history, user_id}) do
     redis.call('EXPIRE', key, ask.user_ttl)
   end
 end
@@ -60,35 +66,27 @@ return profile
 
 COUNT = Script(
     START
+    + STREAKS
     + """
 if redis.call('ZSCORE', counted, ask.game_id .. ':erased') then return 0 end
 if redis.call('ZSCORE', counted, ask.game_id) then return merged_into and 0 or 1 end
 if merged_into then return merged_into end
-local function runs()
-  local run, longest, has_lost = 0, 0, false
-  for _, result in ipairs(redis.call('ZRANGE', results, 0, -1)) do
-    if result:find('%-won%-') then run = run + 1 end
-    if result:find('%-lost%-') then run, has_lost = 0, true end
-    longest = math.max(longest, run)
-  end
-  return longest, has_lost and run
-end
 remember(ask.game_id)
-local streak, best = ask.outcome == 'won' and number('streak') + 1 or 0, number('best_streak')
--- A game that counts after a later one may lengthen or break any run in the list.
-local is_late = ask.ended_at < number('played_at')
-if is_late and best <= runs() then best = 0 end
+local entry = history_entry(ask.result)
+if ask.outcome ~= 'void' and ask.ended_at < number('played_at') then
+  local past = own_past()
+  past.games[entry:sub(1, TIME_AND_GAME)] = entry
+  save_past(past.games, past.earlier_wins, past.earlier_best)
+else
+  if redis.call('RPUSH', history, entry) > ask.most then redis.call('LPOP', history) end
+  if ask.outcome ~= 'void' then
+    local streak = ask.outcome == 'won' and number('streak') + 1 or 0
+    local best = math.max(streak, number('best_streak'))
+    redis.call('HSET', record, 'streak', streak, 'best_streak', best, 'played_at', ask.ended_at)
+  end
+end
 redis.call('ZADD', results, 0, ask.result)
 add(ask.outcome, ask.opponent, 1)
-if ask.outcome ~= 'void' then
-  if is_late then
-    local longest, latest = runs()
-    streak, best = latest or streak, math.max(best, longest)
-  else
-    redis.call('HSET', record, 'played_at', ask.ended_at)
-  end
-  redis.call('HSET', record, 'streak', streak, 'best_streak', math.max(streak, best))
-end
 renew()
 return 1
 """
@@ -114,38 +112,46 @@ return 1
 EXPORT = Script(
     START
     + """
-local stored, fields = redis.call('HGETALL', record), {}
-for i = 1, #stored, 2 do fields[stored[i]] = stored[i + 1] end
-local function all(key) return redis.call('ZRANGE', key, 0, -1) end
-return cjson.encode({fields = fields, results = all(results), counted = all(counted)})
+return cjson.encode({
+  fields = all_fields(),
+  history = redis.call('LRANGE', history, 0, -1),
+  results = redis.call('ZRANGE', results, 0, -1),
+  counted = redis.call('ZRANGE', counted, 0, -1),
+})
 """
 )
 
-# The streak that goes on is that of whoever played last. A game that both played counts once.
+# A game in which both sat counts once, as the account's.
 ABSORB = Script(
     START
+    + STREAKS
     + """
 if redis.call('HGET', guests, ask.guest) == 'done' then return 1 end
 redis.call('HSET', guests, ask.guest, 'done')
 local guest = cjson.decode(ask.closed)
 local fields = guest.fields
+local own, theirs = own_past(), past_of(fields, guest.history, guest.results)
 if fields.profile then redis.call('HSETNX', record, 'profile', fields.profile) end
 for name, value in pairs(fields) do
   if name:find(':') then redis.call('HINCRBY', record, name, value) end
 end
-if tonumber(fields.played_at or 0) > number('played_at') then
-  redis.call('HSET', record, 'streak', fields.streak, 'played_at', fields.played_at)
-end
-if tonumber(fields.best_streak or 0) > number('best_streak') then
-  redis.call('HSET', record, 'best_streak', fields.best_streak)
-end
 for _, result in ipairs(guest.results) do
-  local game, outcome, opponent = result:match('^(.+)%-(%a+)%-(%a+)$')
-  if redis.call('ZREVRANGEBYLEX', results, '(' .. game .. '.', '[' .. game)[1] then
-    add(outcome, opponent, -1)
-  else
-    redis.call('ZADD', results, 0, result)
-  end
+  if not own.games[result:sub(1, TIME_AND_GAME)] then redis.call('ZADD', results, 0, result) end
+end
+for game, entry in pairs(theirs.games) do
+  local outcome, opponent = entry:match('(%a+)%-(%a+)$')
+  if own.games[game] then add(outcome, opponent, -1) else own.games[game] = entry end
+end
+-- Games that are in no history have no order. Then a loss is taken to have ended the wins of
+-- whoever stopped playing first.
+local function earlier_wins(one, other)
+  return other.has_earlier_loss and other.played_at > one.played_at and 0 or one.earlier_wins
+end
+if theirs.played_at > 0 or next(theirs.games) then
+  local wins = earlier_wins(own, theirs) + earlier_wins(theirs, own)
+  local best = math.max(own.earlier_best, theirs.earlier_best)
+  save_past(own.games, wins, math.max(best, own.earlier_wins, theirs.earlier_wins))
+  redis.call('HSET', record, 'played_at', math.max(own.played_at, theirs.played_at))
 end
 for _, name in ipairs(guest.counted) do
   if not name:find(':') then remember(name) end
@@ -168,7 +174,7 @@ ERASE = Script(
     START
     + """
 if redis.call('EXISTS', index, guests) > 0 then return 0 end
-redis.call('DEL', record, results, blocks, under_way)
+redis.call('DEL', record, results, history, user_id, blocks, under_way)
 for _, blocker in ipairs(redis.call('HKEYS', blocked_by)) do
   redis.call('HSET', blocked_by, blocker, '')
 end

@@ -136,5 +136,5 @@ def user_key(user: str, part: str) -> str:
 
 
 def _keys(user: str) -> list[str]:
-    parts = "record results counted guests under-way erased banned blocks blocked-by"
+    parts = "record results counted guests under-way erased banned blocks blocked-by history id"
     return [*(user_key(user, part) for part in parts.split()), index_key(user)]

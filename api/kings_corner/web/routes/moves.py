@@ -111,7 +111,8 @@ def get_hint(caller: Caller) -> Response:
     """Get a hint
 
     The draw if it is due, or else the rest of the turn as the hard bot would play it. The answer
-    can be sent to `makeMoves` as it is.
+    can be sent to `makeMoves` as it is. With the `hints` option off, it is given only if all the
+    other seats are played by bots.
     """
     return as_json({"moves": list(map(present.move, playing.hint(service().tables, caller)))})
 

@@ -29,9 +29,10 @@ _DESCRIPTIONS = {
     "penalties": "What a card left in hand costs, ace to king: 13 whole numbers from 1 to 100.",
     "auto_draw": "Whether a turn begins with its draw already made. Needs `draw: start` and "
     "`missed_draw: refuse`.",
+    "hints": "Whether `getHint` works against a human. True by default, but false in `quickMatch`.",
 }
-# An answer or a webhook from an earlier release, during an upgrade, has no `auto_draw`.
-_MAY_BE_ABSENT = "target_score", "auto_draw"
+# An answer or a webhook from an earlier release, during an upgrade, lacks the newer ones.
+_MAY_BE_ABSENT = "target_score", "auto_draw", "hints"
 
 
 def option_fields(complete: bool) -> dict[str, Field[Any]]:

@@ -17,7 +17,7 @@ from kings_corner.web.schemas.responses import Pile, Reply, Rules
 
 class RoundQuery(Query):
     round = QueryInteger(
-        validate=between(1, MAX_SEQ), **optional("By default the latest that is over.", 1)
+        validate=between(1, MAX_SEQ), **optional("By default the latest that you may see.", 1)
     )
 
 
@@ -53,6 +53,7 @@ class Replay(Reply):
     """A round that is over, with every hand open."""
 
     round = Integer(**about("Counts from 1.", 1))
+    round_count = Integer(**optional("How many of the game's rounds are over.", 1))
     dealer = Integer(**about("The dealer's seat.", 1))
     rules = one(Rules, "The house rules.")
     players = many(ReplayPlayer, "In seat order.")
@@ -90,4 +91,5 @@ class Review(Reply):
     """What the hard bot makes of a round."""
 
     round = Integer(**about("Counts from 1.", 1))
+    round_count = Integer(**optional("How many of the game's rounds are over.", 1))
     seats = many(SeatReview, "In seat order.")

@@ -1,6 +1,7 @@
 """Request bodies and query strings. Each loads as the value that the service takes."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, pre_load, validate
@@ -154,7 +155,7 @@ class QuickMatchOptions(Body):
     max_players = Integer(
         validate=between(MIN_PLAYERS, MAX_PLAYERS), **optional("Seats in all; 2 by default.", 2)
     )
-    rules = one(RuleOptions, "The classic game by default.", required=False)
+    rules = one(RuleOptions, "By default the classic game, without hints.", required=False)
     turn_seconds = Integer(
         validate=_TURN_SECONDS, **optional("The time for each turn; 60 by default.", 60)
     )
@@ -169,8 +170,10 @@ class QuickMatchOptions(Body):
     bot = BotLevel(**optional("Fills the empty seats of that table when its wait is over.", "hard"))
     bank_seconds = _bank_seconds()
 
-    @post_load
-    def _wish(self, data: dict[str, Any], **_: Any) -> Wish:
+    @post_load(pass_original=True)
+    def _wish(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> Wish:
+        if not (sent.get("rules") or {}).get("hints"):  # a stranger could not see them being used
+            data["rules"] = replace(data.get("rules", options.Rules()), hints=False)
         if (wish := Wish(**data)).wait_seconds > wish.longest_wait:
             limit = f"{wish.longest_wait}, unless turn_seconds is {SLOW_TURN_SECONDS} or more"
             raise ValidationError(f"Must be at most {limit}.", "wait_seconds")

@@ -209,6 +209,9 @@ class GameEvent(Reply):
     )
     winners = List(Integer(), **optional("The seats that won the round or the game.", [0]))
     game_id = String(**optional("The rematch's game ID.", "d2v6n0s4yb8f"))
+    timed_out = Boolean(
+        **optional("For `round_ended`, with a clock: whether that made the last move.", False)
+    )
 
 
 class MoveResult(Reply):

@@ -122,9 +122,10 @@ function actions(page) {
   if (game.status === "between_rounds") return at("main", "Next round", () => page.deal(), { class: "primary", ...deaf });
   // Muted, they still take a tap, which brings the reason why not.
   const canEnd = legalMoves.some((move) => move.type === "end_turn");
+  const hasHints = game.rules.hints || game.players.filter((player) => !player.bot && !player.resigned).length === 1;
   const undo = { on: { click: () => turn.move({ type: "undo" }) }, "aria-keyshortcuts": "U", title: "Or press U" };
   return [
-    isBehind ? skip : at("first", "Hint", () => turn.hint(), { class: !legalMoves.length && "muted" }),
+    isBehind ? skip : hasHints && at("first", "Hint", () => turn.hint(), { class: !legalMoves.length && "muted" }),
     game.rules.undo && button("Undo", null, { ...undo, class: (isBehind || !game.you.can_undo) && "muted" }),
     at("main", "End turn", () => turn.move({ type: "end_turn" }), {
       "data-place": "end_turn",

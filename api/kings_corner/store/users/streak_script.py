@@ -1,0 +1,62 @@
+"""The Lua that works a streak out again, when a game counts late or two records are merged.
+
+Usually a win adds one and a loss resets it. Those two cases put games between others, so they need
+the order. A user's history has that: the time and the outcome of their latest games, for as long
+as the statistics last. Records from before it existed have only their results, so both are read.
+"""
+
+STREAKS = """
+local TIME_AND_GAME = 18  -- characters: the time, and enough of the game's ID to tell two apart
+local function history_entry(result) return result:sub(1, TIME_AND_GAME) .. result:sub(27) end
+
+local function in_order(games)
+  local entries = {}
+  for _, entry in pairs(games) do entries[#entries + 1] = entry end
+  table.sort(entries)
+  return entries
+end
+
+local function runs(games, earlier_wins)
+  local latest, longest, has_lost = earlier_wins, earlier_wins, false
+  for _, entry in ipairs(in_order(games)) do
+    if entry:find('%-won%-') then latest = latest + 1 end
+    if entry:find('%-lost%-') then latest, has_lost = 0, true end
+    longest = math.max(longest, latest)
+  end
+  return latest, longest, has_lost
+end
+
+-- A record's games, and what its streaks owe to games that are too old to be among them.
+local function past_of(fields, its_history, its_results)
+  local games, losses = {}, 0
+  for _, entry in ipairs(its_history) do games[entry:sub(1, TIME_AND_GAME)] = entry end
+  for _, each in ipairs(its_results) do games[each:sub(1, TIME_AND_GAME)] = history_entry(each) end
+  for name, value in pairs(fields) do
+    if name:find('^played:') then losses = losses + value end
+    if name:find('^won:') then losses = losses - value end
+  end
+  local latest, _, has_lost = runs(games, 0)
+  local earlier_wins = has_lost and 0 or math.max((fields.streak or 0) - latest, 0)
+  local _, longest = runs(games, earlier_wins)
+  local best = tonumber(fields.best_streak or 0)
+  return {
+    games = games, earlier_wins = earlier_wins, earlier_best = best > longest and best or 0,
+    has_earlier_loss = losses > 0 and not has_lost, played_at = tonumber(fields.played_at or 0),
+  }
+end
+
+local function own_past()
+  local listed = redis.call('ZRANGE', results, 0, -1)
+  return past_of(all_fields(), redis.call('LRANGE', history, 0, -1), listed)
+end
+
+local function save_past(games, earlier_wins, earlier_best)
+  local latest, longest = runs(games, earlier_wins)
+  redis.call('HSET', record, 'streak', latest, 'best_streak', math.max(longest, earlier_best))
+  local entries = in_order(games)
+  redis.call('DEL', history)
+  for place = math.max(#entries - ask.most, 0) + 1, #entries do
+    redis.call('RPUSH', history, entries[place])
+  end
+end
+"""

@@ -54,6 +54,7 @@ class Settings:
     jwks_url: str = ""
     jwt_issuer: str = ""
     jwt_audience: str = ""
+    sign_in_required: bool = False
     webhook_url: str = field(default="", repr=False)
     webhook_secret: tuple[str, ...] = field(default=(), repr=False)
     admin_keys: tuple[str, ...] = field(default=(), repr=False)
@@ -105,6 +106,10 @@ def _fault(settings: Settings) -> str | None:
         )
     if any(checks) and not (settings.jwt_secret or settings.jwks_url):
         return "KINGS_JWT_ISSUER and KINGS_JWT_AUDIENCE need KINGS_JWT_SECRET or KINGS_JWKS_URL."
+    if settings.sign_in_required and not providers_of(settings):
+        return (
+            "KINGS_SIGN_IN_REQUIRED needs KINGS_JWT_SECRET, KINGS_JWKS_URL or KINGS_JWT_PROVIDERS."
+        )
     if bool(settings.webhook_url) != bool(settings.webhook_secret):
         return "Set both KINGS_WEBHOOK_URL and KINGS_WEBHOOK_SECRET, or neither."
     if not set(settings.admin_keys).isdisjoint((*settings.api_keys, settings.jwt_secret)):
@@ -162,6 +167,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "jwt_issuer": str,
     "jwt_audience": str,
     "jwt_providers": values.jwt_providers,
+    "sign_in_required": values.yes_or_no,
     "webhook_url": values.webhook_url,
     "webhook_secret": values.webhook_secrets,
     "admin_keys": values.admin_keys,

@@ -66,5 +66,5 @@ def test_links_lead_somewhere():
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), f"{page.name}: {path}"
-            text = anchor and re.sub("[,.]", "", target.read_text().lower()).replace(" ", "-")
+            text = anchor and re.sub("[,.:]", "", target.read_text().lower()).replace(" ", "-")
             assert not anchor or f"#-{anchor}\n" in text, f"{page.name}: {anchor}"

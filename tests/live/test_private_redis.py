@@ -13,7 +13,7 @@ import pytest
 from redis import Redis
 
 from kings_corner.server import memory
-from kings_corner.store.rewrites import KEY
+from kings_corner.store.rewrites import KEY, SECONDS
 from tests.support.bars import ADMIN
 from tests.support.client import ok
 from tests.support.instance import COMMAND, environment, served_by
@@ -127,6 +127,7 @@ def test_the_documented_backup_is_restored(serve, tmp_path, data):
     match.step()  # a backup holds up no change
     instance.stop()
     shell(f"DATA={data}; {restore}")
+    (data / "restoring").mkdir()  # as a start that was killed leaves it
 
     instance.start()
     assert "Restored" in instance.output
@@ -195,7 +196,11 @@ def test_an_erased_name_leaves_the_disk_within_a_minute(serve, data, then):
     ada.beat(User(instance.api))
     assert is_on_disk(data, "Adaline")
     ok(ada.erase())
-    if then == "stops":
+    if then == "runs on":  # it waits for other erasures, so that a flood cannot keep it busy
+        with Redis(unix_socket_path=str(data / "redis.sock")) as redis:
+            eventually(lambda: redis.ttl(KEY) < SECONDS - 5)
+            assert redis.exists(KEY)
+    elif then == "stops":
         instance.stop()
     elif then == "is killed":
         with Redis(unix_socket_path=str(data / "redis.sock")) as redis:
@@ -204,6 +209,17 @@ def test_an_erased_name_leaves_the_disk_within_a_minute(serve, data, then):
         instance.start()
     eventually(lambda: not is_on_disk(data, "Adaline"), 60)
     assert (is_on_disk(data, ada.id), is_on_disk(data, kept.id)) == (False, True)
+
+
+def test_a_long_paths_socket_folder_is_removed_even_after_a_kill(serve, tmp_path):
+    (temporary := tmp_path.parent / "t").mkdir(exist_ok=True)
+    instance = serve(data_dir=tmp_path / ("deep" * 30), env={"TMPDIR": str(temporary)})
+    instance.stop(signal.SIGKILL)
+    instance.start()
+    assert len(list(temporary.glob("*/redis.sock"))) == 1
+    folders = len(list(temporary.iterdir()))
+    instance.stop()
+    assert (folders, len(list(temporary.iterdir()))) == (3, 1)  # the killed one's metrics stay
 
 
 def test_its_memory_is_limited_to_a_third_of_the_machines_or_as_set(serve, private, complaint):

@@ -90,12 +90,12 @@ def test_a_long_game_stays_listed_and_then_nothing_is_left(either, serve):
     def keys():
         return {key for node in either.primaries for key in node.client.keys("kc:user:*")}
 
-    ada, bo, others = User(api), User(api), keys()
-    match, end = ada.against(bo, rules={"max_rounds": 100}), time.monotonic() + 2.5
+    ada, others = User(api), keys()
+    match, end = ada.with_bots("easy", rules={"max_rounds": 100}), time.monotonic() + 2.5
     while time.monotonic() < end:
         match.step()
-        assert ada.games() == bo.games() == [match.id]
-    assert len(keys() - others) == 4
+        assert ada.games() == [match.id]
+    assert len(keys() - others) == 2
     eventually(lambda: keys() <= others, seconds=3)
 
 

@@ -48,7 +48,7 @@ def test_a_report_outlives_its_game_and_its_player_for_thirty_days(api, ada, bo,
     ids = [player["id"] for player in match.game()["players"]]
     ok(match.post(0, "resign"))
     ok(reporting(match, 0, 1, "Harassment")())
-    ok(reporting(match, 0, 1, "other")())
+    ok(reporting(match, 0, 1, "harassment")())
     ((report,), (message,)) = reports(api)["reports"], told(match)
     assert report | {"id": "", "created_at": ""} == {
         "id": "", "created_at": "", "game_id": match.id, "reporter_id": ids[0],
@@ -63,6 +63,14 @@ def test_a_report_outlives_its_game_and_its_player_for_thirty_days(api, ada, bo,
     close = partial(api.send, "DELETE", f"/v1/admin/reports/{report['id']}", token=ADMIN)
     ok(close())
     assert (code(close()), keys("*{reports}*")) == ("not_found", [])
+
+
+def test_a_second_reason_is_a_second_report(api, ada, bo, told):
+    match = ada.against(bo)
+    for reason in ("name", "stalling", "name"):
+        ok(reporting(match, 0, 1, reason)())
+    assert {each["reason"] for each in reports(api)["reports"]} == {"name", "stalling"}
+    assert [message["event"]["reason"] for message in told(match)] == ["name", "stalling"]
 
 
 def test_who_may_report_whom(api, ada):

@@ -31,6 +31,28 @@ REFUSED = [
 ALLOWED = ["Carrot", "Rotary", "bad", "egg bad", "eclair", "smudge", "a", "A Lovelace", "*", "1988"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "refused", "allowed"),
+    [
+        (
+            ["rot"],
+            ["DryRot", "DRYRot", "RotKing", "R.O.T", "r o t", "r*o*t", "r0o0t", "rOt", "Dry Ro t"],
+            ["Carrot", "CARROT", "Ro Tanaka", "Mr. Otto", "Root", "R. Oats T."],
+        ),
+        (
+            ["*mud*", "!mahmud", " ! Bermudez"],
+            ["m.u.d", "M U D", "sm.udge", "sMuDge", "Mahmud Mud", "Mahmudy", "Mah mud"],
+            ["Mahmud", "MAHMUD_99", "AliMahmud", "Ana Bermudez", "Sam Udall"],
+        ),
+        (["*bad egg*"], ["BadEgg", "sinbad eggs", "b.a.d e.g.g"], ["Ba Deggs", "egg bad"]),
+        (["88"], ["8 8", "8.8"], ["818", "1988"]),
+        (["mud*", "!mudassar*"], ["mu.ddy", "Mudlark"], ["Mudassara", "Mu Dong", "smudge"]),
+    ],
+)
+def test_a_word_is_caught_however_it_is_written_unless_it_is_allowed(lines, refused, allowed):
+    assert list(filter(ForbiddenWords(lines).are_in, refused + allowed)) == refused
+
+
 def words_in(path):
     return read_settings({"KINGS_FORBIDDEN_WORDS": str(path)}, {}).forbidden_words
 
@@ -73,8 +95,9 @@ def test_every_path_by_which_a_name_arrives_is_checked(make_api):
         ok(send("Carrot"))
 
 
-def test_a_profile_from_before_the_list_names_no_seat(api, ada, make_api):
-    ok(ada.set_profile(name="Rot", avatar="owl"))
+@pytest.mark.parametrize("name", ["Rot", "Ro\u3164t"])
+def test_a_profile_from_before_the_list_names_no_seat(api, ada, make_api, name):
+    ok(ada.set_profile(name=name, avatar="owl"))
     ada = ada.via(make_api(forbidden_words=("rot",), **SETTINGS))
     shown = ok(ada.get("/v1/me")), ok(ada.get("/v1/users/ada")), ada.quick(), ada.create().game()
-    assert ("Rot" in str(shown), shown[0]["avatar"]) == (False, "owl")
+    assert ("'Ro" in str(shown), shown[0]["avatar"]) == (False, "owl")

@@ -113,7 +113,7 @@ def test_a_rematch_starts_no_clock_on_someone_who_has_not_asked(api, start):
     match = api.create(turn_seconds=60, max_players=2, auto_deal=True).play_out()
     game = ok(match.post(0, "rematch"))
     again = Match(api, game["id"], match.tokens)
-    assert (game["status"], "deadline" in game) == ("waiting", False)
+    assert (game["status"], "turn" in game) == ("waiting", False)
     assert ok(match.post(0, "rematch")) == game
     ok(match.post(1, "rematch", key=KEY) if start == "rematch" else again.post(0, "deal"))
     assert (again.game()["status"], "deadline" in again.game()) == ("playing", True)

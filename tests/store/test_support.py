@@ -96,7 +96,10 @@ def test_a_player_is_removed_or_resigned_and_a_running_game_deleted(api, keys):
     assert types(match.log()).count("player_resigned") == 1
     assert [player["resigned"] for player in match.game()["players"]] == [False, True, False]
     ok(admin(match, "DELETE"))
-    assert (code(admin(match, "GET")), keys("kc:*:*")) == ("game_not_found", [])
+    assert (code(admin(match, "GET")), keys("kc:*:*")) == (
+        "game_not_found",
+        [f"kc:{{{match.id}}}:called-off"],
+    )
 
 
 def test_an_old_name_is_in_no_answer_and_no_key(api, everything):

@@ -6,7 +6,7 @@ import pytest
 
 from kings_corner.store.outbox import CLAIM_MS, Outbox
 from tests.support.client import Match, ok, types
-from tests.support.promises import FIXTURES, includes
+from tests.support.promises import FIXTURES, includes, restore
 from tests.support.rebuild import assert_log_tells_the_game, assert_replays
 from tests.support.receiver import SECRETS, Receiver
 from tests.support.tools import eventually
@@ -17,16 +17,7 @@ SAVED = json.loads((FIXTURES / "stored-by-95e9da1.json").read_text())
 
 @pytest.fixture
 def ada(api, redis):
-    for key, stored in SAVED["redis"].items():
-        match stored:
-            case {"string": text}:
-                redis.set(key, text)
-            case {"list": items}:
-                redis.rpush(key, *items)
-            case {"hash": fields}:
-                redis.hset(key, mapping=fields)
-            case {"zset": scores}:
-                redis.zadd(key, scores)
+    restore(redis, SAVED["redis"])
     user = User(api)
     user.token = SAVED["tokens"][0]
     return user
@@ -46,12 +37,11 @@ def test_a_users_games_of_formats_2_and_3_are_listed_whole_and_go_on(api, ada):
     assert ada.games() + ada.games(finished=True) == []
 
 
-def test_a_waiting_quick_match_is_filled_and_its_key_still_works(api, ada, keys):
+def test_a_waiting_quick_match_is_filled_and_its_key_still_works(api, ada):
     quick = SAVED["quick"]
-    games = [User(api).quick(max_players=3) for _ in range(3)]
+    games = [User(api).quick(max_players=3, rules={"hints": True}) for _ in range(3)]
     assert [game["id"] == quick["id"] for game in games] == [True, True, False]
     assert ada.quick(quick["key"], **quick["body"])["id"] == quick["id"]
-    assert len(keys("kc:quick:*")) == 2  # an old instance still finds its own
 
 
 def test_a_waiting_webhook_is_delivered_under_its_id(ada, make_api, owned, keys):

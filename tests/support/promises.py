@@ -72,3 +72,17 @@ def includes(now, then):
     if isinstance(then, list):
         return len(now) == len(then) and all(map(includes, now, then))
     return now == then
+
+
+def restore(redis, dump):
+    """Write a fixture's dump of a Redis."""
+    for key, stored in dump.items():
+        match stored:
+            case {"string": text}:
+                redis.set(key, text)
+            case {"list": items}:
+                redis.rpush(key, *items)
+            case {"hash": fields}:
+                redis.hset(key, mapping=fields)
+            case {"zset": scores}:
+                redis.zadd(key, scores)

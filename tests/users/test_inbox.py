@@ -42,7 +42,7 @@ def test_games_that_need_me_come_first_and_the_nearest_deadline_before_all(api, 
     game, shown = soon.game(0), ("seat", "name", "user_id", "ready")
     assert ada.inbox()["games"][0] == {
         **{name: game[name] for name in ("id", "status", "deadline", "your_seat")},
-        **{"need": "move", "on_turn": 0, "is_rematch": False},
+        **{"need": "move", "on_turn": 0, "is_rematch": False, "fixed_deal": False},
         "players": [{name: player[name] for name in shown} for player in game["players"]],
     }
 

@@ -52,9 +52,7 @@ def test_all_that_was_the_guests_is_the_accounts(unheard, everything):
         False,
         "forbidden",
     )
-    assert (
-        code(other.post("/v1/games", {"players": [{}, {"user_id": guest.id}]})) == "cannot_invite"
-    )
+    assert ok(other.invite(guest))["game"]["players"][1]["user_id"] == "ada"
     ok(account.erase())
     assert ("Visitor" in everything(), '"ada"' in everything()) == (False, False)
     assert code(guest.get("/v1/me")) == "invalid_token"

@@ -20,12 +20,15 @@ ErrorCode = Literal[
 
 
 class Refusal(Exception):
-    """A stable `code` for programs and a `detail` that an app can show a player."""
+    """A stable `code` for programs and a `detail` that an app can show a player.
 
-    def __init__(self, code: ErrorCode, detail: str) -> None:
+    `params` tell programs more, where one code has several causes.
+    """
+
+    def __init__(self, code: ErrorCode, detail: str, **params: str) -> None:
         super().__init__(detail)
         self.code: ErrorCode = code
-        self.detail = detail
+        self.detail, self.params = detail, params
         self.move_index: int | None = None
 
 

@@ -9,7 +9,7 @@ from kings_corner.rules.game import MIN_PLAYERS, Game, Player
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.scoring import end_game
 from kings_corner.rules.step import Event, Step, happened
-from kings_corner.rules.terms import GameEnd
+from kings_corner.rules.terms import GameEnd, LeaveReason
 
 
 def join(game: Game, player: Player, reserved_names: frozenset[str] = frozenset()) -> Step:
@@ -58,11 +58,16 @@ def join_all(game: Game, players: list[Player]) -> Step:
     return step
 
 
-def leave(game: Game, seat: int) -> Step:
+def own_reason(game: Game, seat: int) -> LeaveReason:
+    """For a player who goes of their own accord."""
+    return "left" if game.players[seat].ready else "declined"
+
+
+def leave(game: Game, seat: int, reason: LeaveReason) -> Step:
     game.require_status("waiting")
     return happened(
         replace(game, players=game.players[:seat] + game.players[seat + 1 :]),
-        Event(type="player_left", seat=seat, player_id=game.players[seat].id),
+        Event(type="player_left", seat=seat, player_id=game.players[seat].id, reason=reason),
     )
 
 

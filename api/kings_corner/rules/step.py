@@ -7,7 +7,7 @@ from typing import Concatenate, Literal, NamedTuple, ParamSpec, Required, TypedD
 from kings_corner.rules.cards import Card
 from kings_corner.rules.game import Game
 from kings_corner.rules.moves import MoveType
-from kings_corner.rules.terms import GameEnd, RoundEnd, TurnEnd
+from kings_corner.rules.terms import GameEnd, LeaveReason, RoundEnd, TurnEnd
 
 P = ParamSpec("P")
 
@@ -35,7 +35,7 @@ class Event(TypedDict, total=False):
     count: int
     move: MoveType
     cards: list[Card]
-    reason: TurnEnd | RoundEnd | GameEnd
+    reason: TurnEnd | RoundEnd | GameEnd | LeaveReason
     winners: list[int]
     game_id: str
     timed_out: bool

@@ -10,9 +10,10 @@ LATE_MS = 10_000  # a deadline that has stood for longer than this shows that th
 
 
 def deadline_after(table: Table, step: Step, now: int) -> int | None:
-    if table.quick_match and step.game.status == "waiting":
-        return table.deadline
-    if not table.turn_seconds or step.game.status in ("waiting", "finished"):
+    if step.game.status == "waiting":  # a quick match's wait, or a rematch's offer
+        is_awaited = table.quick_match or not all(player.ready for player in step.game.players)
+        return table.deadline if is_awaited else None
+    if not table.turn_seconds or step.game.status == "finished":
         return None
     return now + turn_ms(table, step.game) if _restarts_clock(step) else table.deadline
 

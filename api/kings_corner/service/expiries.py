@@ -66,7 +66,7 @@ def _is_watched(table: Table) -> bool:
     game = table.game
     if table.turn_seconds or len(table.users) < 2 or game.status in ("waiting", "finished"):
         return False
-    return sum(player.id in table.users for player in game.players) >= 2
+    return len(table.seated_users) >= 2
 
 
 def _resigned(table: Table) -> Step:

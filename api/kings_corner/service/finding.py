@@ -1,12 +1,19 @@
 """Paging through the games that wait for players."""
 
+from collections.abc import Callable, Iterable
+
 from kings_corner.service.tables import Tables
 from kings_corner.store.table import Table
 
 BATCHES = 3  # read for one page at most, however many of the lobby's hints are stale
 
 
-def open_games(tables: Tables, cursor: str | None, limit: int) -> tuple[list[Table], str | None]:
+def open_games(
+    tables: Tables,
+    cursor: str | None,
+    limit: int,
+    visible: Callable[[Iterable[Table]], list[Table]],
+) -> tuple[list[Table], str | None]:
     """Up to `limit` games, newest first, and the cursor of the next page if there may be one."""
     found: dict[str, Table] = {}
     for _ in range(BATCHES):
@@ -16,8 +23,9 @@ def open_games(tables: Tables, cursor: str | None, limit: int) -> tuple[list[Tab
         stale = [e for e in entries if e.game_id in games and games[e.game_id].version > e.version]
         if stale:
             tables.lobby.remove(*stale)
+        shown = {table.id: table for table in visible(games.values())}
         for entry in entries:
-            table = games.get(entry.game_id)
+            table = shown.get(entry.game_id)
             if table and table.in_lobby and table.id not in found:
                 if len(found) == limit:
                     return list(found.values()), cursor

@@ -11,7 +11,7 @@ from kings_corner.rules.game import MIN_PLAYERS, USUAL_PLAYERS, Game, Player
 from kings_corner.rules.options import Rules
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Step
-from kings_corner.rules.terms import Level
+from kings_corner.rules.terms import LeaveReason, Level
 from kings_corner.service.identity import (
     Caller,
     digest,
@@ -26,8 +26,8 @@ from kings_corner.service.identity import (
 )
 from kings_corner.service.receipts import key_reused
 from kings_corner.service.seats import CannotJoin
-from kings_corner.service.tables import Decision, Outcome, Tables
-from kings_corner.service.users.profiles import Users
+from kings_corner.service.tables import Decision, Deletion, Outcome, Tables
+from kings_corner.service.users.profiles import CannotInvite, Users
 from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.games import state_key
 from kings_corner.store.quick_tables import read_wait
@@ -104,8 +104,10 @@ class Hosting:
         def decide(table: Table, _: int | None) -> Decision:
             if table.version:  # an earlier attempt made it, and its receipt has lapsed
                 raise no_such_game()
-            players = [_player(caller, self._named(caller, p)) for p in wanted.players]
-            for player, as_wanted in zip(players, wanted.players, strict=True):
+            seats = [self._named(caller, self._followed(caller, p)) for p in wanted.players]
+            _require_each_user_once(seats)
+            players = [_player(caller, seat) for seat in seats]
+            for player, as_wanted in zip(players, seats, strict=True):
                 table = _admitted(table, player, as_wanted, secret)
             if caller.user and table.tokens:
                 own = next(id_ for id_, user in table.users.items() if user == caller.user)
@@ -124,7 +126,7 @@ class Hosting:
         is_for_other = bool(wanted.bot) or wanted.user_id not in ("", caller.user)
         if not is_for_other:
             caller, wanted = caller._replace(token=None), wanted._replace(user_id=caller.user or "")
-        secret, wanted = token_secret(caller), self._named(caller, wanted)
+        secret, wanted = token_secret(caller), self._named(caller, self._followed(caller, wanted))
         spend_once = cache(partial(self._tables.quota.spend, caller, state_key(caller.game_id)))
 
         def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
@@ -139,6 +141,8 @@ class Hosting:
                 return table, kept
             if table.is_matchmaking:
                 raise CannotJoin()
+            if wanted.needs_token and table.seats_only_users:
+                raise only_users()
             player = _player(caller, wanted)
             step = seating.join(table.game, player)
             if table.version >= MAX_LOBBY_EVENTS:
@@ -158,7 +162,9 @@ class Hosting:
             is_absent = leaving is not None and not players[leaving].ready
             if asking != leaving and not (is_absent and players[asking].ready):
                 require_host(table, seat, "remove another player")
-            return without(self._tables, table, seat_of_player(table, player_id))
+            leaving = seat_of_player(table, player_id)
+            reason = seating.own_reason(table.game, leaving) if leaving == asking else "removed"
+            return without(self._tables, table, leaving, reason)
 
         self._tables.change(caller, decide)
 
@@ -172,10 +178,16 @@ class Hosting:
             if is_alone and game.status in ("playing", "between_rounds"):
                 return table, seating.resign(table.game, require_player(table, seat))
             game.require_status("waiting", "finished")
-            return None
+            return Deletion()
 
         if self._tables.change(caller, decide).events:
             self._tables.change(caller._replace(if_version=None), decide)
+
+    def _followed(self, caller: Caller, player: NewPlayer) -> NewPlayer:
+        """An invitation to a guest who has since signed in goes to their account."""
+        if player.user_id in ("", caller.user):
+            return player
+        return player._replace(user_id=self._users.current_id(player.user_id))
 
     def _named(self, caller: Caller, player: NewPlayer) -> NewPlayer:
         """Users may call themselves anything. Others cannot rename one who has a name."""
@@ -184,16 +196,16 @@ class Hosting:
         return player._replace(name=self._users.name_of(player.user_id) or player.name)
 
 
-def without(tables: Tables, table: Table, seat: int) -> Decision:
+def without(tables: Tables, table: Table, seat: int, reason: LeaveReason) -> Decision:
     """The decision to take a player from a waiting game, which goes with its last ready human."""
-    step = seating.leave(table.game, seat)
+    step = seating.leave(table.game, seat, reason)
     if step.game.host is None:
-        return None
+        return Deletion(reason)
     player_id = table.game.players[seat].id
     is_user = not (table.game.players[seat].bot or player_id in table.tokens.values())
     if table.is_rematch and is_user:  # it must not wait for a user who has gone
         if (rest := len(step.game.players)) < MIN_PLAYERS:
-            return None
+            return Deletion(reason)
         if table.auto_deal:
             step = step._replace(game=replace(step.game, max_players=rest))
     tokens = {hashed: id_ for hashed, id_ in table.tokens.items() if id_ != player_id}
@@ -204,6 +216,13 @@ def without(tables: Tables, table: Table, seat: int) -> Decision:
         deadline = max(wait.deadline, tables.games.now(table.id))  # or it would look like downtime
         table = replace(table, deadline=deadline, stand_in=wait.bot)
     return table, step
+
+
+def _require_each_user_once(seats: Sequence[NewPlayer]) -> None:
+    """A request can name one user twice, by their account and by the guest that they were."""
+    users = [seat.user_id for seat in seats if seat.user_id]
+    if len(set(users)) < len(users):
+        raise CannotInvite("")
 
 
 def _still_listed(table: Table) -> bool:
@@ -245,6 +264,10 @@ def _admission(
     if seat is None:
         raise seat_given_up()
     return Admission(outcome._replace(seat=seat), tokens)
+
+
+def only_users() -> Refusal:
+    return Refusal("token_required", "This game seats only users. Send a guest token or a JWT.")
 
 
 def seat_given_up() -> Refusal:

@@ -50,7 +50,9 @@ class Caller(NamedTuple):
 
     def acting_in(self, game_id: str) -> "Caller":
         """For a change that the service makes on the way, with no token, key or version."""
-        return Caller(user=self.user, began=self.began).sent_to(game_id)
+        return Caller(user=self.user, is_signed_in=self.is_signed_in, began=self.began).sent_to(
+            game_id
+        )
 
     def seat_at(self, table: Table) -> int | None:
         return table.seat_of_user(self.user) if self.user else seat_of(table, self.token)

@@ -6,7 +6,7 @@ from kings_corner.service.identity import Caller
 from kings_corner.store.counters import Counters
 from kings_corner.store.database import Database, StoreUnavailable
 from kings_corner.store.games import state_key
-from kings_corner.store.memory import share_used
+from kings_corner.store.memory import Memory
 
 # The shares of Redis's memory from which new games are refused, and then all else that is new.
 # The rest is left for running games to finish.
@@ -21,7 +21,7 @@ MOST_CLIENTS = 10_000
 
 class Quota(Effect):
     def __init__(self, database: Database, counters: Counters, daily_limit: int | None) -> None:
-        self._database, self._is_limited = database, daily_limit is not None
+        self._memory, self._is_limited = Memory(database), daily_limit is not None
         requests = events = "off"
         if daily_limit:
             requests = f"{daily_limit}/day"
@@ -64,5 +64,5 @@ class Quota(Effect):
             self._uncounted.pop(client, None)
 
     def _require_room(self, key: str, limit: float) -> None:
-        if share_used(self._database, key) >= limit:
+        if self._memory.is_fuller_than(limit, key):
             raise StoreUnavailable("The game store is nearly full, and takes nothing new for now.")

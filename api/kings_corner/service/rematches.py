@@ -14,16 +14,18 @@ from kings_corner.service.identity import (
     require_may_create,
     require_player,
 )
-from kings_corner.service.tables import Decision, Outcome, Tables
-from kings_corner.service.users.profiles import CannotInvite
+from kings_corner.service.tables import Decision, Deletion, Outcome, Tables
+from kings_corner.service.users.profiles import CannotInvite, Users
 from kings_corner.store.games import state_key
 from kings_corner.store.table import Table
 
 MAX_REMATCHES = 20  # of one game, so that deleting each in turn cannot grow its log for ever
 _TAIL = 5 * MAX_REMATCHES  # events, among which are all of a game's `rematch_created`
+# An offer stands for two turns' time, since whoever asked can be expected back within a turn.
+OFFER_TURNS, SHORTEST_OFFER_SECONDS, CLOCKLESS_OFFER_SECONDS = 2, 60, 3 * 24 * 3600
 
 
-def rematch(tables: Tables, caller: Caller) -> Outcome:
+def rematch(tables: Tables, users: Users, caller: Caller) -> Outcome:
     """Create the new game, then link it. All who ask at once create the same one."""
     spend_once = cache(partial(tables.quota.spend, caller, state_key(caller.game_id)))
 
@@ -38,7 +40,7 @@ def rematch(tables: Tables, caller: Caller) -> Outcome:
             raise Refusal("game_full", "This game has had too many rematches. Start a new game.")
         spend_once()
         try:
-            game_id = _open_for_the_willing(tables, caller, table, game, asking.id)
+            game_id = _open_for_the_willing(tables, users, caller, table, game, asking.id)
         except Refusal:
             if tables.games.stamp(table.id)[1] == table.stamp:
                 raise
@@ -56,14 +58,28 @@ def rematch(tables: Tables, caller: Caller) -> Outcome:
         raise Refusal("forbidden", "The rematch has no seat for you.")
     if not table.game.players[seat].ready:
         there = caller.sent_to(table.id)._replace(key=None, if_version=None)
-        table, seat, *_ = tables.change(there, _accept)
+        table, seat, *_ = tables.change(there, partial(_accept, users.name_of(caller.user or "")))
     else:
         tables.games.confirm(table.id)  # an earlier attempt may have accepted
     return Outcome(table, seat, replayed=outcome.replayed)
 
 
-def _accept(table: Table, seat: int | None) -> tuple[Table, Step]:
-    return table, seating.accept(table.game, require_player(table, seat))
+def lapse(table: Table) -> Decision:
+    """The offer's time is up. Those who have answered play, if they are enough."""
+    step = Step(table.game)
+    for seat in reversed(range(len(table.game.players))):
+        if not table.game.players[seat].ready:
+            step = step.then(seating.leave, seat, "no_answer")
+    game = step.game
+    if len(game.players) < MIN_PLAYERS:
+        return Deletion("no_answer")
+    tokens = {hashed: id_ for hashed, id_ in table.tokens.items() if game.seat_of(id_) is not None}
+    game = replace(game, max_players=len(game.players))
+    return replace(table, tokens=tokens), step._replace(game=game)
+
+
+def _accept(name: str, table: Table, seat: int | None) -> tuple[Table, Step]:
+    return table, seating.accept(table.game, require_player(table, seat), name)
 
 
 def _awaited(table: Table) -> set[str]:
@@ -82,38 +98,66 @@ def _with_those_who_stay(table: Table) -> Game:
 
 
 def _open_for_the_willing(
-    tables: Tables, caller: Caller, old: Table, game: Game, asking: str
+    tables: Tables, users: Users, caller: Caller, old: Table, game: Game, asking: str
 ) -> str:
     """Those who cannot be invited are left out, for as long as the rest are enough."""
-    present = {*old.users, *old.tokens.values()}
-    has_lost_a_user = any(not (player.bot or player.id in present) for player in game.players)
+    game, present = _with_current_names(users, old, game), {*old.users, *old.tokens.values()}
+    is_anyone_erased = any(not (player.bot or player.id in present) for player in game.players)
+    last_refusal = CannotInvite("") if is_anyone_erased else None
     while True:
         step = seating.rematch(game, invited=_awaited(old) - {asking})
-        if has_lost_a_user and len(step.game.players) < MIN_PLAYERS:
-            raise CannotInvite("")
+        if last_refusal and len(step.game.players) < MIN_PLAYERS:
+            raise last_refusal
         try:
             return _open(tables, caller, old, step)
         except CannotInvite as refusal:
-            seat = old.seat_of_user(refusal.user)
+            seat = old.seat_of_user(_left_out(users, refusal, caller))
             assert seat is not None
-            game, has_lost_a_user = game.with_player(seat, resigned=True), True
+            game, last_refusal = game.with_player(seat, resigned=True), refusal
+
+
+def _with_current_names(users: Users, old: Table, game: Game) -> Game:
+    """A user's profile may have changed since, and a name may have been forbidden."""
+    for seat, player in enumerate(game.players):
+        if not player.resigned:
+            kept = "" if users.words.are_in(player.name) else player.name
+            game = game.with_player(seat, name=users.name_of(old.users.get(player.id, "")) or kept)
+    return game
+
+
+def _left_out(users: Users, refusal: CannotInvite, caller: Caller) -> str:
+    """Of two invitees with a block between them, it is the one who was blocked."""
+    other = refusal.blocked_with
+    if other and other != caller.user and users.blocks.has(refusal.user, other):
+        return other
+    return refusal.user
+
+
+def _offer_ms(tables: Tables, turn_seconds: int | None) -> int:
+    seconds = OFFER_TURNS * turn_seconds if turn_seconds else CLOCKLESS_OFFER_SECONDS
+    return min(1000 * max(seconds, SHORTEST_OFFER_SECONDS), 1000 * tables.game_ttl // 2)
 
 
 def _open(tables: Tables, caller: Caller, old: Table, step: Step) -> str:
     game_id = derived_id(f"{old.id}:{old.rematch_id}")
     staying = {player.id for player in step.game.players}
-    new = partial(
-        Table,
-        game_id,
-        Game(step.game.rules, step.game.max_players),
-        {hashed: id_ for hashed, id_ in old.tokens.items() if id_ in staying},
-        turn_seconds=old.turn_seconds,
-        is_rematch=True,
-        users={id_: user for id_, user in old.users.items() if id_ in staying},
-        auto_deal=old.auto_deal,
-        bank_seconds=old.bank_seconds,
-        token_holder=_token_holder(old),
-    )
+    users = {id_: user for id_, user in old.users.items() if id_ in staying}
+
+    def new(now: int) -> Table:
+        return Table(
+            game_id,
+            Game(step.game.rules, step.game.max_players),
+            {hashed: id_ for hashed, id_ in old.tokens.items() if id_ in staying},
+            now,
+            turn_seconds=old.turn_seconds,
+            deadline=now + _offer_ms(tables, old.turn_seconds),
+            is_rematch=True,
+            users=users,
+            auto_deal=old.auto_deal,
+            bank_seconds=old.bank_seconds,
+            token_holder=_token_holder(old),
+            absent=tuple(users),
+        )
 
     def decide(table: Table, _: int | None) -> Decision:
         return table, Step(table.game) if table.version else step  # another may have just made it

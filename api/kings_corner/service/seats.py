@@ -9,7 +9,7 @@ from kings_corner.rules.refusal import Refusal
 from kings_corner.service.change import Change, Effect
 from kings_corner.service.lifetimes import Lifetimes
 from kings_corner.service.my_games import MyGames
-from kings_corner.service.users.profiles import CannotInvite, Users
+from kings_corner.service.users.profiles import CannotInvite, TooManyInvitations, Users
 from kings_corner.store.database import Database
 from kings_corner.store.games import Games
 from kings_corner.store.shelves import Entry, entry_of, kept_until
@@ -36,6 +36,7 @@ class Seats(Effect):
 
     def prepare(self, change: Change) -> None:
         before, known = _seats(change.before), change.before.users if change.before else {}
+        admitted = []
         for (user, entry), until in _seats(change.after).items():
             accepts = entry.shelf == "seated" and (user, entry) not in before
             if known.get(entry.player_id, user) != user:  # by a merge, which nothing bars
@@ -43,8 +44,12 @@ class Seats(Effect):
                 self._users.present(change.caller, user)
             elif accepts or entry.player_id not in known:
                 self._admit(change, user, entry, until)
+                admitted.append((user, entry))
             elif before.get((user, entry)) != until and not change.ends_game:
                 self._shelves.add(user, entry, until)
+        # Last, so that a rematch parts a blocked pair only if both could otherwise play.
+        for user, entry in admitted:
+            self._keep_apart(user, entry, _company(change, user) - {change.caller.user})
 
     def finish(self, change: Change) -> None:
         if change.ends_game:
@@ -75,15 +80,19 @@ class Seats(Effect):
             self._my_games.unfinished(user)  # which drops the stale entries
             more = PLACES_FOR_FRIENDS if is_invited and self._have_played(change, user) else 0
             if not add(MAX_GAMES + more):
-                raise _too_many(entry)
+                raise TooManyInvitations(user) if is_invited else _too_many_games()
 
         # Only now: an erasure, merge, ban or block that these reads miss will find the entry.
         inviters = self._users.present(change.caller, user, unbanned=True).profile.invitations_from
-        if any(self._users.blocks.lies_between(user, other) for other in _company(change, user)):
-            raise CannotInvite(user) if is_invited else CannotJoin()
+        self._keep_apart(user, entry, _company(change, user) & {change.caller.user})
         is_choosy = is_invited and inviters != "anyone"
         if is_choosy and (inviters == "nobody" or not self._have_played(change, user)):
             raise CannotInvite(user)
+
+    def _keep_apart(self, user: str, entry: Entry, others: set[str]) -> None:
+        for other in others:
+            if self._users.blocks.lies_between(user, other):
+                raise CannotInvite(user, other) if entry.shelf == "invited" else CannotJoin()
 
     def _have_played(self, change: Change, user: str) -> bool:
         """Whether the caller has with the user."""
@@ -110,7 +119,5 @@ def _seats(table: Table | None) -> dict[tuple[str, Entry], int]:
     return {(user, entry_of(table, id_)): kept_until(table) for id_, user in table.users.items()}
 
 
-def _too_many(entry: Entry) -> Refusal:
-    if entry.shelf == "invited":
-        return Refusal("too_many_games", "An invited player has too many invitations waiting.")
+def _too_many_games() -> Refusal:
     return Refusal("too_many_games", f"You have {MAX_GAMES} unfinished games. Finish one first.")

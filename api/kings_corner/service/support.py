@@ -18,7 +18,7 @@ from kings_corner.service.identity import (
     seat_of_player,
     token_secret,
 )
-from kings_corner.service.tables import Decision, Outcome, Tables
+from kings_corner.service.tables import Decision, Deletion, Outcome, Tables
 from kings_corner.store.database import even_if_full
 from kings_corner.store.names import rewrite_names
 from kings_corner.store.rewrites import request_rewrite
@@ -31,7 +31,7 @@ def delete_game(tables: Tables, caller: Caller) -> None:
     """With what is kept of it, which may be all that is left."""
     was_there = False
     with unless_refused("game_not_found"):
-        was_there = bool(tables.change(caller, lambda table, seat: None))
+        was_there = bool(tables.change(caller, lambda table, seat: Deletion()))
     was_kept = KeptGames(tables.database).delete(caller.game_id)
     request_rewrite(tables.database)
     if not (was_there or was_kept):
@@ -42,7 +42,7 @@ def remove_player(tables: Tables, caller: Caller, player_id: str) -> None:
     def decide(table: Table, _: int | None) -> Decision:
         seat = seat_of_player(table, player_id)
         if table.game.status == "waiting":
-            return without(tables, table, seat)
+            return without(tables, table, seat, "removed")
         if table.game.players[seat].resigned:
             return table, Step(table.game)
         return table, seating.resign(table.game, seat)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from kings_corner.rules.refusal import ErrorCode, Refusal
 from kings_corner.rules.step import Step, with_timed_out
 from kings_corner.service.access import admit, missed
 from kings_corner.service.autoplay import carry_on
+from kings_corner.service.called_off import Cause, called_off, notice
 from kings_corner.service.change import Change, advanced
 from kings_corner.service.clocks import spends_bank, turn_ms
 from kings_corner.service.downtime import with_time_back
@@ -45,8 +47,13 @@ class Outcome(NamedTuple):
     replayed: bool = False
 
 
-# The table, altered in anything but its game, and the step that the game takes. None deletes it.
-Decision = tuple[Table, Step] | None
+@dataclass(frozen=True)
+class Deletion:
+    cause: Cause = "deleted"
+
+
+# Usually the table, altered in anything but its game, and the step that the game takes.
+Decision = tuple[Table, Step] | Deletion
 # Given the table and the caller's seat. It runs again whenever a race is lost.
 Decide = Callable[[Table, int | None], Decision]
 # Given the time: an empty table, at version 0.
@@ -102,8 +109,8 @@ class Tables:
                 if snapshot is copy:  # only a commit can confirm a copy, so judge the real game
                     continue
                 raise
-            if decision is None:
-                outcome = Outcome(table) if self.delete(table, caller) else None
+            if isinstance(decision, Deletion):
+                outcome = Outcome(table) if self.delete(caller, table, decision.cause) else None
             else:
                 try:
                     outcome = self.commit(caller, snapshot.now, *decision, found=snapshot)
@@ -138,6 +145,8 @@ class Tables:
         """
         before, held = (found.table, found.receipt) if found else (old, None)
         step = carry_on(old, step)
+        if old.absent and step.events and step.game.round:
+            old = _with_caller_present(old, caller)
         if old.turn_seconds:
             step = with_timed_out(step, False)
         if spends_bank(old, step, now):
@@ -159,13 +168,15 @@ class Tables:
         )
         return Outcome(new, None, events, step.drawn) if self._apply(change, write) else None
 
-    def delete(self, table: Table, caller: Caller | None = None) -> bool:
+    def delete(self, caller: Caller, table: Table, cause: Cause) -> bool:
         """The other last step of `change`."""
         # A user can find and delete a game whose answer they never got. A repeat of the request
         # that seated them must not take its ID for that of a game not yet made.
         seconds = SEATING_MS // 1000 if table.is_rematch else ADMISSION_SECONDS
-        change = Change(caller or Caller(), table, None, (), {}, {}, [])
-        write = partial(self.games.delete, table, owed=change.owed, channels=change.channels)
+        change = Change(caller, table, None, (), {}, notice(table, caller, cause), [])
+        write = partial(
+            self.games.delete, table, owed=change.owed, kept=change.kept, channels=change.channels
+        )
         is_reserved = table.quick_match or table.users
         return self._apply(change, partial(write, keep_id_seconds=seconds if is_reserved else 0))
 
@@ -187,7 +198,7 @@ class Tables:
 
     def _admitted(self, caller: Caller, snapshot: Snapshot | None) -> tuple[Snapshot, int | None]:
         if snapshot is None:
-            raise missed(self.guard, caller)
+            raise called_off(self.database, caller) or missed(self.guard, caller)
         seat = admit(self.guard, caller, snapshot.table)
         if (entry := alarm(snapshot.table)) and snapshot.now > entry.deadline + OVERDUE_MS:
             with suppress(StoreUnavailable):
@@ -207,6 +218,12 @@ class Tables:
             metrics.CONFLICTS.inc()
         _each([effect.finish if is_written else effect.cancel for effect in self.effects], change)
         return is_written
+
+
+def _with_caller_present(table: Table, caller: Caller) -> Table:
+    """Whoever brings a rematch's deal about, or acts in it afterwards, has seen it."""
+    absent = (id_ for id_ in table.absent if table.users.get(id_, caller.user) != caller.user)
+    return replace(table, absent=tuple(absent))
 
 
 def _each(tidyings: list[Callable[[Change], None]], change: Change) -> None:

@@ -8,7 +8,8 @@ from kings_corner.service.autoplay import deal_next
 from kings_corner.service.clocks import turn_ms
 from kings_corner.service.downtime import found_late, with_time_back
 from kings_corner.service.quick_match import arrival, stop_waiting
-from kings_corner.service.tables import Decision, Tables, stale_version
+from kings_corner.service.rematches import lapse
+from kings_corner.service.tables import Decision, Deletion, Tables, stale_version
 from kings_corner.store.table import Table
 
 
@@ -25,14 +26,20 @@ def time_up(tables: Tables, table: Table, deadline: int, now: int) -> Decision:
         raise stale_version(table)
     if table.is_matchmaking:
         step = stop_waiting(table)
-        return step and (table, step)
+        return (table, step) if step else Deletion("no_opponent")
+    if table.game.status == "waiting":
+        return lapse(table)
     if (seat := table.game.on_turn) is None:
         return table, deal_next(table)
-    is_no_show = table.quick_match and arrival(tables, table, seat) is not None
+    is_no_show = table.game.players[seat].id in table.absent or (
+        table.quick_match and arrival(tables, table, seat) is not None
+    )
     return table, (no_show if is_no_show else time_out)(table.game)
 
 
 def _length(tables: Tables, table: Table, deadline: int) -> int:
     if table.is_matchmaking:
         return deadline - (arrival(tables, table, 0) or table.created_at)
+    if table.game.status == "waiting":
+        return deadline - table.created_at
     return turn_ms(table, table.game)

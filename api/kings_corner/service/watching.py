@@ -48,8 +48,10 @@ def poll(
                 listener.wait(left)
                 if listener.is_dismissed:
                     break
+                found = listener.news(after, limit) or listener.read(after, limit)
+                # If the game has gone, `look` says why.
                 snapshot = _checked(
-                    listener.news(after, limit) or listener.read(after, limit), after
+                    found or tables.look(caller, after=after, limit=limit)[0], after
                 )
     return Outcome(snapshot.table, caller.seat_at(snapshot.table), snapshot.events)
 

@@ -12,6 +12,7 @@ from kings_corner.service.my_games import MyGames
 from kings_corner.service.quick_match import QuickMatch
 from kings_corner.service.quota import Quota
 from kings_corner.service.safety.blocking import Blocking
+from kings_corner.service.safety.sign_in_required import SignInRequired
 from kings_corner.service.safety.words import ForbiddenWords
 from kings_corner.service.sign_in import SignIn
 from kings_corner.service.sweeper import sweep_until
@@ -65,6 +66,8 @@ class Service:
         self.merging = Merging(self.tables, self.users, self.erasure, self.blocking)
         self.expiries = Expiries(self.tables)
         self.tables.effects += self.results, self.inboxes, self.expiries
+        if settings.sign_in_required:
+            self.tables.effects.insert(0, SignInRequired())
         self.webhooks = None
         if render and settings.webhook_url:
             self.webhooks = Webhooks(self.database, settings, render)

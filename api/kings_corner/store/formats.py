@@ -49,7 +49,13 @@ ADDITIONS: dict[int, Addition] = {
     ),
     4: Addition({"game.rules.auto_draw": False, "game.round.turn.card": ""}),
     5: Addition({"bank_seconds": None, "bank_frozen": False, "game.players.bank_ms": None}),
-    6: Addition({"game.rules.hints": True, "token_holder": None, "absent": ()}),
+    6: Addition(
+        {"game.rules.hints": True, "token_holder": None, "absent": ()},
+        ("player_left",),  # which now has a reason
+        lambda table: bool(
+            table["is_rematch"] and table["deadline"] and table["game"]["status"] == "waiting"
+        ),
+    ),
 }
 
 

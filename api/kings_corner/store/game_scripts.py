@@ -25,7 +25,8 @@ if redis.call('LLEN', log) ~= change.version then return 0 end
 if change.stamp and redis.sha1hex(redis.call('GET', state) or '') ~= change.stamp then return 0 end
 """
 
-_OWE = """
+_BESIDES = """
+for key, kept in pairs(change.kept) do redis.call('SET', key, kept[1], 'PXAT', kept[2]) end
 for outbox, messages in pairs(change.owed) do
   redis.call('RPUSH', outbox, unpack(messages))
   redis.call('EXPIRE', outbox, change.owed_seconds)
@@ -54,9 +55,8 @@ end
 for _, key in ipairs({state, log, rounds, receipts}) do
   redis.call('PEXPIREAT', key, change.expires_at)
 end
-for key, kept in pairs(change.kept) do redis.call('SET', key, kept[1], 'PXAT', kept[2]) end
 """
-    + _OWE
+    + _BESIDES
     + """
 local news = {change.sender, change.state, unpack(change.events)}
 redis.pcall(change.publish, state, table.concat(news, '\\n'))
@@ -81,7 +81,7 @@ if change.keep_id_seconds > 0 then
   for _, key in ipairs({log, receipts}) do redis.call('EXPIRE', key, change.keep_id_seconds) end
 end
 """
-    + _OWE
+    + _BESIDES
     + """
 redis.pcall(change.publish, state, '')
 return 1

@@ -226,6 +226,7 @@ class Games:
         *,
         keep_id_seconds: int = 0,
         owed: Mapping[str, Sequence[bytes]] = {},
+        kept: Mapping[str, Kept] = {},
         channels: Sequence[str] = (),
     ) -> bool:
         """Delete the game, or return False if it has changed.
@@ -234,8 +235,9 @@ class Games:
         """
         return self._write(
             game_scripts.DELETE,
-            _keys(table.id),
+            [*_keys(table.id), *kept],
             owed,
+            kept=kept,
             version=table.version,
             stamp=table.stamp or None,
             channels=channels,

@@ -55,6 +55,14 @@ class Table:
         return self.quick_match and self.game.status == "waiting"
 
     @property
+    def seats_only_users(self) -> bool:
+        """Whether strangers can find this table of users. One with no token would pass by bans.
+
+        They find a rematch through its first game, whose spectators see the ID.
+        """
+        return (self.listed or self.is_rematch) and bool(self.users) and not self.tokens
+
+    @property
     def is_anyones_deal(self) -> bool:
         """Whether the first deal need not wait for the host, who may have gone."""
         return self.is_rematch or (self.listed and not self.in_lobby)
@@ -67,6 +75,11 @@ class Table:
             if not player.bot and player.id not in present:
                 game = game.with_player(seat, resigned=True)
         return game
+
+    @property
+    def seated_users(self) -> list[str]:
+        """Unlike `users`, without those who left before the deal."""
+        return [self.users[player.id] for player in self.game.players if player.id in self.users]
 
     def seat_of_user(self, user: str) -> int | None:
         players = enumerate(self.game.players)

@@ -14,8 +14,8 @@ from kings_corner.web.shortcuts import this_app
 from kings_corner.web.shortcuts import this_request as this_request
 
 # Which bearer tokens an operation takes. "optional" and "required" mean a seat's or a user's, and
-# a "user" ignores a seat's.
-Token = Literal["none", "optional", "required", "optional user", "user", "admin"]
+# a "user" ignores a seat's. "user if valid" is for what is public, and takes a bad one for none.
+Token = Literal["none", "optional", "required", "user if valid", "optional user", "user", "admin"]
 
 KEY_LENGTHS = 16, 255
 
@@ -33,7 +33,7 @@ def identify(request: Request, token: Token) -> Caller:
     try:
         user = wired.sign_in.user_of(bearer) if bearer else None
     except Refusal:
-        if token != "none":
+        if token not in ("none", "user if valid"):
             raise
     is_signed_in, has_api_key = bool(user and user.is_signed_in), bool(_valid_api_key(request))
     return Caller(

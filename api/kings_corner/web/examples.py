@@ -89,6 +89,7 @@ def examples() -> dict[str, present.Json]:
         "CardInfo": _ACE,
         "Health": {"status": "ok"},
         "Problem": problem("does_not_fit", "6D does not fit on 7H: it needs a black 6."),
+        "ProblemParams": {"reason": "called_off", "cause": "declined"},
         "FieldError": {"field": "card", "message": "Must be a card, such as AS, 10H or QD."},
     }
 

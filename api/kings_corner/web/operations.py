@@ -31,6 +31,7 @@ _SECURITY: dict[Token, list[dict[str, list[str]]]] = {
     "none": [],
     "optional": [{"token": []}, {}],
     "required": [{"token": []}],
+    "user if valid": [{"token": []}, {}],
     "optional user": [{"token": []}, {}],
     "user": [{"token": []}],
     "admin": [{"token": []}],
@@ -110,7 +111,7 @@ class Operations(Blueprint):  # type: ignore[misc]
             (changes_game or token == "required", (403, 409)),
             (token == "admin", (404,)),
             (query or lookahead, (422,)),
-            (api_key or token != "none", (401,)),
+            (api_key or token not in ("none", "user if valid"), (401,)),
         ):
             statuses.update(more if applies else ())
 

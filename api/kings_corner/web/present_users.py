@@ -87,6 +87,7 @@ def _inbox_game(table: Table, seat: int | None) -> Json:
         deadline=table.deadline and timestamp(table.deadline),
         your_seat=seat,
         on_turn=game.on_turn,
+        fixed_deal=table.seed is not None,
         is_rematch=table.is_rematch,
         players=[_player(table, n) | {"ready": p.ready} for n, p in enumerate(game.players)],
     )

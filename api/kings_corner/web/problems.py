@@ -68,6 +68,8 @@ def handle_errors(app: Flask) -> None:
 def _refused(refusal: Refusal) -> Response:
     body = problem(refusal.code, refusal.detail)
     status = body["status"]
+    if refusal.params:
+        body["params"] = refusal.params
     if isinstance(refusal, InvalidRequest):
         body["errors"] = refusal.errors
     if refusal.move_index is not None and request.endpoint == "moves.make_moves":

@@ -1,6 +1,7 @@
 """Blocking a user. The seating gate keeps the two apart from then on."""
 
 import re
+from collections.abc import Iterable
 
 from kings_corner.rules.refusal import Refusal
 from kings_corner.service.identity import Caller
@@ -11,6 +12,7 @@ from kings_corner.service.users.profiles import Users, erased_meanwhile
 from kings_corner.service.users.traces import waiting_tables
 from kings_corner.store.safety.blocks import MAX_BLOCKS, Label
 from kings_corner.store.shelves import Tag, index_key, user_tag
+from kings_corner.store.table import Table
 from kings_corner.store.users.records import Record
 
 RECENT_RESULTS = 20  # in which a name is looked for
@@ -51,6 +53,12 @@ class Blocking:
         tags = self._blocks.blocked(user)
         labels = self._blocks.labels(user, tags)
         return [labels.get(tag, Label(f"erased_{tag.strip('{}')}", "")) for tag in tags]
+
+    def visible_to(self, user: str, tables: Iterable[Table]) -> list[Table]:
+        """Those at which nobody sits across a block from the user."""
+        company = [(table, table.seated_users) for table in tables]
+        barred = self._blocks.across_from(user, {other for _, users in company for other in users})
+        return [table for table, users in company if barred.isdisjoint(users)]
 
     def hand_over(self, account: str, seen: Record, guest: str) -> None:
         """Make a merged guest's blocks, both ways, the account's. It can be repeated."""
@@ -105,7 +113,13 @@ class Blocking:
             for table in tables:
                 if table.id in sent or seat_of(table, another) is not None:
                     leaving = user if table.quick_match else one
-                    unseat(self._tables, table.id, leaving, only_if_invited=not table.quick_match)
+                    unseat(
+                        self._tables,
+                        table.id,
+                        leaving,
+                        is_own_act=leaving == user,
+                        only_if_invited=not table.quick_match,
+                    )
 
 
 def _tag(user_id: str) -> Tag:

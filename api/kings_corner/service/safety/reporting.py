@@ -24,7 +24,7 @@ def report(
         if reporter_id == player_id:
             raise Refusal("forbidden", "You cannot report yourself.")
         wanted = Report(
-            derived_id(f"{table.id}:{reporter_id}:{player_id}"),
+            derived_id(f"{table.id}:{reporter_id}:{player_id}:{reason}"),
             tables.games.now(table.id),
             table.id,
             reporter_id,

@@ -2,35 +2,115 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+# Besides format characters: fillers, selectors and blanks that draw nothing.
+UNSEEN = re.compile(
+    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
+    r"\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
+)
+_NEW_WORD = "\0"  # marks where a capital starts a word, as in DryRot. No name holds it
+
+Span = tuple[int, int]
 
 
 class ForbiddenWords:
-    """An entry is one or more words. A `*` at either end lets it match inside a word there."""
+    """A line is a word or a phrase. One that starts with `!` allows what the others would catch."""
 
-    def __init__(self, entries: Iterable[str] = ()) -> None:
-        self._patterns = {
-            " " * (entry[0] != "*") + words + " " * (entry[-1] != "*")
-            for entry in (unicodedata.normalize("NFKC", entry).strip() for entry in entries)
-            if (words := _words(entry.strip("*")))
-        }
+    def __init__(self, lines: Iterable[str] = ()) -> None:
+        texts = [unicodedata.normalize("NFKC", line).strip() for line in lines]
+        self._forbidden = _entries(text for text in texts if not text.startswith("!"))
+        self._allowed = _entries(text[1:].strip() for text in texts if text.startswith("!"))
 
     def are_in(self, name: str) -> bool:
-        words = f" {_words(name)} " if self._patterns else ""
-        return any(pattern in words for pattern in self._patterns)
+        if not self._forbidden:
+            return False
+        text = _folded(name)
+        letters = _letters(text)
+        found = [
+            s for entry in self._forbidden if entry.letters in letters for s in entry.find(text)
+        ]
+        allowed = [
+            span
+            for entry in self._allowed
+            if found and entry.letters in letters
+            for span in entry.find(text, across_spaces=False)
+        ]
+        return any(not any(a <= start and end <= b for a, b in allowed) for start, end in found)
 
 
-def _words(text: str) -> str:
-    """Without case or width, and one space apart. A number is a word, and so is an emoji."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    spaced = "".join(map(_spaced, folded.replace("i\u0307", "i")))  # as a dotted capital I folds
-    return " ".join(re.sub(r"\d+", r" \g<0> ", spaced).split())
+class _Entry:
+    """A `*` at either end lets it match inside a word there."""
+
+    def __init__(self, line: str) -> None:
+        self._is_open = line.startswith("*"), line.endswith("*")
+        words = re.split(r"[\s.,_-]+", _folded(line.strip("*")).replace(_NEW_WORD, ""))
+        self.characters = "".join(words)
+        self.letters = _letters(self.characters)
+        self._breaks = {len("".join(words[:count])) for count in range(len(words))}
+        # What may break it up in a name. Digits may not break up a number.
+        has_digits = "digit" in map(_kind, self.characters)
+        self._fillers = ("other",) if has_digits else ("other", "digit")
+
+    def find(self, text: str, across_spaces: bool = True) -> Iterator[Span]:
+        """A match that spans spaces must be whole words, or `*mud*` would catch Sam Udall."""
+        for start in range(len(text)):
+            if text[start] == self.characters[0] and (match := self._match(text, start)):
+                end, spans_spaces = match
+                ends = zip((start, end), self._is_open, strict=True)
+                fits = all(
+                    _is_edge(text, place) or (is_open and not spans_spaces)
+                    for place, is_open in ends
+                )
+                if fits and (across_spaces or not spans_spaces):
+                    yield start, end
+
+    def _match(self, text: str, place: int) -> tuple[int, bool] | None:
+        """Where it ends, and whether it passed over a space that the entry does not have."""
+        spans_spaces = False
+        for number, wanted in enumerate(self.characters):
+            while (found := text[place : place + 1]) != wanted:
+                if not found or _kind(found) not in self._fillers:
+                    return None
+                spans_spaces |= found.isspace() and number not in self._breaks
+                place += 1
+            place += 1
+        return place, spans_spaces
 
 
-def _spaced(character: str) -> str:
+def _entries(lines: Iterable[str]) -> list[_Entry]:
+    return [entry for entry in map(_Entry, lines) if entry.characters]
+
+
+def _folded(text: str) -> str:
+    """Without case, width or what draws nothing."""
+    seen = "".join(c for c in UNSEEN.sub("", text) if unicodedata.category(c) != "Cf")
+    marked = _with_new_words(unicodedata.normalize("NFKC", seen))
+    folded = unicodedata.normalize("NFKC", marked.casefold())
+    return folded.replace("i\u0307", "i")  # as a dotted capital I folds
+
+
+def _with_new_words(text: str) -> str:
+    """A capital starts a word after a small letter (DryRot), or before one (DRYRot)."""
+    marked = text[:1]
+    for place, (before, letter) in enumerate(pairwise(text), 1):
+        if letter.isupper() and (before.islower() or text[place + 1 : place + 2].islower()):
+            marked += _NEW_WORD
+        marked += letter
+    return marked
+
+
+def _kind(character: str) -> str:
     category = unicodedata.category(character)
-    if category == "Cf" or "\ufe00" <= character <= "\ufe0f":  # these draw nothing
-        return ""
-    if category[0] in "LM" or category == "Nd":
-        return character
-    return " " if category in ("Pd", "Pc") or character in ".," else f" {character} "
+    return "letter" if category[0] in "LM" else "digit" if category == "Nd" else "other"
+
+
+def _letters(text: str) -> str:
+    return "".join(character for character in text if _kind(character) == "letter")
+
+
+def _is_edge(text: str, place: int) -> bool:
+    """Whether a word starts or ends there. A number is a word, and so is any sign or emoji."""
+    kinds = [_kind(character) for character in text[max(place - 1, 0) : place + 1]]
+    return len(kinds) < 2 or kinds[0] != kinds[1] or "other" in kinds

@@ -77,7 +77,7 @@ class Erasure:
         if seat is None or table.game.status == "finished" or table.game.players[seat].resigned:
             return table, step
         if table.game.status == "waiting":
-            return without(self._tables, table, seat)
+            return without(self._tables, table, seat, seating.own_reason(table.game, seat))
         return table, step.then(seating.resign, seat)
 
 

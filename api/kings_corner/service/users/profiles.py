@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.scoring import outcome
+from kings_corner.service.guests import ID_PREFIX
 from kings_corner.service.identity import Caller
 from kings_corner.service.lifetimes import Lifetimes
 from kings_corner.service.quota import Quota
 from kings_corner.service.safety.words import ForbiddenWords
 from kings_corner.store.database import Database
 from kings_corner.store.safety.blocks import Blocks
-from kings_corner.store.shelves import index_key
+from kings_corner.store.shelves import Tag, index_key, user_tag
 from kings_corner.store.table import Table
 from kings_corner.store.users.kept_games import KeptGames
 from kings_corner.store.users.records import (
@@ -34,9 +35,18 @@ class Versus(NamedTuple):
 class CannotInvite(Refusal):
     """The same for every cause, so that a block cannot be told from the others."""
 
-    def __init__(self, user: str) -> None:
+    def __init__(self, user: str, blocked_with: str | None = None) -> None:
         super().__init__("cannot_invite", "That user cannot be invited.")
-        self.user = user
+        self.user, self.blocked_with = user, blocked_with
+
+
+class TooManyInvitations(CannotInvite):
+    def __init__(self, user: str) -> None:
+        super().__init__(user)
+        self.code, self.detail = (
+            "too_many_games",
+            "An invited player has too many invitations waiting.",
+        )
 
 
 class Users:
@@ -56,6 +66,20 @@ class Users:
 
     def name_of(self, user: str) -> str:
         return self.read(user).profile.name if user else ""
+
+    def current_id(self, user: str) -> str:
+        """The user's ID, or for a guest who has been merged, that of their account."""
+        if not user.startswith(ID_PREFIX) or not (account := self.records.read(user).merged_into):
+            return user
+        return self.records.id_of(account) or self._id_in_results(account) or user
+
+    def _id_in_results(self, account: Tag) -> str | None:
+        """Release 1.1.0 kept no ID at a merge, but the account's games have it."""
+        latest = [tally.game_id for tally in self.records.results(account, count=10)]
+        users = (
+            user for ending in self.kept.endings(latest).values() for user in ending.seated_users
+        )
+        return next((user for user in users if user_tag(user) == account), None)
 
     def present(self, caller: Caller, user: str, unbanned: bool = False) -> Record:
         """The record of a user who has not been merged, nor erased since the request began."""

@@ -5,6 +5,7 @@ written first, with the ID and name by which they are known there. Their erasure
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
 
@@ -39,6 +40,18 @@ return 1
 """
 )
 _REMOVE = Script(START + "redis.call('ZREM', blocks, ask.other)")
+_SUSPECTS = Script(
+    START
+    + """
+local found = {}
+for _, other in ipairs(ask.others) do
+  if redis.call('ZSCORE', blocks, other) or redis.call('HGET', blocked_by, other) then
+    found[#found + 1] = other
+  end
+end
+return found
+"""
+)
 
 
 class Label(NamedTuple):
@@ -67,6 +80,13 @@ class Blocks:
                 is not None
             )
         return truth
+
+    def across_from(self, user: str, others: Collection[str]) -> set[str]:
+        """Those of the others for whom `lies_between` holds. It usually costs one round trip."""
+        by_tag = {str(user_tag(other)): other for other in others}
+        tags = self._records.run(_SUSPECTS, user, durable=False, others=list(by_tag))
+        suspects = (by_tag[tag.decode()] for tag in tags)
+        return {other for other in suspects if self.lies_between(user, other)}
 
     def blocked(self, blocker: str) -> list[Tag]:
         """The latest first."""

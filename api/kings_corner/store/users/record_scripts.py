@@ -94,7 +94,16 @@ return 1
 
 NEVER_COUNT = Script(START + "remember(ask.game_id .. ':erased')")
 
-NOTE_GUEST = Script(START + "redis.call('HSETNX', guests, ask.guest, 'begun') renew() return 1")
+# The account keeps its own ID, so that its erasure leaves only a hash in its guests' records.
+NOTE_GUEST = Script(
+    START
+    + """
+redis.call('HSETNX', guests, ask.guest, 'begun')
+redis.call('SET', user_id, ask.user_id)
+renew()
+return 1
+"""
+)
 
 CLAIM = Script(
     START

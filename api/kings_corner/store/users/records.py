@@ -98,8 +98,13 @@ class Records:
 
     def note_guest(self, account: str, seen: Record, guest: str) -> bool:
         """False if the account has been erased since it was `seen`."""
-        tag = str(user_tag(guest))
-        return bool(self.run(scripts.NOTE_GUEST, account, erasure=seen.erasure, guest=tag))
+        ids: dict[str, Any] = {"guest": str(user_tag(guest)), "user_id": account}
+        return bool(self.run(scripts.NOTE_GUEST, account, erasure=seen.erasure, **ids))
+
+    def id_of(self, account: Tag) -> str | None:
+        """The ID of an account that has merged a guest."""
+        stored: bytes | None = self._database.call("GET", user_key(account, "id"))
+        return stored.decode() if stored else None
 
     def forget_guest(self, account: str, guest: str) -> None:
         self._database.call("HDEL", user_key(account, "guests"), user_tag(guest))

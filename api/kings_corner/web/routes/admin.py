@@ -81,7 +81,8 @@ def admin_list_user_games(caller: Caller, user_id: str, **query: Any) -> Respons
 
     As `listMyGames`, without hands.
     """
-    return as_json(present.game_page(*games_of(user_id, **query), trusted=True))
+    found = games_of(service().users.current_id(user_id), **query)
+    return as_json(present.game_page(*found, trusted=True))
 
 
 @admin.operation("DELETE", _USER, status=204, token="admin")

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 from flask import Response
 
@@ -47,6 +48,8 @@ def create_game(caller: Caller, wanted: hosting.NewGame, lookahead: bool = False
     """
     wanted = _with_callers_seat(caller, wanted)
     if any(player.needs_token for player in wanted.players):
+        if wanted.listed and caller.user:
+            raise hosting.only_users()
         require_secret_key(caller.key)
     _require_within_lifetime(turn_seconds=wanted.turn_seconds)
     return _admitted(service().hosting.create(caller, wanted), lookahead)
@@ -76,14 +79,18 @@ def quick_match(caller: Caller, wish: Wish, lookahead: bool = False) -> Response
     return _admitted(service().quick_match.find(caller, wish), lookahead)
 
 
-@games.operation("GET", "/v1/games", query=LobbyQuery, answer=GamePage, token="none", limit="list")
+@games.operation(
+    "GET", "/v1/games", query=LobbyQuery, answer=GamePage, token="user if valid", limit="list"
+)
 def list_games(caller: Caller, limit: int = 20, cursor: str | None = None) -> Response:
     """List open games
 
     Listed games that wait with a free seat, newest first. A page can be short: the list has ended
-    only when there is no `next_cursor`.
+    only when there is no `next_cursor`. With a user token, it leaves out games in which someone
+    sits whom you have blocked, or who has blocked you.
     """
-    return as_json(present.game_page(*finding.open_games(service().tables, cursor, limit)))
+    visible = partial(service().blocking.visible_to, caller.user) if caller.user else list
+    return as_json(present.game_page(*finding.open_games(service().tables, cursor, limit, visible)))
 
 
 @games.operation("GET", GAME, answer=Game, lookahead=True, responses=UNCHANGED)
@@ -123,9 +130,9 @@ def delete_game(caller: Caller) -> Response:
 def join_game(caller: Caller, wanted: hosting.NewPlayer, lookahead: bool = False) -> Response:
     """Join a game
 
-    Anyone may take a free seat while the game waits. With a user token this also accepts an
-    invitation, and gives a user who is already seated their seat. Only the host may add a bot or
-    invite a `user_id`.
+    Anyone may take a free seat while the game waits, though a user's listed game seats only users.
+    With a user token this also accepts an invitation, and gives a user who is already seated their
+    seat. Only the host may add a bot or invite a `user_id`.
     """
     if wanted.needs_token and not caller.user:
         require_secret_key(caller.key)
@@ -174,9 +181,10 @@ def rematch(caller: Caller, lookahead: bool = False) -> Response:
 
     Everyone who asks gets the same one, or a new one if that is gone. Whoever has left it is
     `forbidden`. A user's seat is ready once they have asked too. With `auto_deal` and a clock so
-    is a seat token's, unless someone deals. An API key is needed only to make the game.
+    is a seat token's, unless someone deals. An API key is needed only to make the game. At its
+    `deadline`, those who have not asked are left out.
     """
-    outcome = rematches.rematch(service().tables, caller)
+    outcome = rematches.rematch(service().tables, service().users, caller)
     game = present.game(outcome.table, outcome.seat, lookahead=lookahead)
     return _created(game, outcome.table.id, outcome.replayed)
 

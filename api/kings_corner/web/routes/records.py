@@ -49,9 +49,10 @@ def get_user(caller: Caller, user_id: str) -> Response:
     """Get a user
 
     Their profile and statistics, and how you have done against them. An unknown ID looks like a
-    new user's.
+    new user's. The ID of a guest who has signed in gives their account, with its `user_id`.
     """
     users = service().users
+    user_id = users.current_id(user_id)
     versus = users.versus(caller.user or "", user_id)
     return as_json(present_users.other(user_id, users.read(user_id), versus))
 

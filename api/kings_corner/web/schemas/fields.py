@@ -11,16 +11,12 @@ from kings_corner.bots.levels import LEVELS
 from kings_corner.rules.cards import parse_card
 from kings_corner.rules.game import STATUSES
 from kings_corner.rules.piles import PILE_NAMES, parse_pile
+from kings_corner.service.safety.words import UNSEEN
 from kings_corner.web.shortcuts import this_app
 
 MAX_NAME = 40
 # Besides the C0 and C1 controls: what breaks a line or reverses the text that follows it.
 _LAYOUT_CONTROLS = frozenset("\u2028\u2029\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-# Besides spaces and format characters: fillers, selectors and blanks that draw nothing.
-_UNSEEN = re.compile(
-    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
-    r"\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
-)
 
 
 def about(description: str, example: Any, required: bool = True) -> dict[str, Any]:
@@ -176,9 +172,9 @@ class Name(fields.String):
             return name
         if "Cc" in map(unicodedata.category, name) or not _LAYOUT_CONTROLS.isdisjoint(name):
             raise ValidationError("Must not hold control characters.")
-        if set(map(unicodedata.category, _UNSEEN.sub("", name))) <= {"Zs", "Cf"}:
+        if set(map(unicodedata.category, UNSEEN.sub("", name))) <= {"Zs", "Cf"}:
             raise ValidationError("Must not be blank.")
-        if this_app().extensions["service"].users.words.are_in(_UNSEEN.sub("", name)):
+        if this_app().extensions["service"].users.words.are_in(name):
             raise ValidationError("Must not hold a forbidden word.")
         # A few letters grow when they are normalised, and must not cost their owner the name.
         return min(unicodedata.normalize("NFC", name), name, key=len).strip()

@@ -4,6 +4,7 @@ from marshmallow import EXCLUDE, Schema
 from marshmallow.fields import Boolean, DateTime, Integer, List, String
 
 from kings_corner.rules.step import EVENT_TYPES
+from kings_corner.service.called_off import SENTENCES
 from kings_corner.web.problems import CODES
 from kings_corner.web.schemas.fields import (
     BotLevel,
@@ -129,7 +130,9 @@ class Game(Reply):
     turn_seconds = Integer(**optional("The time for each turn, if there is a clock.", 60))
     deadline = DateTime(
         **optional(
-            "When the clock ends this turn and its bank, deals, or ends a quick match's wait.", TIME
+            "When the clock ends this turn and its bank, deals, or ends a quick match's wait or a "
+            "rematch's offer.",
+            TIME,
         )
     )
     auto_deal = Boolean(**about("Whether it deals itself once all seats are ready.", False))
@@ -203,7 +206,8 @@ class GameEvent(Reply):
     reason = String(
         **optional(
             "For a turn `ended`, `missed_draw` or `timeout`; for a round `went_out` or `blocked`; "
-            "for the game `completed`, `last_player` or `abandoned`.",
+            "for the game `completed`, `last_player` or `abandoned`; "
+            "for `player_left`, `left`, `declined`, `removed` or `no_answer`.",
             "ended",
         )
     )
@@ -326,6 +330,17 @@ class FieldError(Reply):
     message = String(**about("What it must be.", "Must be a card, such as AS, 10H or QD."))
 
 
+class ProblemParams(Reply):
+    """What tells apart the causes of one code."""
+
+    reason = String(
+        **optional(
+            "With `game_not_found`, for a deleted game's players: `called_off`.", "called_off"
+        )
+    )
+    cause = String(**optional(f"Why it was called off. One of {listed(SENTENCES)}.", "declined"))
+
+
 class Problem(Reply):
     """An error (RFC 9457). After a 4xx nothing has changed."""
 
@@ -336,3 +351,4 @@ class Problem(Reply):
     code = String(**about(f"For programs. One of {listed(CODES)}.", "does_not_fit"))
     errors = many(FieldError, "With `invalid_request`.", required=False)
     move_index = Integer(**optional("For `makeMoves`: the move refused, counting from 0.", 0))
+    params = one(ProblemParams, "Where the code alone does not say enough.", required=False)

@@ -177,6 +177,7 @@ class InboxGame(Reply):
     your_seat = Integer(**about("Your place in `players`.", 0))
     on_turn = Integer(**optional("The seat on turn, while playing.", 0))
     is_rematch = Boolean(**about("Whether `rematch` made it.", False))
+    fixed_deal = Boolean(**optional("Whether it has a seed, so its creator can know all.", False))
     players = many(InboxPlayer, "In seat order.")
 
 

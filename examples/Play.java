@@ -19,13 +19,13 @@ public class Play {
             .addPlayersItem(new NewPlayer().bot(BotLevel.EASY))
             .maxPlayers(2)
             .autoDeal(true);
-        Game game = new GamesApi(client).createGame(wanted, freshKey(), null).getGame();
+        Game game = new GamesApi(client).createGame(wanted, freshKey(), null, null).getGame();
         MovesApi moves = new MovesApi(client);
         while (game.getStatus() == GameStatus.PLAYING) {
             MoveList first = new MoveList().addMovesItem(game.getYou().getLegalMoves().get(0));
             game = moves.makeMoves(game.getId(), first, game.getVersion(), freshKey(), null).getGame();
         }
-        Game finished = new UsersApi(client).listMyGames(null, null, true).getGames().get(0);
+        Game finished = new UsersApi(client).listMyGames(null, null, true, null).getGames().get(0);
         System.out.println("Winner: " + finished.getPlayers().get(finished.getWinners().get(0)).getName());
     }
 

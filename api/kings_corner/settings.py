@@ -120,11 +120,18 @@ def _fault(settings: Settings) -> str | None:
 def list_warnings(settings: Settings) -> list[str]:
     """A value may hold any of these signs, so they are not taken for separators."""
     lists = {"KINGS_JWT_ISSUER": settings.jwt_issuer, "KINGS_JWT_AUDIENCE": settings.jwt_audience}
-    return [
+    warnings = [
         f"{name} has a space or a quote within a value. Separate values with commas alone."
         for name, text in lists.items()
         if any(set(part.strip()) & set(" '\"") for part in text.split(","))
     ]
+    lines = enumerate(settings.forbidden_words, 1)
+    if odd := [str(number) for number, line in lines if set(line) & set(',;"#\t')]:
+        warnings.append(
+            "KINGS_FORBIDDEN_WORDS takes one word or phrase a line, with no lists, quotes or "
+            f"comments. Look at line {', '.join(odd[:5])}."
+        )
+    return warnings
 
 
 def _shared_issuer(settings: Settings) -> str | None:

@@ -24,7 +24,7 @@ def test_the_service_does_what_its_document_says(instance, tmp_path):
         route = f'route="/v1/games/<game_id>/{action}",status="200"'
         assert instance.metric(f'kings_requests_total{{method="POST",{route}'), action
     reached = {"guests": 201, "quick-match": 201, "me/games": 200, "me": 204}
-    reached |= {"me/profile": 200, "me/inbox": 200, "me/blocks/<path:user_id>": 204}
+    reached |= {"me/profile": 200, "me/inbox": 200, "me/blocks/<user_id>": 204}
     reached |= {f"admin/games/<game_id>/players/<player_id>/{a}": 200 for a in ("rename", "token")}
     for route, status in reached.items():
         assert f'"route": "/v1/{route}", "status": {status}' in instance.output

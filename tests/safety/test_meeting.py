@@ -9,6 +9,7 @@ from kings_corner.settings import CannotStart, read_settings
 from kings_corner.store.users.records import user_key
 from tests.support.bars import ADMIN, ban
 from tests.support.client import Match, code, ok
+from tests.support.redis_servers import Cluster
 from tests.support.tools import eventually
 from tests.support.users import User, signed
 from tests.users.conftest import SETTINGS
@@ -139,7 +140,7 @@ LEAVING = {
     "is removed": (lambda match, host, guest: _remove(match, 0), "removed"),
     "is blocked": (lambda match, host, guest: host.block(guest), "removed"),
     "is removed by staff": (lambda match, host, guest: _by_staff(match), "removed"),
-    "is banned": (lambda match, host, guest: ban(guest), "removed"),
+    "is banned": (lambda match, host, guest: ban(guest), "declined"),
 }
 
 
@@ -149,6 +150,28 @@ def test_why_an_invitee_went_is_told_and_betrays_no_block_or_ban(ada, bo, how):
     match = ada.create(bo)
     ok(leave(match, ada, bo))
     assert match.log()[-1]["reason"] == reason
+
+
+def test_an_invitee_whom_another_invitee_blocks_seems_to_have_declined(api, ada, bo):
+    match = ada.create(bo, cy := User(api))
+    ok(bo.block(cy))
+    assert match.log()[-1]["reason"] == "declined"
+
+
+def test_the_lobby_is_served_while_the_users_shard_is_away(tmp_path, owned, make_api):
+    nodes = owned(Cluster(tmp_path, cluster_node_timeout=60_000))
+    api, lobby = make_api(redis_url=nodes.url, rate_limit="off"), nodes.owner("{lobby}")
+    match = eventually(lambda: nodes.holder(m := User(api).create(listed=True)) is lobby and m)
+    user = eventually(lambda: nodes.owner(user_key((u := User(api)).id, "")) is not lobby and u)
+    nodes.owner(user_key(user.id, "")).kill()
+    assert match.id in [game["id"] for game in ok(user.get("/v1/games"))["games"]]
+
+
+def test_a_merge_keeps_the_guests_limit_on_invitations(api, ada, bo):
+    ok(ada.set_profile(name="Ada"))
+    ok(bo.set_profile(name="Bo", invitations_from="nobody"))
+    me = ok(ada.merge(bo))
+    assert (me["name"], code(User(api).invite(bo))) == ("Ada", "cannot_invite")
 
 
 def test_a_player_who_had_accepted_has_left(api):
@@ -188,8 +211,9 @@ def test_each_way_of_calling_off_has_its_cause(api, ada, bo, run_down, tables, k
     ok(ada.leave(cancelled))
     assert keys("*:called-off") == []  # there was nobody else to tell
 
-    rematch = Match(api, ok(finished.post(0, "rematch"))["id"], finished.tokens)
+    rematch = Match(api, ok(finished.post(0, "rematch", key="k" * 16))["id"], finished.tokens)
     ok(bo.leave(rematch.game(1)))
+    assert cause(finished.post(0, "rematch", key="k" * 16)) == "declined"
     ok(finished.delete(0))
     alone = Match(api, ada.quick()["id"], finished.tokens)
     run_down(alone)

@@ -63,8 +63,17 @@ def test_whoever_has_gone_already_is_left_out(api, ada, bo, keys, how):
     assert (code(pair.post(0, "rematch")), len(keys("*:state"))) == ("cannot_invite", 1)
     match, users = three_finish(api)
     ok(GOING[how](users[2], users[0], None))
-    assert len(ok(match.post(0, "rematch"))["players"]) == 2
+    if how == "blocking":  # it is the blocked player who is left out, even if they ask first
+        assert code(match.post(0, "rematch")) == "cannot_invite"
+    assert len(ok(match.post(2 if how == "blocking" else 0, "rematch"))["players"]) == 2
     assert ok(match.post(1, "rematch"))["status"] == "playing"
+
+
+def test_of_two_who_have_blocked_each_other_the_one_who_asks_stays(api):
+    match, (ada, bo, cy) = three_finish(api)
+    ok(ada.block(cy))
+    ok(cy.block(ada))
+    assert {p["user_id"] for p in ok(match.post(0, "rematch"))["players"]} == {ada.id, bo.id}
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 from kings_corner.service.safety.words import ForbiddenWords
-from kings_corner.settings import CannotStart, read_settings
+from kings_corner.settings import CannotStart, Settings, list_warnings, read_settings
 from tests.support.bars import ADMIN
 from tests.support.client import ok, wrong_fields
 from tests.support.users import User
@@ -36,7 +36,20 @@ ALLOWED = ["Carrot", "Rotary", "bad", "egg bad", "eclair", "smudge", "a", "A Lov
     [
         (
             ["rot"],
-            ["DryRot", "DRYRot", "RotKing", "R.O.T", "r o t", "r*o*t", "r0o0t", "rOt", "Dry Ro t"],
+            [
+                "DryRot",
+                "DRYRot",
+                "RotKing",
+                "R.O.T",
+                "r o t",
+                "r*o*t",
+                "r0o0t",
+                "rOt",
+                "Dry Ro t",
+                "XxROTxX",
+                "ROTman",
+                "r\u0336o\u0336t\u0336",
+            ],
             ["Carrot", "CARROT", "Ro Tanaka", "Mr. Otto", "Root", "R. Oats T."],
         ),
         (
@@ -45,6 +58,7 @@ ALLOWED = ["Carrot", "Rotary", "bad", "egg bad", "eclair", "smudge", "a", "A Lov
             ["Mahmud", "MAHMUD_99", "AliMahmud", "Ana Bermudez", "Sam Udall"],
         ),
         (["*bad egg*"], ["BadEgg", "sinbad eggs", "b.a.d e.g.g"], ["Ba Deggs", "egg bad"]),
+        (["*笨蛋*"], ["你笨 蛋啊"], ["笨人蛋"]),
         (["88"], ["8 8", "8.8"], ["818", "1988"]),
         (["mud*", "!mudassar*"], ["mu.ddy", "Mudlark"], ["Mudassara", "Mu Dong", "smudge"]),
     ],
@@ -76,6 +90,12 @@ def test_a_list_that_cannot_be_read_is_named(tmp_path, content, named):
         (tmp_path / "words").write_bytes(content)
     with pytest.raises(CannotStart, match=f"^KINGS_FORBIDDEN_WORDS must be .*{named}"):
         words_in(tmp_path / "words")
+
+
+def test_a_line_that_looks_like_a_list_or_a_comment_is_warned_of():
+    lines = ("rot", "rot, mud", '"rot"', "rot # mild", "bad egg")
+    (warning,) = list_warnings(Settings(forbidden_words=lines))
+    assert ("line 2, 3, 4." in warning, "rot" in warning) == (True, False)
 
 
 def test_every_path_by_which_a_name_arrives_is_checked(make_api):

@@ -88,6 +88,7 @@ def test_a_time_without_clocks_is_no_outage(api, tables, redis, monkeypatch):
 def test_a_worker_stops_noting_its_uptime_when_the_last_clock_has_gone(api, tables):
     match, deadlines = api.dealt(turn_seconds=60), tables.deadlines
     queue = deadlines.key_beside(match.id)
+    assert queue in deadlines.occupied  # at once, or the first gap would pass for an outage
     deadlines.beat(queue)
     assert queue in deadlines.occupied
     ok(match.post(0, "resign"))

@@ -52,6 +52,14 @@ def test_it_stays_void_after_coming_back_a_merge_or_a_rematch(api, ada, bo):
     assert outcomes(ada) == [["void", "void"]]
 
 
+def test_it_is_void_for_the_account_of_a_guest_who_held_the_tokens(ada, bo):
+    match = with_spare_seats(bo, {}, max_players=3)
+    ok(ada.post(f"{match.path}/players"))
+    ok(ada.merge(bo))
+    ok(match.post(1, "resign"))
+    assert outcomes(ada) == [["void"]]
+
+
 def test_it_counts_once_the_spare_seat_has_gone_or_against_a_friend_with_a_token(ada, bo):
     match = with_spare_seats(ada, {}, auto_deal=False)
     ok(match.delete(0, f"players/{match.game()['players'][1]['id']}"))
@@ -153,6 +161,17 @@ def test_a_running_service_resigns_a_walker_before_the_game_expires(single, serv
     ada, bo = User(api), User(api)
     ada.against(bo)
     assert eventually(lambda: bo.results() and outcomes(ada, bo)) == [["lost"], ["won"]]
+
+
+def test_it_counts_even_if_the_service_was_away_when_the_game_would_have_expired(single, serve):
+    instance = serve(redis_url=single.url, game_ttl=3, finished_ttl=100)
+    ada, bo = User(instance.api), User(instance.api)
+    ada.against(bo)
+    later = instance.api.create()
+    instance.stop()
+    eventually(lambda: not single.client.exists(state_key(later.id)))
+    instance.start()
+    assert eventually(bo.via(instance.api).results)[0]["outcome"] == "won"
 
 
 def test_every_no_show_loses_and_the_game_is_void_for_whoever_came(api, run_down):

@@ -29,10 +29,11 @@ def test_a_plain_slash_is_never_part_of_an_id(single, serve):
     ok(nested.set_profile(name="Nested"))
     ok(ban(user))
     assert code(api.send("DELETE", "/v1/admin/users/y1/unban", token=ADMIN)) == "not_found"
+    assert code(api.send("DELETE", "/v1/admin/users/y1/", token=ADMIN)) == "not_found"
     for method, path in (("GET", "users/y1/results"), ("PUT", "me/blocks/y1/unban")):
         assert code(api.send(method, f"/v1/{path}", token=user.token)) == "not_found"
     assert code(user.set_profile()) == "banned"
-    assert ok(user.get("/v1/users/y1%2funban/"))["name"] == "Nested"
+    assert ok(user.get("/v1/users/y1%2funban"))["name"] == "Nested"
     for sent, meant in (("y1%252F", "y1%2F"), ("%C3%A9%2F%25", "é/%"), ("100%25", "100%")):
         assert ok(user.get(f"/v1/users/{sent}"))["user_id"] == meant
     assert code(user.get("/v1/me%2Fresults")) == "not_found"

@@ -18,9 +18,9 @@ from kings_corner.store.lobby import Lobby, listing
 MOVES: set[EventType] = {"card_drawn", "card_played", "card_tucked", "pile_shifted", "turn_ended"}
 
 
-def effects_of(database: Database, lifetimes: Lifetimes) -> list[Effect]:
+def effects_of(database: Database, lifetimes: Lifetimes, deadlines: Deadlines) -> list[Effect]:
     seats = Seats(database, lifetimes)  # first, since it may refuse the change
-    return [seats, _Listings(Lobby(database)), _Alarms(Deadlines(database)), _Metrics()]
+    return [seats, _Listings(Lobby(database)), _Alarms(deadlines), _Metrics()]
 
 
 @dataclass

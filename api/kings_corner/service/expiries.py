@@ -32,13 +32,19 @@ class Expiries(Effect):
     def prepare(self, change: Change) -> None:
         """Also about once a day while the game is played, in case its job has been lost."""
         before, after = change.before, change.after
-        if not (after and _is_watched(after)):
+        if not (after and after.can_be_walked_away_from):
             return
-        if not (before and _is_watched(before) and kept_until(before) == kept_until(after)):
+        if not (
+            before and before.can_be_walked_away_from and kept_until(before) == kept_until(after)
+        ):
             self.queue.put(Job(after.id, 0), after.expires_at - self._notice_ms)
 
     def finish(self, change: Change) -> None:
-        if change.before and _is_watched(change.before) and (change.ends_game or not change.after):
+        if (
+            change.before
+            and change.before.can_be_walked_away_from
+            and (change.ends_game or not change.after)
+        ):
             self.queue.remove(Job(change.game_id, 0))
 
     def _attend(self, job: Job, now: int) -> int | None:
@@ -60,13 +66,6 @@ class Expiries(Effect):
         with unless_refused("stale_version", "game_not_found"):
             self._tables.change(Caller(is_clock=True).sent_to(seen.id), decide)
         return None  # when the lease ends, the job sees what has become of the game
-
-
-def _is_watched(table: Table) -> bool:
-    game = table.game
-    if table.turn_seconds or len(table.users) < 2 or game.status in ("waiting", "finished"):
-        return False
-    return len(table.seated_users) >= 2
 
 
 def _resigned(table: Table) -> Step:

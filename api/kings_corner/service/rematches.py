@@ -7,6 +7,7 @@ from kings_corner.rules import seating
 from kings_corner.rules.game import MIN_PLAYERS, Game
 from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Event, Step, happened
+from kings_corner.service.called_off import called_off
 from kings_corner.service.identity import (
     Caller,
     derived_id,
@@ -52,7 +53,7 @@ def rematch(tables: Tables, users: Users, caller: Caller) -> Outcome:
     game_id = _first_answer(tables, caller) if outcome.replayed else outcome.table.rematch_id
     snapshot = tables.games.load(game_id or "")
     if snapshot is None:
-        raise no_such_game()
+        raise called_off(tables.database, caller._replace(game_id=game_id or "")) or no_such_game()
     table, seat = snapshot.table, caller.seat_at(snapshot.table)
     if seat is None:
         raise Refusal("forbidden", "The rematch has no seat for you.")
@@ -111,7 +112,9 @@ def _open_for_the_willing(
         try:
             return _open(tables, caller, old, step)
         except CannotInvite as refusal:
-            seat = old.seat_of_user(_left_out(users, refusal, caller))
+            if (left_out := _left_out(users, refusal, caller)) == caller.user:
+                raise
+            seat = old.seat_of_user(left_out)
             assert seat is not None
             game, last_refusal = game.with_player(seat, resigned=True), refusal
 
@@ -126,11 +129,11 @@ def _with_current_names(users: Users, old: Table, game: Game) -> Game:
 
 
 def _left_out(users: Users, refusal: CannotInvite, caller: Caller) -> str:
-    """Of two invitees with a block between them, it is the one who was blocked."""
-    other = refusal.blocked_with
-    if other and other != caller.user and users.blocks.has(refusal.user, other):
-        return other
-    return refusal.user
+    """Across a block, it is whoever was blocked. If both were, the asker stays."""
+    user, other = refusal.user, refusal.blocked_with
+    if not (other and users.blocks.has(user, other)):
+        return user
+    return user if other == caller.user and users.blocks.has(other, user) else other
 
 
 def _offer_ms(tables: Tables, turn_seconds: int | None) -> int:

@@ -49,6 +49,8 @@ class Seats(Effect):
                 self._shelves.add(user, entry, until)
         # Last, so that a rematch parts a blocked pair only if both could otherwise play.
         for user, entry in admitted:
+            self._keep_apart(user, entry, _company(change, user) & {change.caller.user})
+        for user, entry in admitted:
             self._keep_apart(user, entry, _company(change, user) - {change.caller.user})
 
     def finish(self, change: Change) -> None:
@@ -84,7 +86,6 @@ class Seats(Effect):
 
         # Only now: an erasure, merge, ban or block that these reads miss will find the entry.
         inviters = self._users.present(change.caller, user, unbanned=True).profile.invitations_from
-        self._keep_apart(user, entry, _company(change, user) & {change.caller.user})
         is_choosy = is_invited and inviters != "anyone"
         if is_choosy and (inviters == "nobody" or not self._have_played(change, user)):
             raise CannotInvite(user)

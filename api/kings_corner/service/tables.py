@@ -69,7 +69,7 @@ class Tables:
         self.games = Games(database)
         self.lobby = Lobby(database)
         self.deadlines = Deadlines(database)
-        self.effects = [quota, *effects_of(database, lifetimes)]
+        self.effects = [quota, *effects_of(database, lifetimes, self.deadlines)]
         self.guard, self.quota = guard, quota
         self.game_ttl = lifetimes.game
 

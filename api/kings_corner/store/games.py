@@ -28,6 +28,9 @@ from kings_corner.store.table import (
 )
 
 OUTBOX_SECONDS = 2 * 24 * 3600  # after its last message
+# A game that a user walks away from is ended just before its expiry. Redis keeps it this much
+# longer, in case the service is away at that moment.
+OVERSTAY_MS = 7 * 24 * 3600 * 1000
 
 
 class Kept(NamedTuple):
@@ -210,7 +213,7 @@ class Games:
             stamp=stamp or None,
             unless_repeated=unless_repeated,
             state=state.decode(),
-            expires_at=table.expires_at,
+            expires_at=table.expires_at + OVERSTAY_MS * table.can_be_walked_away_from,
             events=[encode((at, event)).decode() for _, at, event in events],
             result=result and encode(result).decode(),
             receipt_id=receipt_id,

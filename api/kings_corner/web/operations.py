@@ -68,7 +68,9 @@ class Operations(Blueprint):  # type: ignore[misc]
             first, *rest = view.__name__.split("_")
             name = first + "".join(map(str.title, rest))
             spec = deepupdate({"operationId": name, "security": [], "responses": responses}, doc)
-            self.route(path, methods=[method], parameters=in_path)(self.doc(**spec)(view))
+            # Elsewhere a closing slash is harmless. Here it could be meant as part of the ID.
+            exact = {"strict_slashes": True} if path.endswith("<user_id>") else {}
+            self.route(path, methods=[method], parameters=in_path, **exact)(self.doc(**spec)(view))
             return view
 
         return decorate

@@ -11,12 +11,12 @@ from kings_corner.store.shelves import Shelves
 def ban(tables: Tables, users: Users, user: str, seconds: int | None) -> None:
     banned = set_ban(users.records, user, True, seconds)
     for table in waiting_tables(tables, banned, "invited", "seated"):
-        unseat(tables, table.id, banned, is_own_act=False)
+        unseat(tables, table.id, banned)
     # Those were the tables within reach. Any other is read now, or the answer asks for a repeat.
     rest = Shelves(tables.database).read(banned, "invited", "seated")
     for table in tables.games.tables([entry.game_id for entry in rest]).values():
         if table.game.status == "waiting":
-            unseat(tables, table.id, banned, is_own_act=False)
+            unseat(tables, table.id, banned)
 
 
 def unban(users: Users, user: str) -> None:

@@ -117,7 +117,7 @@ class Blocking:
                         self._tables,
                         table.id,
                         leaving,
-                        is_own_act=leaving == user,
+                        by=user,
                         only_if_invited=not table.quick_match,
                     )
 

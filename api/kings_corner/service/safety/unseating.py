@@ -11,19 +11,22 @@ from kings_corner.store.table import Table
 
 
 def unseat(
-    tables: Tables, game_id: str, user: str, *, is_own_act: bool, only_if_invited: bool = False
+    tables: Tables, game_id: str, user: str, *, by: str = "", only_if_invited: bool = False
 ) -> None:
-    """The others are given a reason that any leaving could have, so it betrays no block or ban."""
+    """The reason in the log must betray no block or ban.
+
+    So it is "removed" only if it was done `by` a player who could have removed the user anyway.
+    Otherwise the user seems to have gone of their own accord.
+    """
 
     def decide(table: Table, _: int | None) -> Decision:
-        seat = seat_of(table, user)
-        if seat is None or table.game.status != "waiting":
-            return table, Step(table.game)
-        if only_if_invited and table.game.players[seat].ready:
-            return table, Step(table.game)
-        return without(
-            tables, table, seat, own_reason(table.game, seat) if is_own_act else "removed"
-        )
+        game, seat, remover = table.game, seat_of(table, user), seat_of(table, by)
+        if seat is None or game.status != "waiting":
+            return table, Step(game)
+        if only_if_invited and game.players[seat].ready:
+            return table, Step(game)
+        is_removed = remover is not None and remover != seat and game.players[remover].ready
+        return without(tables, table, seat, "removed" if is_removed else own_reason(game, seat))
 
     with unless_refused("game_not_found"):
         tables.change(Caller().sent_to(game_id), decide)

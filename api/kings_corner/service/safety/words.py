@@ -3,13 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
 
 # Besides format characters: fillers, selectors and blanks that draw nothing.
 UNSEEN = re.compile(
     r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
     r"\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
 )
+_LINES = re.compile(r"[\u0305\u0332-\u0338]")  # drawn over, under or through a letter
 _NEW_WORD = "\0"  # marks where a capital starts a word, as in DryRot. No name holds it
 
 Span = tuple[int, int]
@@ -73,7 +73,9 @@ class _Entry:
             while (found := text[place : place + 1]) != wanted:
                 if not found or _kind(found) not in self._fillers:
                     return None
-                spans_spaces |= found.isspace() and number not in self._breaks
+                # Chinese and Japanese have no spaces between words, so one there parts none.
+                is_wide = unicodedata.east_asian_width(wanted) == "W"
+                spans_spaces |= found.isspace() and number not in self._breaks and not is_wide
                 place += 1
             place += 1
         return place, spans_spaces
@@ -84,21 +86,19 @@ def _entries(lines: Iterable[str]) -> list[_Entry]:
 
 
 def _folded(text: str) -> str:
-    """Without case, width or what draws nothing."""
+    """Without case, width or decoration."""
     seen = "".join(c for c in UNSEEN.sub("", text) if unicodedata.category(c) != "Cf")
+    seen = _LINES.sub("", seen)
     marked = _with_new_words(unicodedata.normalize("NFKC", seen))
     folded = unicodedata.normalize("NFKC", marked.casefold())
     return folded.replace("i\u0307", "i")  # as a dotted capital I folds
 
 
 def _with_new_words(text: str) -> str:
-    """A capital starts a word after a small letter (DryRot), or before one (DRYRot)."""
-    marked = text[:1]
-    for place, (before, letter) in enumerate(pairwise(text), 1):
-        if letter.isupper() and (before.islower() or text[place + 1 : place + 2].islower()):
-            marked += _NEW_WORD
-        marked += letter
-    return marked
+    """A word may start wherever the case changes: in DryRot, DRYRot and DRYrot."""
+    cases = "".join("A" if c.isupper() else "a" if c.islower() else " " for c in text)
+    starts = {found.start() for found in re.finditer("(?<=a)A|(?<=A)A(?=a)|(?<=AA)a", cases)}
+    return "".join(_NEW_WORD * (place in starts) + c for place, c in enumerate(text))
 
 
 def _kind(character: str) -> str:

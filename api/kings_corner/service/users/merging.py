@@ -75,6 +75,11 @@ class Merging:
 def _inherited(account: str, guest: str, player_id: str, table: Table) -> Table:
     is_seated = table.game.seat_of(player_id) is not None
     is_second_seat = is_seated and table.seat_of_user(account) is not None
-    if is_second_seat or not is_users(table, player_id, guest):
+    if not is_users(table, player_id, guest):
+        return table
+    if is_second_seat:
+        if is_users(table, table.token_holder or "", guest):  # the account now has those tokens
+            own = table.game.players[table.seat_of_user(account) or 0]
+            return replace(table, token_holder=own.id)
         return table
     return replace(table, users=table.users | {player_id: account})

@@ -82,9 +82,13 @@ class Blocks:
         return truth
 
     def across_from(self, user: str, others: Collection[str]) -> set[str]:
-        """Those of the others for whom `lies_between` holds. It usually costs one round trip."""
+        """Those of the others for whom `lies_between` holds. It usually costs one round trip.
+
+        While the user's shard is away there are none, but then the user can take no seat either.
+        """
         by_tag = {str(user_tag(other)): other for other in others}
-        tags = self._records.run(_SUSPECTS, user, durable=False, others=list(by_tag))
+        read = partial(self._records.run, _SUSPECTS, user, durable=False, others=list(by_tag))
+        tags: list[bytes] = self._sparing.attempt(user_key(user, "blocks"), read, [])
         suspects = (by_tag[tag.decode()] for tag in tags)
         return {other for other in suspects if self.lies_between(user, other)}
 

@@ -140,7 +140,14 @@ redis.call('HSET', guests, ask.guest, 'done')
 local guest = cjson.decode(ask.closed)
 local fields = guest.fields
 local own, theirs = own_past(), past_of(fields, guest.history, guest.results)
-if fields.profile then redis.call('HSETNX', record, 'profile', fields.profile) end
+if fields.profile and redis.call('HSETNX', record, 'profile', fields.profile) == 0 then
+  -- Invitations to the guest's ID now reach the account, so the guest's limit on them stays.
+  local profile = cjson.decode(redis.call('HGET', record, 'profile'))
+  if profile.invitations_from == 'anyone' then
+    profile.invitations_from = cjson.decode(fields.profile).invitations_from
+    redis.call('HSET', record, 'profile', cjson.encode(profile))
+  end
+end
 for name, value in pairs(fields) do
   if name:find(':') then redis.call('HINCRBY', record, name, value) end
 end

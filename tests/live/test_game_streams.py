@@ -8,7 +8,7 @@ from kings_corner.service.identity import Caller
 from kings_corner.service.watching import Stream
 from kings_corner.store import copies
 from kings_corner.store.games import state_key
-from tests.support.client import QUICK_WIN, Match, code, ok, types
+from tests.support.client import QUICK_WIN, Match, batches_of, code, ok, types
 from tests.support.tools import eventually
 from tests.support.users import SECRET, User, signed
 
@@ -73,7 +73,7 @@ def test_a_heartbeat_decodes_nothing_yet_finds_a_change_that_was_not_published(
 ):
     match = api.dealt()
     stream = Stream(api.service.feed, Caller(game_id=match.id), match.game()["version"], 0.05)
-    batches = iter(stream)
+    batches = batches_of(stream)
     eventually(lambda: next(batches) == [] and backend.client.pubsub_channels(f"*{match.id}*"))
     assert [next(batches) for _ in range(3)] == [[]] * 3
     with monkeypatch.context() as patch:

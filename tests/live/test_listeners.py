@@ -6,7 +6,7 @@ from contextlib import ExitStack
 
 from kings_corner.service.identity import Caller
 from kings_corner.service.watching import STREAM_PAGE, Stream
-from tests.support.client import code, events_until, ok
+from tests.support.client import batches_of, code, events_until, ok
 from tests.support.tools import eventually
 from tests.support.users import User
 
@@ -44,7 +44,7 @@ def test_a_client_that_hangs_up_is_noticed_before_anything_is_written(single, se
 def test_a_stream_reads_only_as_fast_as_its_reader(api):
     match = api.create([{}, {"bot": "medium"}], seed="x", rules={"max_rounds": 3}).play_out()
     stream = Stream(api.service.feed, Caller(game_id=match.id), 0, 1)
-    batches = iter(stream)
+    batches = batches_of(stream)
     assert [len(next(batches)), len(next(batches))] == [STREAM_PAGE] * 2
     stream.close()
 

@@ -14,7 +14,7 @@ from kings_corner.service.watching import Stream
 from kings_corner.store import feed as feed_module
 from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.games import state_key
-from tests.support.client import QUICK_WIN, code, ok, types, won
+from tests.support.client import QUICK_WIN, batches_of, code, ok, types, won
 from tests.support.tools import eventually
 
 
@@ -113,8 +113,8 @@ def test_a_poll_from_the_past_or_the_future_does_not_wait(feed, match, listener)
 def test_a_stream_ends_with_its_reader_and_with_the_worker(api, feed, match):
     left, staying = (Stream(feed, Caller(game_id=match.id), 0, 30) for _ in range(2))
     left.dismiss()
-    assert next(iter(left), None) is None
-    batches = iter(staying)
+    assert next(batches_of(left), None) is None
+    batches = batches_of(staying)
     assert next(batches)
     api.service.stop()
     with pytest.raises(StoreUnavailable, match="shutting down"):
@@ -155,4 +155,4 @@ def test_a_listener_whose_subscription_is_cut_hears_the_next_change(match, liste
 def test_a_finished_games_quiet_stream_ends_when_no_rematch_has_come(api, feed, owned, monkeypatch):
     monkeypatch.setattr(watching, "LINGER_MS", 300)
     stream = owned(Stream(feed, Caller(game_id=won(api).id), 0, 0.05))
-    assert len(list(islice(stream, 100))) < 100
+    assert len(list(islice(batches_of(stream), 100))) < 100

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kings_corner.store.outbox import CLAIM_MS, Outbox
+from kings_corner.service.sweeper import sweep
 from tests.support.client import Match, ok, types
 from tests.support.promises import FIXTURES, includes, restore
 from tests.support.rebuild import assert_log_tells_the_game, assert_replays
@@ -37,11 +37,12 @@ def test_a_users_games_of_formats_2_and_3_are_listed_whole_and_go_on(api, ada):
     assert ada.games() + ada.games(finished=True) == []
 
 
-def test_a_waiting_quick_match_is_filled_and_its_key_still_works(api, ada):
+def test_a_waiting_quick_matchs_key_still_works_and_its_wait_ends(api, ada, run_down, tables):
     quick = SAVED["quick"]
-    games = [User(api).quick(max_players=3, rules={"hints": True}) for _ in range(3)]
-    assert [game["id"] == quick["id"] for game in games] == [True, True, False]
     assert ada.quick(quick["key"], **quick["body"])["id"] == quick["id"]
+    run_down(Match(api, quick["id"], {}))
+    sweep(tables)
+    assert ada.get(f"/v1/games/{quick['id']}").json()["params"]["cause"] == "no_opponent"
 
 
 def test_a_waiting_webhook_is_delivered_under_its_id(ada, make_api, owned, keys):
@@ -50,13 +51,3 @@ def test_a_waiting_webhook_is_delivered_under_its_id(ada, make_api, owned, keys)
     eventually(lambda: not keys("*:outbox") and not keys("kc:webhooks*"))
     assert types(receiver.taken[game_id]) == ["player_joined"] * 2
     assert receiver.tries[0]["id"] == SAVED["webhooks"]["first_id"]
-
-
-def test_old_and_new_couriers_respect_each_others_claims(ada, api, redis):
-    """The old release keeps the holder and the end of the claim in the fields 1 and 2."""
-    outbox = Outbox(api.service.database, "webhooks", "outbox", "courier")
-    game_id = SAVED["webhooks"]["game_id"]
-    key, visit = f"kc:{{{game_id}}}:courier", outbox.next(game_id, "new")
-    assert redis.hmget(key, 1, 2) == [b"new", b"%d" % (visit.now + CLAIM_MS)]
-    redis.hset(key, 1, "old")
-    assert outbox.next(game_id, "new", visit.message).message is None

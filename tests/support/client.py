@@ -196,3 +196,8 @@ def won(api, players=2, **fields):
     ok(match.post(0, "draw"))
     ok(match.post(0, "moves", GOING_OUT))
     return match
+
+
+def batches_of(stream):
+    """The events of each change that a `Stream` sees, and [] for each heartbeat."""
+    return stream.shown(lambda change: change.events if change else [])

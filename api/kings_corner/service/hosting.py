@@ -84,11 +84,9 @@ class Admission(NamedTuple):
 
 
 class Hosting:
-    def __init__(
-        self, tables: Tables, reservations: Reservations, users: Users | None = None
-    ) -> None:
+    def __init__(self, tables: Tables, reservations: Reservations, users: Users) -> None:
         self._tables, self._reservations = tables, reservations
-        self._users = users or Users(tables.database, tables.lifetimes)
+        self._users = users
 
     def create(self, caller: Caller, wanted: NewGame) -> Admission:
         """A user's own seat is the one in `wanted` that has their ID."""

@@ -82,12 +82,10 @@ class Wish:
 
 
 class QuickMatch:
-    def __init__(
-        self, tables: Tables, reservations: Reservations, users: Users | None = None
-    ) -> None:
+    def __init__(self, tables: Tables, reservations: Reservations, users: Users) -> None:
         self._tables, self._reservations = tables, reservations
         self._sparing = Sparing(tables.database)
-        self._users = users or Users(tables.database, tables.lifetimes)
+        self._users = users
         self._queues = [threading.Lock() for _ in range(64)]
 
     def find(self, caller: Caller, wish: Wish) -> Admission:

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from contextlib import AbstractContextManager, closing
 from typing import TypeVar
 
 from kings_corner.service.identity import Caller, no_such_game
@@ -11,7 +11,6 @@ from kings_corner.service.tables import Outcome, Tables, stale_version
 from kings_corner.store.database import StoreUnavailable
 from kings_corner.store.feed import Feed
 from kings_corner.store.games import Snapshot
-from kings_corner.store.table import Logged
 
 T = TypeVar("T")
 
@@ -31,7 +30,7 @@ def poll(
     after: int,
     limit: int,
     wait: int,
-    on_hang_up: OnHangUp = nullcontext,
+    on_hang_up: OnHangUp,
 ) -> Outcome:
     """The events after `after` as soon as there are any, or none after `wait` seconds."""
     heard = feed.latest(caller.game_id) if wait else None
@@ -69,9 +68,6 @@ class Stream:
         self._listener = feed.listen(caller.limited_client, caller.game_id)
         self._behind, self._spent = True, False
         self._stamp, self._ends_at = "", math.inf
-
-    def __iter__(self) -> Iterator[list[Logged]]:
-        return self.shown(lambda change: change.events if change else [])
 
     def shown(self, show: Callable[[Snapshot | None], T]) -> Iterator[T]:
         """What `show` makes of each change, and of None when there has been none."""

@@ -38,7 +38,7 @@ SHARDS_SECONDS = 20
 class Service:
     """One for each worker. No request depends on anything that it remembers."""
 
-    def __init__(self, settings: Settings, render: Render | None = None) -> None:
+    def __init__(self, settings: Settings, render: Render) -> None:
         """`render` makes a webhook's body, which is the web layer's business."""
         self.settings = settings
         self.database = Database(
@@ -69,7 +69,7 @@ class Service:
         if settings.sign_in_required:
             self.tables.effects.insert(0, SignInRequired())
         self.webhooks = None
-        if render and settings.webhook_url:
+        if settings.webhook_url:
             self.webhooks = Webhooks(self.database, settings, render)
             self.tables.effects.append(self.webhooks)
         self._stopped = threading.Event()

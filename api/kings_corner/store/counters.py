@@ -25,7 +25,6 @@ class Counters(Storage):
     def __init__(self, database: Database) -> None:
         super().__init__()
         self._database = database
-        self.key_prefix = "kc"
         self._sparing = Sparing(database)  # a client whose count is out of reach is let through
 
     @property
@@ -33,22 +32,22 @@ class Counters(Storage):
         return ()  # failures pass through as StoreUnavailable
 
     def incr(self, key: str, expiry: int, amount: int = 1) -> int:
-        key = self.prefixed_key(key)
+        key = self._stored_key(key)
         count = partial(self._database.run, _COUNT, [key], expiry, amount)
         return int(self._sparing.attempt(key, count, 0))
 
     def get(self, key: str) -> int:
-        key = self.prefixed_key(key)
+        key = self._stored_key(key)
         return int(self._sparing.attempt(key, partial(self._database.call, "GET", key), 0) or 0)
 
     def seconds_left(self, key: str) -> int:
-        return max(int(self._database.call("TTL", self.prefixed_key(key))), 1)
+        return max(int(self._database.call("TTL", self._stored_key(key))), 1)
 
     def get_expiry(self, key: str) -> float:
         return time.time() + self.seconds_left(key)
 
     def clear(self, key: str) -> None:
-        self._database.call("DEL", self.prefixed_key(key))
+        self._database.call("DEL", self._stored_key(key))
 
     def check(self) -> bool:
         self._database.ping()
@@ -57,5 +56,5 @@ class Counters(Storage):
     def reset(self) -> None:
         raise NotImplementedError("Counters expire by themselves, and finding all needs a scan.")
 
-    def prefixed_key(self, key: str) -> str:
-        return f"{self.key_prefix}:{key}"
+    def _stored_key(self, key: str) -> str:
+        return f"kc:{key}"

@@ -80,7 +80,6 @@ class Games:
         self.copies = Copies()
         self._sparing = Sparing(database)
         # All of a server's databases share its channels, and one may hold a copy of another.
-        # Earlier releases cannot decode a message that starts so, and read their own log instead.
         self._sender = f"db{database.number}"
 
     def now(self, game_id: str = "") -> int:

@@ -24,8 +24,6 @@ local function get(field) return redis.call('HGET', courier, field) end
 local function set(...) redis.call('HSET', courier, ...) end
 local function mark(message) return message and message:match('^%d+') end
 
--- During an upgrade, an earlier release's couriers have the claim in the fields 1 and 2.
-if get(2) then set('holder', get(1), 'free_at', get(2)) end
 local first = redis.call('LINDEX', outbox, 0)
 if get('holder') ~= me.name and tonumber(get('free_at') or 0) > now then
   first = nil
@@ -39,7 +37,6 @@ else
   end
   set('holder', me.name, 'free_at', first and now + me.claim or 0)
 end
-set(1, get('holder'), 2, get('free_at'))
 local last = redis.call('LINDEX', outbox, -1)
 redis.call('EXPIRE', courier, last and 3600 or 60)
 return {now, first or false, get('failures'), get('holder') == '' and get('free_at'),

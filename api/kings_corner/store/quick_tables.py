@@ -50,7 +50,7 @@ class QuickTables:
         key = self._list()
         ask = partial(named, passed=passed, seconds=self.seconds, count=CHOICE)
         found = self._database.run(_OLDEST, [key], ask()) or self._database.run(
-            _OLDEST, [key], ask(fresh=self._inherited(passed) or fresh), durable=True
+            _OLDEST, [key], ask(fresh=fresh), durable=True
         )
         return [game_id.decode() for game_id in found]
 
@@ -62,12 +62,6 @@ class QuickTables:
             if self._sparing.reaches(key := f"kc:quick:{self.kind}:{number}"):
                 return key
         raise StoreUnavailable
-
-    def _inherited(self, passed: Collection[str]) -> str | None:
-        """Earlier releases name one table for each kind, at which someone may still wait."""
-        key = f"kc:quick:{self.kind}"
-        stored = self._sparing.attempt(key, partial(self._database.call, "GET", key), None)
-        return stored.decode() if stored and stored.decode() not in passed else None
 
 
 class Wait(NamedTuple):

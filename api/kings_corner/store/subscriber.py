@@ -6,8 +6,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-import redis
-
 from kings_corner.store.pool import Pool
 
 PING_SECONDS = 2.0
@@ -16,20 +14,18 @@ PAUSE_SECONDS = 0.25  # before reporting a loss, so that a refusing server is no
 
 
 class Subscriber:
-    """Reports each message as (kind, channel), and in the end the loss of the connection.
-
-    With `on_publish`, what is published goes there instead, as (channel, data).
+    """Reports confirmations as (kind, channel), publishes as (channel, data), and its own end.
 
     It never reconnects: messages would be missed meanwhile, and its owner must know.
     """
 
     def __init__(
         self,
-        pool: redis.ConnectionPool,
+        pool: Pool,
         sharded: bool,
         on_message: Callable[["Subscriber", str, str], None],
         on_loss: Callable[["Subscriber"], None],
-        on_publish: Callable[[str, bytes], None] | None = None,
+        on_publish: Callable[[str, bytes], None],
     ) -> None:
         options = {**pool.connection_kwargs, "socket_timeout": SILENCE_SECONDS}
         self._connection = pool.connection_class(**options)
@@ -57,7 +53,7 @@ class Subscriber:
                 reply = self._connection.read_response()
                 if not (isinstance(reply, list) and reply[1]):
                     continue
-                if self._on_publish and reply[0].endswith(b"message"):
+                if reply[0].endswith(b"message"):
                     self._on_publish(reply[1].decode(), reply[2])
                 else:
                     self._on_message(self, reply[0].decode(), reply[1].decode())
@@ -74,7 +70,7 @@ class Subscriber:
 
     def _is_outdated(self) -> bool:
         """A demoted primary keeps its subscribers, but may hear of no more changes."""
-        return isinstance(self._pool, Pool) and self._pool.renewed_at > self._made_at
+        return self._pool.renewed_at > self._made_at
 
     def _next_command(self) -> tuple[str, ...]:
         try:

@@ -34,16 +34,11 @@ _MISTAKES = (
 _canonical = msgspec.json.Encoder(order="sorted").encode
 
 
-def read_body(request: Request) -> tuple[Any, bytes]:
-    """The body's value, and bytes that are equal for equal values. No body is `{}`."""
-    return _parsed(_read_bytes(request))
-
-
 def loader(schema: Schema, move_type: str = "") -> Callable[[Request], tuple[Any, bytes]]:
-    """Like `read_body`, with the value loaded by `schema`."""
+    """Reads a body as `schema` loads it, and as bytes that are equal for equal values."""
 
     def load(request: Request) -> tuple[Any, bytes]:
-        value, canonical = read_body(request)
+        value, canonical = _parsed(_read_bytes(request))
         # An entry of `legal_moves` may be sent as it stands.
         sent_type = value.pop("type", None) if move_type and isinstance(value, dict) else None
         if sent_type and str(sent_type).strip().lower() != move_type:

@@ -11,7 +11,6 @@ from kings_corner.service.wiring import Service
 from kings_corner.web.forwarding import is_from_this_machine, network_of
 from kings_corner.web.problems import InvalidRequest
 from kings_corner.web.shortcuts import this_app
-from kings_corner.web.shortcuts import this_request as this_request
 
 # Which bearer tokens an operation takes. "optional" and "required" mean a seat's or a user's, and
 # a "user" ignores a seat's. "user if valid" is for what is public, and takes a bad one for none.

@@ -22,7 +22,7 @@ STUCK_SECONDS = 0.1
 class Gate:
     """For a gevent worker. Requests that are merely waiting, as long polls do, keep no place."""
 
-    def __init__(self, redis_is_behind: Callable[[], bool] = lambda: False) -> None:
+    def __init__(self, redis_is_behind: Callable[[], bool]) -> None:
         self._redis_is_behind = redis_is_behind
         self._working: set[object] = set()
         self._queue = Semaphore()

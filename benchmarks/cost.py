@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
-from kings_corner.service.identity import new_id
-from kings_corner.store.database import Database
-from kings_corner.store.games import Games
-from kings_corner.store.lobby import Lobby, listing
+from kings_corner.games.identity import new_id
+from kings_corner.games.store.game_store import Games
+from kings_corner.infra.redis.database import Database
+from kings_corner.lobby.store import Lobby, listing
 from tests.support.instance import Instance
 from tests.support.redis_servers import RedisServer
 

@@ -10,7 +10,7 @@ from benchmarks.cost import CONNECTIONS, Request, cpu_each
 from benchmarks.live import unpacked
 from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
 from benchmarks.users import cpu_a_move, seated
-from kings_corner.service.guests import new_guest_token
+from kings_corner.auth.guests import new_guest_token
 from tests.support.instance import Instance
 from tests.support.redis_servers import RedisServer
 

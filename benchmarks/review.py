@@ -14,6 +14,7 @@ from kings_corner.bots.features import features
 from kings_corner.bots.judge import best_line, fitted
 from kings_corner.bots.levels import LEVELS, choose
 from kings_corner.bots.search import lines
+from kings_corner.replays.rounds import reviewed
 from kings_corner.rules.game import Game
 from kings_corner.rules.moves import DRAW, Move
 from kings_corner.rules.options import Preset, house_rules
@@ -21,7 +22,6 @@ from kings_corner.rules.replay import Record
 from kings_corner.rules.step import Step
 from kings_corner.rules.terms import Level
 from kings_corner.rules.view import View
-from kings_corner.service.replays import reviewed
 from tests.support.positions import seated, step
 from tests.support.rounds import hoarding, rounds
 

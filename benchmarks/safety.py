@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from benchmarks.live import unpacked
 from benchmarks.load import Connection, own_core, running, worker_cpu
 from benchmarks.users import cpu_a_move
-from kings_corner.service.guests import new_guest_token
+from kings_corner.auth.guests import new_guest_token
 from tests.support.client import ok
 from tests.support.instance import Instance
 from tests.support.receiver import Receiver

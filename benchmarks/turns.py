@@ -9,13 +9,13 @@ from random import Random
 from statistics import median
 
 from benchmarks.load import Connection, Match, own_core, running, worker_cpu
+from kings_corner.games import present
+from kings_corner.games.store.table import Table
+from kings_corner.http.replies import encode_json
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.game import Game, Player, Round, Turn
 from kings_corner.rules.options import house_rules
 from kings_corner.rules.piles import PILE_NAMES, SIDES
-from kings_corner.store.table import Table
-from kings_corner.web import present
-from kings_corner.web.replies import encode_json
 from tests.support.instance import Instance
 
 GAMES, REPEATS, POSITIONS = 4, 21, 2000

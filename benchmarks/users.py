@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks.cost import CONNECTIONS, Request, cpu_each, fill
 from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
-from kings_corner.service.guests import new_guest_token
+from kings_corner.auth.guests import new_guest_token
 from tests.support.instance import Instance
 from tests.support.redis_servers import RedisServer
 from tests.support.users import KeyServer

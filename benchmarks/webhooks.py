@@ -21,7 +21,7 @@ from benchmarks.load import (
     together,
     worker_cpu,
 )
-from kings_corner.store.games import outbox_key
+from kings_corner.games.store.game_store import outbox_key
 from tests.support.instance import Instance
 from tests.support.receiver import SECRETS
 from tests.support.redis_servers import certificates

@@ -5,8 +5,8 @@ import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
-from kings_corner.settings import Settings
-from kings_corner.web.app import create_app
+from kings_corner.app import create_app
+from kings_corner.infra.settings import Settings
 
 pytest.register_assert_rewrite("tests.support")
 pytest_plugins = ["tests.support.thrift"]
@@ -82,10 +82,14 @@ def make_api(backend, owned, monkeypatch, request):
     """
     empty(backend)
     if isinstance(backend, Cluster):
-        monkeypatch.setattr("kings_corner.store.cluster.Cluster.command", thrift.command_table)
-    monkeypatch.setattr("kings_corner.store.outages.GAP_MS", 10**9)  # nothing notes their uptime
+        monkeypatch.setattr(
+            "kings_corner.infra.redis.cluster.Cluster.command", thrift.command_table
+        )
+    monkeypatch.setattr(
+        "kings_corner.games.clocks.outages.GAP_MS", 10**9
+    )  # nothing notes their uptime
     services, chance = [], Random(request.node.name)
-    monkeypatch.setattr("kings_corner.service.autoplay.SystemRandom", lambda: chance)
+    monkeypatch.setattr("kings_corner.games.autoplay.SystemRandom", lambda: chance)
 
     def make(address="127.0.0.1", **chosen):
         app = create_app(Settings(**{"redis_url": backend.url, **chosen}))

@@ -3,7 +3,7 @@
 import re
 from dataclasses import fields
 
-from kings_corner.settings import Settings
+from kings_corner.infra.settings import Settings
 from tests.support.tools import ROOT
 
 COMPOSE = (ROOT / "docker-compose.yml").read_text()

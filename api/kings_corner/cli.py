@@ -5,7 +5,7 @@ import os
 import sys
 
 from kings_corner import __version__
-from kings_corner.settings import CannotStart, Settings, read_settings
+from kings_corner.infra.settings import CannotStart, Settings, read_settings
 
 _FLAGS = {
     "host": f"address to listen on (default {Settings.host})",
@@ -30,7 +30,7 @@ def main() -> None:
 
     # Imported late: the launcher must set up the metrics before the web layer loads.
     if flags["command"] == "openapi":
-        from kings_corner.web.app import openapi_document
+        from kings_corner.app import openapi_document
 
         sys.stdout.write(openapi_document())
         return

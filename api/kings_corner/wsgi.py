@@ -3,8 +3,8 @@
 import os
 import sys
 
+from kings_corner.infra.settings import CannotStart, read_settings
 from kings_corner.server.standalone import standalone_app
-from kings_corner.settings import CannotStart, read_settings
 
 try:
     app = application = standalone_app(read_settings(os.environ, {}))

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from kings_corner.bots import search
 from kings_corner.bots.beliefs import KIND, beliefs
 from kings_corner.bots.levels import LEVELS, choose
+from kings_corner.games import autoplay
+from kings_corner.games.autoplay import bot_moves
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN
-from kings_corner.service import autoplay
-from kings_corner.service.autoplay import bot_moves
 from tests.rules.test_invariants import chances, games, states
 from tests.support.positions import after, dealt, hand, hidden_cards_rearranged, position, step
 

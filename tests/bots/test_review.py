@@ -10,13 +10,13 @@ from kings_corner.bots import review, search
 from kings_corner.bots.going_out import can_go_out, way_out
 from kings_corner.bots.levels import choose
 from kings_corner.bots.review import Reviewer
+from kings_corner.refusal import Refusal
+from kings_corner.replays.rounds import frames, reviewed
 from kings_corner.rules.cards import DECK, FITS_ON
 from kings_corner.rules.legality import table_moves
 from kings_corner.rules.moves import DRAW, END_TURN, Position, play
 from kings_corner.rules.options import house_rules
 from kings_corner.rules.piles import CORNERS, PILE_NAMES
-from kings_corner.rules.refusal import Refusal
-from kings_corner.service.replays import frames, reviewed
 from tests.rules.test_invariants import chances, games
 from tests.support.positions import hand, position, seated, step
 from tests.support.rounds import erratic, hoarding, rounds
@@ -181,7 +181,7 @@ def test_not_going_out_is_never_forced_however_little_it_costs(monkeypatch):
 def test_the_work_is_bounded_on_a_round_of_hoarders(monkeypatch):
     record, _ = next(rounds(seated(preset="pagat", tuck=True), Random(0), hoarding))
     pauses = []
-    monkeypatch.setattr("kings_corner.service.replays.Courtesy", lambda: lambda: pauses.append(1))
+    monkeypatch.setattr("kings_corner.replays.rounds.Courtesy", lambda: lambda: pauses.append(1))
     turns = list(reviewed(record))
     assert len(turns) > 90
     assert 2 * review.ALLOWANCE < len(pauses) < 2 * review.ALLOWANCE + 40 * len(turns)

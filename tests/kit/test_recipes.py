@@ -52,7 +52,7 @@ def test_the_recipe_misses_nothing_across_a_502_and_a_silent_stream(single, serv
     instance, elsewhere = serve(redis_url=single.url), serve(redis_url=single.url)
     match = elsewhere.api.dealt()
     game, heard = match.game(), tmp_path / "heard"
-    shutil.copy(ROOT / "api/kings_corner/web/static/play/stream.js", tmp_path)
+    shutil.copy(ROOT / "api/kings_corner/site/static/play/stream.js", tmp_path)
     (tmp_path / "package.json").write_text('{"type": "module"}')
 
     def changes():

@@ -15,7 +15,7 @@ from tests.support.users import SECRET, KeyServer, User, signed
 
 METRICS_KEY = "a-key-for-the-metrics"
 NO_ADDRESS_IS_INTERNAL = (
-    "from kings_corner.web import forwarding; forwarding._INTERNAL.clear(); "
+    "from kings_corner.http import forwarding; forwarding._INTERNAL.clear(); "
     "import kings_corner.__main__"
 )
 
@@ -51,7 +51,7 @@ def test_behind_a_proxy_one_client_spends_only_its_own_allowance(single, serve):
 )
 def test_who_the_client_is(make_api, monkeypatch, peer, forwarded, proxies, client):
     logged = []
-    monkeypatch.setattr("kings_corner.web.tracking.log_request", logged.append)
+    monkeypatch.setattr("kings_corner.http.tracking.log_request", logged.append)
     api = make_api(peer, trusted_proxies=proxies)
     api.get("/healthz", headers=coming_from(forwarded))
     assert logged[0]["client"] == client

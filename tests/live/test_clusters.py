@@ -7,15 +7,15 @@ from itertools import count, islice
 
 import pytest
 
-from kings_corner.service.quick_match import Wish
-from kings_corner.service.sweeper import sweep
-from kings_corner.settings import CannotStart
-from kings_corner.store import checkup
-from kings_corner.store.counters import Counters
-from kings_corner.store.database import Database, StoreUnavailable
-from kings_corner.store.scripts import Script
-from kings_corner.store.shelves import user_tag
-from kings_corner.store.work_queue import Job, WorkQueue
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.infra.jobs.queue import Job, WorkQueue
+from kings_corner.infra.redis import checkup
+from kings_corner.infra.redis.counters import Counters
+from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.settings import CannotStart
+from kings_corner.matchmaking.quick_match import Wish
+from kings_corner.users.store.seat_index import user_tag
 from tests.support.client import code, ok
 from tests.support.ports import free_port
 from tests.support.receiver import Receiver, owed

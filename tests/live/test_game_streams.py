@@ -4,10 +4,10 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from kings_corner.service.identity import Caller
-from kings_corner.service.watching import Stream
-from kings_corner.store import copies
-from kings_corner.store.games import state_key
+from kings_corner.games.events.watching import Stream
+from kings_corner.games.identity import Caller
+from kings_corner.games.store import copies
+from kings_corner.games.store.game_store import state_key
 from tests.support.client import QUICK_WIN, Match, batches_of, code, ok, types
 from tests.support.tools import eventually
 from tests.support.users import SECRET, User, signed

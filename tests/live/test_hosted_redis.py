@@ -8,9 +8,9 @@ from http.client import HTTPConnection
 
 import pytest
 
-from kings_corner.settings import CannotStart
-from kings_corner.store import checkup
-from kings_corner.store.readiness import COMMANDS
+from kings_corner.infra.redis import checkup
+from kings_corner.infra.redis.readiness import COMMANDS
+from kings_corner.infra.settings import CannotStart
 from tests.support.client import code, events_until, ok
 from tests.support.lossy_proxy import LossyProxy
 from tests.support.ports import free_port
@@ -63,7 +63,7 @@ def test_the_documented_acl_is_enough_and_a_missing_right_is_named(start, make_a
 
 
 def test_readiness_tries_every_command_that_a_script_sends():
-    source = "".join(path.read_text() for path in ROOT.glob("api/kings_corner/store/**/*.py"))
+    source = "".join(path.read_text() for path in ROOT.glob("api/kings_corner/**/*.py"))
     sent = set(re.findall(r"""\.call\(\s*['"]([A-Z]+)""", source))
     assert sent <= {command.split()[0] for command in COMMANDS}
     assert len(sent) > 15

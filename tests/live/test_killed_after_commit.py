@@ -14,8 +14,8 @@ from tests.support.users import User
 
 DIES_AFTER_A_COMMIT = """
 import os, signal
-from kings_corner.store import game_scripts
-from kings_corner.store.database import Database
+from kings_corner.games.store import scripts as game_scripts
+from kings_corner.infra.redis.database import Database
 
 def run(self, script, *args, run=Database.run, **options):
     reply = run(self, script, *args, **options)

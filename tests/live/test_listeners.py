@@ -4,8 +4,8 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
-from kings_corner.service.identity import Caller
-from kings_corner.service.watching import STREAM_PAGE, Stream
+from kings_corner.games.events.watching import STREAM_PAGE, Stream
+from kings_corner.games.identity import Caller
 from tests.support.client import batches_of, code, events_until, ok
 from tests.support.tools import eventually
 from tests.support.users import User

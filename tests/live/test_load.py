@@ -10,8 +10,8 @@ from contextlib import ExitStack, closing
 import gevent
 import pytest
 
-from kings_corner.rules.refusal import Refusal
-from kings_corner.web import gate
+from kings_corner.http import concurrency as gate
+from kings_corner.refusal import Refusal
 from tests.support.instance import ForkedInstance
 from tests.support.redis_servers import holding_scripts
 from tests.support.tools import eventually

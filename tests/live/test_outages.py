@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from kings_corner.store.shelves import index_key
+from kings_corner.users.store.seat_index import index_key
 from tests.support.bars import ADMIN, ban, quick_pair
 from tests.support.client import Match, code, ok, won
 from tests.support.receiver import Receiver

@@ -12,8 +12,8 @@ import psutil
 import pytest
 from redis import Redis
 
+from kings_corner.infra.redis.rewrites import KEY, SECONDS
 from kings_corner.server import memory
-from kings_corner.store.rewrites import KEY, SECONDS
 from tests.support.bars import ADMIN
 from tests.support.client import ok
 from tests.support.instance import COMMAND, environment, served_by

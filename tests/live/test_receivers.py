@@ -5,8 +5,8 @@ from base64 import b64encode
 
 import pytest
 
-from kings_corner.service.key_sets import fetch_key_set
-from kings_corner.service.receiver import Receiver as Sender
+from kings_corner.auth.key_sets import fetch_key_set
+from kings_corner.webhooks.receiver import Receiver as Sender
 from tests.support.receiver import SECRETS, Proxy, Receiver
 from tests.support.redis_servers import certificates
 from tests.support.tools import eventually

@@ -10,8 +10,8 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.service.users.erasure import BAR_MS
-from kings_corner.store.shelves import index_key
+from kings_corner.users.erasure import BAR_MS
+from kings_corner.users.store.seat_index import index_key
 from tests.support.client import ok
 from tests.support.ports import free_port
 from tests.support.races import RACES, named_user

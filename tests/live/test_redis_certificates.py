@@ -8,8 +8,8 @@ import trustme
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 
-from kings_corner.settings import CannotStart
-from kings_corner.store.checkup import check_up
+from kings_corner.infra.redis.checkup import check_up
+from kings_corner.infra.settings import CannotStart
 from tests.support.redis_servers import RedisServer, certificates
 
 STRICT = "&ssl_include_verify_flags=VERIFY_X509_STRICT"  # the default from Python 3.13 on

@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
-from kings_corner.store import replicas
-from kings_corner.store.database import Database, StoreUnavailable
-from kings_corner.store.games import log_key, state_key
-from kings_corner.store.replica_status import REMEMBER_SECONDS
-from kings_corner.store.scripts import Script
-from kings_corner.store.shelves import index_key
+from kings_corner.games.store.game_store import log_key, state_key
+from kings_corner.infra.redis import replicas
+from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.replica_status import REMEMBER_SECONDS
+from kings_corner.infra.redis.scripts import Script
+from kings_corner.users.store.seat_index import index_key
 from tests.support.bars import ADMIN, ban
 from tests.support.client import Match, code, ok
 from tests.support.lossy_proxy import LossyProxy

@@ -8,8 +8,8 @@ from functools import partial
 import pytest
 from redis import Redis
 
+from kings_corner.infra.settings import CannotStart, read_settings
 from kings_corner.server.redis_process import programs
-from kings_corner.settings import CannotStart, read_settings
 from tests.support.client import ok
 from tests.support.instance import COMMAND, environment
 from tests.support.ports import free_port

@@ -6,8 +6,8 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.service import quota
-from kings_corner.settings import read_settings
+from kings_corner.games import quota
+from kings_corner.infra.settings import read_settings
 from tests.support.bars import ADMIN
 from tests.support.client import Match, code, ok
 from tests.support.redis_servers import Cluster

@@ -5,9 +5,9 @@ import shlex
 
 import pytest
 
-from kings_corner.settings import CannotStart
-from kings_corner.store.checkup import check_up
-from kings_corner.store.safeguards import judge
+from kings_corner.infra.redis.checkup import check_up
+from kings_corner.infra.redis.safeguards import judge
+from kings_corner.infra.settings import CannotStart
 from tests.support.redis_servers import Cluster
 from tests.support.tools import eventually
 

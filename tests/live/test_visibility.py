@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
-from kings_corner.store.pool import WARM_SECONDS
+from kings_corner.infra.redis.pool import WARM_SECONDS
 from tests.support.client import ok, types
 from tests.support.redis_servers import PASSWORD, RedisServer, certificates, holding_scripts
 from tests.support.tools import eventually

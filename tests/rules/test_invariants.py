@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kings_corner.games import present
+from kings_corner.games.store.table import Table
+from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.dealing import deal
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN, play, shift, tuck
 from kings_corner.rules.piles import CORNERS, PILE_NAMES, SIDES
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.timeouts import time_out
 from kings_corner.rules.undo import MAX_UNDOS, can_undo, undo
-from kings_corner.store.table import Table
-from kings_corner.web import present
 from tests.support.positions import hidden_cards_rearranged, option_mixes, seated, step
 
 games = st.builds(

@@ -7,10 +7,10 @@ from random import Random
 
 from hypothesis import given, settings
 
+from kings_corner.replays.rounds import frames
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN
 from kings_corner.rules.replay import replay
-from kings_corner.service.replays import frames
 from tests.rules.test_invariants import chances, games
 from tests.support.positions import seated, step
 from tests.support.rounds import rounds

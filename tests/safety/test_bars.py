@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from kings_corner.service import seats
-from kings_corner.store import shelves
+from kings_corner.users import seats
+from kings_corner.users.store import seat_index as shelves
 from tests.support.bars import EXPECTED, WAYS, ban, invitations_between, outcomes, shared
 from tests.support.client import code, ok
 from tests.support.faults import interleaved

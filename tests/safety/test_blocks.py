@@ -4,10 +4,10 @@ from functools import partial
 
 import pytest
 
-from kings_corner.service.safety import bans, blocking
-from kings_corner.service.users import traces
-from kings_corner.store.shelves import user_tag
-from kings_corner.store.users.records import user_key
+from kings_corner.safety import bans, blocking
+from kings_corner.users import seat_walk as traces
+from kings_corner.users.store.records import user_key
+from kings_corner.users.store.seat_index import user_tag
 from tests.support.bars import ban, quick_pair, shared
 from tests.support.client import code, ok, wrong_fields
 from tests.support.faults import deaths, interleaved, staggered
@@ -77,7 +77,7 @@ def test_erasure_sheds_no_block_or_ban_and_leaves_no_name(api, ada, everything):
 
 
 def test_a_block_that_races_an_erasure_brings_nothing_back(api, ada, everything, monkeypatch):
-    monkeypatch.setattr("kings_corner.service.users.erasure.BAR_MS", 50)
+    monkeypatch.setattr("kings_corner.users.erasure.BAR_MS", 50)
     for seed in range(6):
         pest = User(api, f"Adaline {seed}")
         ok(pest.set_profile(name="Adaline"))

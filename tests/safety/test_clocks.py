@@ -7,11 +7,11 @@ from unittest.mock import patch
 
 import pytest
 
-from kings_corner.service import autoplay
-from kings_corner.service.sweeper import sweep
-from kings_corner.store.deadlines import alarm
-from kings_corner.store.games import state_key
-from kings_corner.store.table import encode_table
+from kings_corner.games import autoplay
+from kings_corner.games.clocks.deadlines import alarm
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.store.game_store import state_key
+from kings_corner.games.store.table import encode_table
 from tests.support.bars import quick_pair
 from tests.support.client import GOING_OUT, QUICK_WIN, Match, ok, types, won, wrong_fields
 from tests.support.rebuild import assert_log_tells_the_game
@@ -149,7 +149,7 @@ def test_a_deadline_that_is_found_late_runs_again(api, time_out, left, kind, len
 @pytest.mark.parametrize("in_view", [200, 1])
 def test_a_wait_that_is_found_late_runs_again(api, ada, tables, redis, left, monkeypatch, in_view):
     """Others' coming and going can push the player's own arrival out of view."""
-    monkeypatch.setattr("kings_corner.service.quick_match.LATEST_EVENTS", in_view)
+    monkeypatch.setattr("kings_corner.matchmaking.quick_match.LATEST_EVENTS", in_view)
     match = Match(api, ada.quick(wait_seconds=20, max_players=3)["id"], {})
     ok((visitor := User(api)).leave(visitor.quick(max_players=3)))
     now = tables.games.now

@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kings_corner.service.sweeper import sweep
-from kings_corner.settings import CannotStart, read_settings
-from kings_corner.store.users.records import user_key
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.infra.settings import CannotStart, read_settings
+from kings_corner.users.store.records import user_key
 from tests.support.bars import ADMIN, ban
 from tests.support.client import Match, code, ok
 from tests.support.redis_servers import Cluster

@@ -4,8 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from kings_corner.service import seats
-from kings_corner.service.sweeper import sweep
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.users import seats
 from tests.support.bars import ban
 from tests.support.client import Match, code, ok
 from tests.support.users import User

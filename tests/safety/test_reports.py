@@ -5,8 +5,8 @@ from functools import partial
 
 import pytest
 
-from kings_corner.store.games import outbox_key
-from kings_corner.store.outbox import parse_message
+from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.outbox import parse_message
 from tests.support.bars import ADMIN
 from tests.support.client import code, ok, wrong_fields
 from tests.support.faults import deaths, interleaved

@@ -2,8 +2,8 @@
 
 import pytest
 
-from kings_corner.service.safety.words import ForbiddenWords
-from kings_corner.settings import CannotStart, Settings, list_warnings, read_settings
+from kings_corner.infra.settings import CannotStart, Settings, list_warnings, read_settings
+from kings_corner.safety.words import ForbiddenWords
 from tests.support.bars import ADMIN
 from tests.support.client import ok, wrong_fields
 from tests.support.users import User
@@ -25,7 +25,16 @@ LIST = [
 ]
 REFUSED = [
     *("rot", "ROT", "Dry Rot!", "rot_99", "rot99", "x.rot", "\uff32\uff2f\uff34", "r\u200bot"),
-    *("Segunkle", "Bad-Egg", "STRASSE", "\u00e9clair", "muddy", "a$$", "me\U0001f4a9\ufe0f"),
+    *(
+        "Segunkle",
+        "Bad-Egg",
+        "STRASSE",
+        "\u00e9clair",
+        "muddy",
+        "a$$",
+        "a$$!",
+        "me\U0001f4a9\ufe0f",
+    ),
     *("Al88", "bad, egg", "GR\u0130M", "ro\ufe0ft"),
 ]
 ALLOWED = ["Carrot", "Rotary", "bad", "egg bad", "eclair", "smudge", "a", "A Lovelace", "*", "1988"]

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from kings_corner.store.deadlines import alarm
-from kings_corner.store.games import state_key
-from kings_corner.store.table import encode_table
+from kings_corner.games.clocks.deadlines import alarm
+from kings_corner.games.store.game_store import state_key
+from kings_corner.games.store.table import encode_table
 from tests.support.redis_servers import all_data
 
 

@@ -5,9 +5,9 @@ import time
 from dataclasses import replace
 from datetime import datetime
 
+from kings_corner.games.change import Effect
+from kings_corner.games.identity import Caller
 from kings_corner.rules.step import Step
-from kings_corner.service.change import Effect
-from kings_corner.service.identity import Caller
 from tests.support.client import code, ok
 from tests.support.tools import ROOT
 
@@ -70,7 +70,7 @@ def test_a_side_effect_that_fails_after_the_commit_fails_nothing_else(api, caplo
 def test_nothing_outside_the_one_path_commits():
     writes = re.compile(r"(tables|games)\.(commit|delete)\b")
     files = (ROOT / "api").rglob("*.py")
-    assert [path.name for path in files if writes.search(path.read_text())] == ["tables.py"]
+    assert [path.name for path in files if writes.search(path.read_text())] == ["service.py"]
 
 
 def test_a_move_on_the_workers_copy_obeys_if_version_and_tells_the_time(api):

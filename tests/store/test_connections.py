@@ -8,16 +8,17 @@ import pytest
 import redis
 from limits.strategies import FixedWindowRateLimiter
 
-from kings_corner.service import wiring
-from kings_corner.settings import CannotStart
-from kings_corner.store import feed, shards
-from kings_corner.store import pool as pool_module
-from kings_corner.store.counters import Counters
-from kings_corner.store.database import Database, StoreUnavailable
-from kings_corner.store.pool import Pool
-from kings_corner.store.readiness import Unfit, require_ready
-from kings_corner.store.scripts import Script
-from kings_corner.store.shards import Sparing
+from kings_corner import wiring
+from kings_corner.games.events import feed
+from kings_corner.infra.redis import pool as pool_module
+from kings_corner.infra.redis import shard_breaker as shards
+from kings_corner.infra.redis.counters import Counters
+from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.pool import Pool
+from kings_corner.infra.redis.readiness import Unfit, require_ready
+from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.settings import CannotStart
 from tests.support.client import code, ok
 from tests.support.redis_servers import RedisServer
 from tests.support.tools import eventually, lacking
@@ -186,7 +187,7 @@ def test_a_running_service_closes_what_it_has_stopped_using(server, make_api, mo
 
 def test_a_503_is_logged_with_the_kind_of_its_cause(server, make_api, monkeypatch):
     api, logged = make_api(redis_url=server.url), []
-    monkeypatch.setattr("kings_corner.web.tracking.log_request", logged.append)
+    monkeypatch.setattr("kings_corner.http.tracking.log_request", logged.append)
     server.kill()
     assert code(api.get("/v1/games")) == "store_unavailable"
     assert logged[0]["cause"] == "ConnectionError"

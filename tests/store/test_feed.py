@@ -8,12 +8,12 @@ from unittest.mock import patch
 
 import pytest
 
-from kings_corner.service import watching
-from kings_corner.service.identity import Caller
-from kings_corner.service.watching import Stream
-from kings_corner.store import feed as feed_module
-from kings_corner.store.database import StoreUnavailable
-from kings_corner.store.games import state_key
+from kings_corner.games.events import feed as feed_module
+from kings_corner.games.events import watching
+from kings_corner.games.events.watching import Stream
+from kings_corner.games.identity import Caller
+from kings_corner.games.store.game_store import state_key
+from kings_corner.infra.redis.database import StoreUnavailable
 from tests.support.client import QUICK_WIN, batches_of, code, ok, types, won
 from tests.support.tools import eventually
 

@@ -4,12 +4,12 @@ from functools import partial
 
 import pytest
 
+from kings_corner.games import follow_ups
+from kings_corner.games.follow_ups import FollowUp
+from kings_corner.games.identity import Caller
+from kings_corner.games.store import outbox
+from kings_corner.games.store.outbox import Outbox
 from kings_corner.rules import seating
-from kings_corner.service import follow_ups
-from kings_corner.service.follow_ups import FollowUp
-from kings_corner.service.identity import Caller
-from kings_corner.store import outbox
-from kings_corner.store.outbox import Outbox
 from tests.support.client import ok
 from tests.support.faults import deaths, interleaved
 from tests.support.tools import eventually

@@ -7,9 +7,9 @@ import msgspec
 import pytest
 from msgspec import inspect
 
-from kings_corner.service.identity import Caller
-from kings_corner.store import formats, table
-from kings_corner.store.games import state_key
+from kings_corner.games.identity import Caller
+from kings_corner.games.store import formats, table
+from kings_corner.games.store.game_store import state_key
 from tests.support.client import ok, won
 from tests.support.promises import FIXTURES
 

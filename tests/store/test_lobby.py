@@ -1,4 +1,4 @@
-from kings_corner.store.lobby import Listing, listing
+from kings_corner.lobby.store import Listing, listing
 from tests.support.client import ok
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from kings_corner.service.downtime import deadline_after_outages
-from kings_corner.service.sweeper import sweep
-from kings_corner.store import outages
-from kings_corner.store.deadlines import alarm
-from kings_corner.store.outages import Outage
+from kings_corner.games.clocks import outages
+from kings_corner.games.clocks.deadlines import alarm
+from kings_corner.games.clocks.downtime import deadline_after_outages
+from kings_corner.games.clocks.outages import Outage
+from kings_corner.games.clocks.runner import sweep
 from tests.support.client import ok
 
 

@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from kings_corner.service import crew
-from kings_corner.service.crew import Crew
-from kings_corner.store.work_queue import Job, WorkQueue
+from kings_corner.infra.jobs import runner as crew
+from kings_corner.infra.jobs.queue import Job, WorkQueue
+from kings_corner.infra.jobs.runner import Crew
 from tests.support.tools import eventually
 
 MINUTE = 60_000

@@ -6,9 +6,10 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.service import autoplay, quick_match
-from kings_corner.service.sweeper import sweep
-from kings_corner.store.games import state_key
+from kings_corner.games import autoplay
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.store.game_store import state_key
+from kings_corner.matchmaking import quick_match
 from tests.support.client import Match, code, ok, wrong_fields
 from tests.support.faults import deaths
 from tests.support.users import User

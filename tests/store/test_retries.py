@@ -4,8 +4,8 @@ from uuid import uuid4
 import msgspec
 import pytest
 
-from kings_corner.service.identity import Caller, digest
-from kings_corner.store.reservations import Reservation, Reservations
+from kings_corner.games.identity import Caller, digest
+from kings_corner.games.store.reservations import Reservation, Reservations
 from tests.support.client import GOING_OUT, QUICK_WIN, code, ok, won, wrong_fields
 from tests.support.users import User
 

@@ -7,9 +7,10 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.service import my_games, quick_match, seats
-from kings_corner.store.games import Games
-from kings_corner.store.reservations import Reservations
+from kings_corner.games.store.game_store import Games
+from kings_corner.games.store.reservations import Reservations
+from kings_corner.matchmaking import quick_match
+from kings_corner.users import my_games, seats
 from tests.support.client import Match, code, ok
 from tests.support.faults import deaths, interleaved, staggered
 from tests.support.users import User

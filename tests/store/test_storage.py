@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from kings_corner.games.identity import Caller
+from kings_corner.games.store.game_store import state_key
+from kings_corner.games.store.table import FORMAT
 from kings_corner.rules.seating import resign
-from kings_corner.service.identity import Caller
-from kings_corner.store.games import state_key
-from kings_corner.store.table import FORMAT
 from tests.support.client import Match, code, ok, won
 from tests.support.promises import includes
 from tests.support.rebuild import assert_log_tells_the_game, assert_replays

@@ -7,9 +7,9 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.store.games import outbox_key, state_key
-from kings_corner.store.outbox import parse_message
-from kings_corner.store.shelves import Entry
+from kings_corner.games.store.game_store import outbox_key, state_key
+from kings_corner.games.store.outbox import parse_message
+from kings_corner.users.store.seat_index import Entry
 from tests.support.client import Match, code, ok, types, won
 from tests.support.contract import OPERATIONS, SPEC
 from tests.support.faults import deaths
@@ -194,7 +194,7 @@ def test_an_erased_user_is_nowhere_and_the_others_keep_their_games(api, everythi
 
 def test_an_erasure_that_crashes_is_completed_by_the_next(api, everything, monkeypatch):
     ada, *_ = lived(api)
-    monkeypatch.setattr("kings_corner.service.tables.SEATING_MS", 0)
+    monkeypatch.setattr("kings_corner.games.service.SEATING_MS", 0)
     for dying in deaths():  # each attempt gets a little further than the last
         answer = dying(partial(api.send, "DELETE", "/v1/me", token=ada.token))
     assert (answer.status_code, "Adaline" in everything()) == (204, False)

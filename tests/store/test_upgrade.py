@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kings_corner.service.sweeper import sweep
+from kings_corner.games.clocks.runner import sweep
 from tests.support.client import Match, ok, types
 from tests.support.promises import FIXTURES, includes, restore
 from tests.support.rebuild import assert_log_tells_the_game, assert_replays

@@ -6,9 +6,9 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.service import my_games, seats
-from kings_corner.store.games import state_key
-from kings_corner.store.shelves import Entry
+from kings_corner.games.store.game_store import state_key
+from kings_corner.users import my_games, seats
+from kings_corner.users.store.seat_index import Entry
 from tests.support.client import Match, code, ok, wrong_fields
 from tests.support.rebuild import assert_log_tells_the_game
 from tests.support.users import User

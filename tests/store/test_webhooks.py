@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import pytest
 
-from kings_corner import metrics
-from kings_corner.service import webhooks
-from kings_corner.service.sweeper import sweep
-from kings_corner.settings import CannotStart, read_settings
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.infra import metrics
+from kings_corner.infra.settings import CannotStart, read_settings
+from kings_corner.webhooks import delivery as webhooks
 from tests.support.client import ok, types, won
 from tests.support.receiver import SECRETS, Receiver, owed
 from tests.support.tools import eventually

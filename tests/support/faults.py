@@ -7,7 +7,7 @@ from itertools import count
 from random import Random
 from unittest.mock import patch
 
-from kings_corner.store.database import Database
+from kings_corner.infra.redis.database import Database
 
 
 @contextmanager

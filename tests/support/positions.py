@@ -6,11 +6,11 @@ from random import Random
 import pytest
 from hypothesis import strategies as st
 
+from kings_corner.refusal import Refusal
 from kings_corner.rules.dealing import deal
 from kings_corner.rules.game import Game, Player, Round, Turn
 from kings_corner.rules.options import CHOICES, house_rules
 from kings_corner.rules.piles import CORNERS
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.turns import make_moves
 
 _DEAD_SIDES = {"north": "AC", "east": "AD", "south": "AH", "west": "AS"}

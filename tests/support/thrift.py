@@ -4,7 +4,7 @@ import gc
 
 from werkzeug.routing import Rule
 
-from kings_corner.store.cluster import Cluster
+from kings_corner.infra.redis.cluster import Cluster
 
 _compile_builder, _builders = Rule._compile_builder, {}
 _command, _tables = Cluster.command, []

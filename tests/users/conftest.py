@@ -1,9 +1,9 @@
 import pytest
 
-from kings_corner.service import follow_ups
-from kings_corner.service import tables as path
-from kings_corner.service.users import erasure
-from kings_corner.store import outbox
+from kings_corner.games import follow_ups
+from kings_corner.games import service as path
+from kings_corner.games.store import outbox
+from kings_corner.users import erasure
 from tests.store.conftest import everything, keys, redis, run_down, tables  # noqa: F401
 from tests.support.bars import ADMIN
 from tests.support.receiver import SECRETS

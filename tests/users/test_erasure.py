@@ -6,10 +6,10 @@ from itertools import count
 
 import pytest
 
-from kings_corner.service import tables as path
-from kings_corner.store.games import state_key
-from kings_corner.store.shelves import index_key
-from kings_corner.store.users.records import user_key
+from kings_corner.games import service as path
+from kings_corner.games.store.game_store import state_key
+from kings_corner.users.store.records import user_key
+from kings_corner.users.store.seat_index import index_key
 from tests.support.client import code, ok
 from tests.support.faults import before_each_call, deaths, interleaved, staggered
 from tests.support.races import RACES, named_user

@@ -6,9 +6,9 @@ from itertools import product
 
 import pytest
 
-from kings_corner.service.sweeper import sweep
-from kings_corner.store.games import log_key, state_key
-from kings_corner.store.users.records import Tally, user_key
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.store.game_store import log_key, state_key
+from kings_corner.users.store.records import Tally, user_key
 from tests.support.bars import quick_pair
 from tests.support.client import GOING_OUT, QUICK_WIN, Match, code, ok, types, won
 from tests.support.faults import interleaved
@@ -142,6 +142,29 @@ class TestWalkingAway:
         near_expiry(match)
         assert outcomes((ada, bo)[behind], (bo, ada)[behind]) == [["lost"], ["won"]]
 
+    def test_a_move_just_in_time_saves_the_player(self, api, ada, bo, near_expiry, monkeypatch):
+        match, change = ada.against(bo), api.service.tables.change
+
+        def after_a_move(caller, decide, **options):
+            if caller.is_clock:
+                ok(match.post(0, "draw"))
+            return change(caller, decide, **options)
+
+        monkeypatch.setattr(api.service.tables, "change", after_a_move)
+        near_expiry(match)
+        assert (
+            types(match.log()).count("player_resigned")
+            == 0
+            < types(match.log()).count("card_drawn")
+        )
+
+    def test_a_lost_job_comes_back_when_the_game_is_played_on(self, api, ada, bo, near_expiry):
+        match, queue = ada.against(bo), api.service.expiries.queue
+        near_expiry(match, 86400)
+        queue.remove((match.id, 0))
+        ok(match.post(0, "draw"))
+        assert queue.size() == 1
+
     def test_other_games_are_not_watched(self, api, ada, bo):
         ada.beat(bo), ada.against(bo, turn_seconds=60), ada.create(bo)
         ok(ada.with_bots("easy").post(0, "deal"))
@@ -231,7 +254,7 @@ def test_records_from_before_there_was_a_history(
 
 @pytest.mark.usefixtures("hasty")
 def test_a_streak_can_be_longer_than_the_history(make_api, monkeypatch):
-    monkeypatch.setattr("kings_corner.store.users.records.MAX_RESULTS", 3)
+    monkeypatch.setattr("kings_corner.users.store.records.MAX_RESULTS", 3)
     api = make_api(**SETTINGS)
     account, guest, now = User(api, "ada"), User(api), api.service.tables.games.now()
     record(api, account, ".WWWWW", range(now, now + 12, 2))

@@ -3,10 +3,10 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from kings_corner.service.change import Effect
-from kings_corner.service.sweeper import sweep
-from kings_corner.store.feed import Listener
-from kings_corner.store.users.inbox_bells import summary_channel
+from kings_corner.games.change import Effect
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.events.feed import Listener
+from kings_corner.users.store.inbox_channels import summary_channel
 from tests.support.client import GOING_OUT, QUICK_WIN, code, ok
 from tests.support.tools import eventually
 from tests.support.users import User
@@ -164,7 +164,7 @@ def test_a_change_between_its_read_and_its_wait_is_not_missed(api, ada, bo, monk
 
 
 def test_an_invitation_shows_at_once_however_long_its_commit_took(api, ada, bo, monkeypatch):
-    monkeypatch.setattr("kings_corner.service.users.inbox.DOUBT_SECONDS", 60)
+    monkeypatch.setattr("kings_corner.users.inbox.DOUBT_SECONDS", 60)
     cursor, doubts, read = bo.inbox()["cursor"], [], api.service.inboxes._read
 
     def noting(user):

@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from kings_corner.service import seats
-from kings_corner.store.shelves import user_tag
+from kings_corner.users import seats
+from kings_corner.users.store.seat_index import user_tag
 from tests.support.client import code, ok, wrong_fields
 from tests.support.faults import deaths, interleaved
 from tests.support.users import User

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from kings_corner.service import webhooks
-from kings_corner.service.sweeper import sweep
-from kings_corner.store.games import outbox_key
-from kings_corner.store.outbox import parse_message
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.outbox import parse_message
+from kings_corner.webhooks import delivery as webhooks
 from tests.support.client import GOING_OUT, QUICK_WIN, Match, ok, stacked, types
 from tests.support.receiver import SECRETS, Receiver
 from tests.support.tools import eventually

@@ -2,8 +2,8 @@
 
 import pytest
 
-from kings_corner.service.users import profiles
-from kings_corner.store.users import records
+from kings_corner.users import profiles
+from kings_corner.users.store import records
 from tests.support.client import code, ok, wrong_fields
 from tests.support.users import User
 from tests.users.conftest import SETTINGS

@@ -5,11 +5,11 @@ from itertools import permutations
 
 import pytest
 
-from kings_corner.service.sweeper import sweep
-from kings_corner.service.users import profiles
-from kings_corner.store.games import over_key
-from kings_corner.store.users import records
-from kings_corner.store.users.records import Tally
+from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.store.game_store import over_key
+from kings_corner.users import profiles
+from kings_corner.users.store import records
+from kings_corner.users.store.records import Tally
 from tests.support.bars import quick_pair
 from tests.support.client import Match, code, ok
 from tests.support.faults import deaths, interleaved

@@ -39,6 +39,13 @@ def test_a_plain_slash_is_never_part_of_an_id(single, serve):
     assert code(user.get("/v1/me%2Fresults")) == "not_found"
 
 
+def test_a_server_may_give_the_sent_path_as_request_uri_below_a_prefix(api):
+    sent = {"RAW_URI": "", "REQUEST_URI": "/cards/v1/users/a%2Fb", "SCRIPT_NAME": "/cards"}
+    token = {"Authorization": f"Bearer {User(api).token}"}
+    answer = api.app.test_client().get("/v1/users/a/b", headers=token, environ_overrides=sent)
+    assert answer.json["user_id"] == "a/b"
+
+
 def test_invitations_from_stays_when_it_is_left_out(api):
     ada = User(api)
     ok(ada.set_profile(name="Ada", avatar="owl", invitations_from="nobody"))

@@ -7,9 +7,9 @@ import gevent
 import pytest
 from gevent.event import Event
 
-from kings_corner.store.feed import Listener
-from kings_corner.web import gate as gate_module
-from kings_corner.web.gate import Gate
+from kings_corner.games.events.feed import Listener
+from kings_corner.http import concurrency as gate_module
+from kings_corner.http.concurrency import Gate
 from tests.support.client import ok
 from tests.support.users import User
 

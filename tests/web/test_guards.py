@@ -184,7 +184,7 @@ def test_each_request_is_counted_timed_and_logged(api, monkeypatch):
         ]
 
     before, logged = measured(), []
-    monkeypatch.setattr("kings_corner.web.tracking.log_request", logged.append)
+    monkeypatch.setattr("kings_corner.http.tracking.log_request", logged.append)
     ok(api.get("/v1/cards"))
     assert measured() == [number + 1 for number in before]
     assert [(line["route"], line["status"]) for line in logged] == [("/v1/cards", 200)]

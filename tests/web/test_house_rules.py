@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from kings_corner.store.games import state_key
+from kings_corner.games.store.game_store import state_key
 from tests.support.client import QUICK_WIN, code, ok, types, won
 from tests.support.rebuild import assert_log_tells_the_game
 from tests.support.users import User

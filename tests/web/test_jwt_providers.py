@@ -5,7 +5,7 @@ import json
 import jwt
 import pytest
 
-from kings_corner.settings import CannotStart, read_settings
+from kings_corner.infra.settings import CannotStart, read_settings
 from tests.support.client import ok
 from tests.support.users import AUDIENCE, SECRET, KeyServer, User, signed, verdict
 

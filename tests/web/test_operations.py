@@ -8,19 +8,19 @@ from flask import Flask
 from flask_smorest import Api
 from marshmallow import fields
 
+from kings_corner.app import _routed_app
+from kings_corner.games.identity import digest
+from kings_corner.games.schemas import responses
+from kings_corner.games.schemas.options import option_fields
+from kings_corner.games.schemas.requests import Query
+from kings_corner.http import spec
+from kings_corner.http.operations import GAME, Operations
+from kings_corner.http.problems import CODES, handle_errors
+from kings_corner.http.replies import as_json
+from kings_corner.http.spec import document
+from kings_corner.http.tracking import track_requests
+from kings_corner.refusal import ErrorCode
 from kings_corner.rules.options import RANGES
-from kings_corner.rules.refusal import ErrorCode
-from kings_corner.service.identity import digest
-from kings_corner.web import spec
-from kings_corner.web.app import _routed_app
-from kings_corner.web.operations import GAME, Operations
-from kings_corner.web.problems import CODES, handle_errors
-from kings_corner.web.replies import as_json
-from kings_corner.web.schemas import responses
-from kings_corner.web.schemas.options import option_fields
-from kings_corner.web.schemas.requests import Query
-from kings_corner.web.spec import document
-from kings_corner.web.tracking import track_requests
 
 G = "/v1/games/7m3kq9x2ht4c"
 

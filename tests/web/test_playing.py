@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kings_corner.service import autoplay
+from kings_corner.games import autoplay
 from tests.support.client import GOING_OUT, QUICK_WIN, code, ok, stacked, types, won, wrong_fields
 from tests.support.positions import option_mixes
 from tests.support.rebuild import assert_log_tells_the_game
@@ -197,7 +197,7 @@ def test_terminals_get_text(api):
 def test_a_bots_thought_gives_way_to_the_workers_other_requests(api, monkeypatch):
     match, pauses = api.dealt(deck=QUICK_WIN), []
     ok(match.post(0, "draw"))
-    monkeypatch.setattr("kings_corner.service.autoplay.Courtesy", lambda: lambda: pauses.append(1))
+    monkeypatch.setattr("kings_corner.games.autoplay.Courtesy", lambda: lambda: pauses.append(1))
     ok(match.get(0, "hint"))
     assert pauses
 

@@ -6,10 +6,10 @@ import time
 import jwt
 import pytest
 
-from kings_corner.service import key_sets, provider_keys, sign_in
-from kings_corner.service.key_checkup import key_warnings
-from kings_corner.settings import Settings, list_warnings
-from kings_corner.store.key_sets import SavedKeySet
+from kings_corner.auth import key_sets, provider_keys, sign_in
+from kings_corner.auth.key_checkup import key_warnings
+from kings_corner.auth.store import SavedKeySet
+from kings_corner.infra.settings import Settings, list_warnings
 from tests.support.ports import free_port
 from tests.support.redis_servers import RedisServer
 from tests.support.tools import at_once, eventually

@@ -5,8 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from kings_corner.service import autoplay, replays
-from kings_corner.web.present_replays import review_text
+from kings_corner.games import autoplay
+from kings_corner.replays import rounds as replays
+from kings_corner.replays.present import review_text
 from tests.support.client import GOING_OUT, QUICK_WIN, code, ok, types, won
 from tests.support.rebuild import assert_replays
 from tests.support.users import User

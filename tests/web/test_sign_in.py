@@ -10,8 +10,8 @@ import pytest
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from jwt.utils import base64url_encode
 
-from kings_corner.service import sign_in
-from kings_corner.settings import CannotStart, read_settings
+from kings_corner.auth import sign_in
+from kings_corner.infra.settings import CannotStart, read_settings
 from tests.support.client import code, ok, won
 from tests.support.tools import eventually
 from tests.support.users import AUDIENCE, ISSUER, SECRET, KeyServer, User, signed, verdict

@@ -9,9 +9,9 @@ from uuid import uuid4
 
 import pytest
 
+from kings_corner.games import autoplay
+from kings_corner.games.store.game_store import state_key
 from kings_corner.rules.dealing import deal
-from kings_corner.service import autoplay
-from kings_corner.store.games import state_key
 from tests.support.client import QUICK_WIN, Match, code, ok, stacked, types, wrong_fields
 from tests.support.contract import OPERATIONS, resolved
 from tests.support.rebuild import assert_log_tells_the_game

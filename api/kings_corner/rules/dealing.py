@@ -6,11 +6,11 @@ from hashlib import sha256
 from itertools import islice
 from random import Random
 
+from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import DECK, KINGS, RANK, Card
 from kings_corner.rules.chips import ante_up
 from kings_corner.rules.game import MIN_PLAYERS, Game, Round, Turn
 from kings_corner.rules.piles import PILE_NAMES, SIDES, Pile, Piles, first_empty_corner
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.scoring import deficit
 from kings_corner.rules.step import Event, Step, happened
 from kings_corner.rules.turns import start_turn

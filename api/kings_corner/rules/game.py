@@ -6,11 +6,11 @@ The store saves these values field by field: a change here is a change of the st
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import Card
 from kings_corner.rules.moves import Move, Position
 from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import Piles
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.terms import GameEnd, Level, Status
 from kings_corner.rules.view import View
 

@@ -1,10 +1,10 @@
 """Why a move that is not legal is refused, in words for the player."""
 
+from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import ACE, COLOR, FITS_ON, RANK, RANK_NAMES, Card
 from kings_corner.rules.legality import forced_plays, table_moves
 from kings_corner.rules.moves import Move
 from kings_corner.rules.piles import CORNERS, Piles
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.view import View
 
 

@@ -4,9 +4,9 @@ from collections.abc import Container
 from dataclasses import replace
 from itertools import count
 
+from kings_corner.refusal import Refusal
 from kings_corner.rules.dealing import next_dealer
 from kings_corner.rules.game import MIN_PLAYERS, Game, Player
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.scoring import end_game
 from kings_corner.rules.step import Event, Step, happened
 from kings_corner.rules.terms import GameEnd, LeaveReason

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import KINGS
 from kings_corner.rules.chips import pay
 from kings_corner.rules.game import Game, Turn
@@ -10,7 +11,6 @@ from kings_corner.rules.legality import first_play, legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN, Move, play
 from kings_corner.rules.piles import first_empty_corner
 from kings_corner.rules.reasons import why_not
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.scoring import end_round
 from kings_corner.rules.step import Event, EventType, Step, happened
 from kings_corner.rules.terms import TurnEnd

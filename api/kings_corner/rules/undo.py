@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from kings_corner.refusal import Refusal
 from kings_corner.rules.game import Game, Takeback
 from kings_corner.rules.moves import Move, Position
 from kings_corner.rules.piles import COMPLETE
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Event, Step, happened
 
 MAX_UNDOS = 20  # in a turn, so that a log cannot grow for ever

@@ -20,7 +20,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from kings_corner.settings import CannotStart
+from kings_corner.infra.settings import CannotStart
 
 BACKUP = "dump.rdb"
 _MAX_SOCKET_PATH = 100  # bytes; the kernel's limit is 104 or 108

@@ -15,12 +15,12 @@ from warnings import filterwarnings
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
-from kings_corner.logs import log, log_to_stderr
+from kings_corner.infra.logs import log, log_to_stderr
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.settings import CannotStart, Settings
 from kings_corner.server.metrics_folder import MetricsFolder
 from kings_corner.server.opening import open_redis
 from kings_corner.server.private_redis import PrivateRedis
-from kings_corner.settings import CannotStart, Settings
-from kings_corner.store.database import Database
 
 ORDINARY_CONNECTIONS = 1000  # in each worker, which listeners can never take
 BACKLOG = 2048
@@ -82,7 +82,7 @@ def _key_warnings(settings: Settings) -> list[str]:
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
-            from kings_corner.service.key_checkup import key_warnings
+            from kings_corner.auth.key_checkup import key_warnings
 
             os.write(writing, "\n".join(key_warnings(settings)).encode())
         finally:
@@ -147,7 +147,7 @@ class _Application(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         """Runs in each worker, after gevent has patched it."""
-        from kings_corner.web.app import create_app
+        from kings_corner.app import create_app
 
         return create_app(self._settings)
 

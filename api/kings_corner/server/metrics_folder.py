@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from kings_corner.logs import log
+from kings_corner.infra.logs import log
 
 
 class MetricsFolder:

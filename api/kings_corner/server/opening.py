@@ -4,11 +4,11 @@ import os
 from contextlib import ExitStack
 from dataclasses import replace
 
+from kings_corner.infra.redis.checkup import check_up
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.settings import CannotStart, Settings, list_warnings
 from kings_corner.server.data_directory import holds_games
 from kings_corner.server.private_redis import PrivateRedis
-from kings_corner.settings import CannotStart, Settings, list_warnings
-from kings_corner.store.checkup import check_up
-from kings_corner.store.database import Database
 
 
 def open_redis(

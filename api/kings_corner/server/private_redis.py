@@ -12,13 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from kings_corner.logs import log
+from kings_corner.infra.logs import log
+from kings_corner.infra.redis import rewrites
+from kings_corner.infra.settings import CannotStart
 from kings_corner.server.data_directory import BACKUP, DataDirectory, log_files
 from kings_corner.server.memory import share_for_redis
 from kings_corner.server.redis_process import POLL_SECONDS, RedisProcess, programs
 from kings_corner.server.restoring import restore
-from kings_corner.settings import CannotStart
-from kings_corner.store import rewrites
 
 OPENING_SECONDS = 60  # for a server that another process has started to answer
 REWRITE_AFTER_SECONDS = 30  # so that a flood of erasures cannot keep Redis rewriting

@@ -8,11 +8,11 @@ from contextlib import ExitStack
 
 from flask import Flask
 
-from kings_corner.logs import log, log_to_stderr
+from kings_corner.app import create_app, new_service
+from kings_corner.auth.key_checkup import key_warnings
+from kings_corner.infra.logs import log, log_to_stderr
+from kings_corner.infra.settings import Settings
 from kings_corner.server.opening import open_redis
-from kings_corner.service.key_checkup import key_warnings
-from kings_corner.settings import Settings
-from kings_corner.web.app import create_app, new_service
 
 
 def standalone_app(settings: Settings) -> Flask:

@@ -12,11 +12,11 @@ import gevent
 from gunicorn.http.errors import ParseException
 from gunicorn.workers.ggevent import GeventWorker
 
-from kings_corner.logs import log
-from kings_corner.rules.refusal import ErrorCode
+from kings_corner.http.forwarding import is_public, network_of
+from kings_corner.http.problems import CODES, problem
+from kings_corner.infra.logs import log
+from kings_corner.refusal import ErrorCode
 from kings_corner.server.connections import Connections
-from kings_corner.web.forwarding import is_public, network_of
-from kings_corner.web.problems import CODES, problem
 
 STALL_SECONDS = 20  # for which a client may neither send its body nor read the answer
 

@@ -1,0 +1,25 @@
+"""Guests: users whose token is all that there is of them."""
+
+import secrets
+from hashlib import sha256
+
+from kings_corner.games.identity import digest
+from kings_corner.refusal import Refusal
+
+TOKEN_PREFIX, ID_PREFIX = "kcg_", "guest_"
+_CHECK_LENGTH = 8
+
+
+def new_guest_token() -> str:
+    return _with_checksum(TOKEN_PREFIX + secrets.token_urlsafe(24))
+
+
+def guest_id(token: str) -> str:
+    """The checksum keeps a mistyped token from passing for a new guest, with no games."""
+    if token != _with_checksum(token[:-_CHECK_LENGTH]):
+        raise Refusal("invalid_token", "That guest token is mistyped or cut short.")
+    return ID_PREFIX + sha256(token.encode()).hexdigest()[:32]
+
+
+def _with_checksum(text: str) -> str:
+    return text + digest(text)[:_CHECK_LENGTH]

@@ -1,0 +1,75 @@
+"""Fetching and reading a sign-in service's key set."""
+
+import json
+import queue
+import threading
+from contextlib import suppress
+from typing import Any
+
+import jwt
+import urllib3
+from urllib3.util import parse_url
+
+from kings_corner.infra.outgoing import pool_to
+
+ALGORITHMS = "RS256", "ES256", "ES384", "EdDSA"
+FETCH_SECONDS = 3
+
+
+class NoKeySet(Exception):
+    """Says why, in words that hold nothing of the URL or of its answer."""
+
+
+def fetch_key_set(url: str) -> bytes:
+    """The usable keys as a JSON list, which is empty if the provider has withdrawn them all."""
+    outcomes: queue.Queue[urllib3.BaseHTTPResponse | Exception] = queue.Queue()
+
+    def fetch() -> None:
+        try:
+            address, headers = parse_url(url), {"User-Agent": "kings-corner"}
+            with pool_to(address, timeout=2 * FETCH_SECONDS, retries=False) as pool:
+                path = address.request_uri
+                outcomes.put(pool.urlopen("GET", path, headers=headers, redirect=False))
+        except Exception as error:
+            outcomes.put(error)
+
+    # A socket's timeout covers neither the DNS nor an answer that comes byte by byte.
+    threading.Thread(target=fetch, daemon=True).start()
+    try:
+        answer = outcomes.get(timeout=FETCH_SECONDS)
+    except queue.Empty:
+        raise NoKeySet(f"it did not answer within {FETCH_SECONDS} seconds") from None
+    if isinstance(answer, Exception):
+        raise NoKeySet(f"it cannot be reached ({type(answer.__cause__ or answer).__name__})")
+    if answer.status != 200:
+        advice = ". Redirects are not followed" if answer.get_redirect_location() else ""
+        raise NoKeySet(f"it answered with status {answer.status}{advice}")
+    return _usable_keys(answer.data)
+
+
+def _usable_keys(body: bytes) -> bytes:
+    try:
+        document = json.loads(body)
+    except (ValueError, RecursionError):
+        raise NoKeySet("its answer is not JSON") from None
+    match document:
+        case {"keys": list(keys)}:
+            return json.dumps([key for key in keys if _is_usable(key)]).encode()
+        case {"jwks_uri": _}:
+            raise NoKeySet("it is the discovery document, so use the jwks_uri that is in it")
+    raise NoKeySet("its answer is not a key set")
+
+
+def keys_by_id(document: bytes) -> dict[str, jwt.PyJWK]:
+    return {key["kid"]: jwt.PyJWK(key) for key in json.loads(document) if _is_usable(key)}
+
+
+def _is_usable(key: Any) -> bool:
+    with suppress(Exception):  # PyJWT fails in many ways on a malformed key
+        return (
+            jwt.PyJWK(key).algorithm_name in ALGORITHMS
+            and isinstance(key["kid"], str)
+            and key.get("use") in ("sig", None)
+            and "d" not in key  # with its private half published, anyone could sign
+        )
+    return False

@@ -1,0 +1,117 @@
+"""Which user a bearer token names."""
+
+import re
+import time
+from typing import Any, NamedTuple
+
+import jwt
+
+from kings_corner.auth.guests import ID_PREFIX, TOKEN_PREFIX, guest_id
+from kings_corner.auth.provider_keys import ProviderKeys
+from kings_corner.games.identity import digest
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.setting_values import JwtProvider
+from kings_corner.infra.settings import Settings, providers_of
+from kings_corner.refusal import Refusal
+
+MAX_USER_ID = 255
+SKEW_SECONDS = 60
+# A checked JWT is remembered, since its signature costs a fifth of a move.
+REMEMBERED, REMEMBER_SECONDS = 5000, 60
+
+_JWT = re.compile(r"[\w-]+\.[\w-]+\.[\w-]*", re.ASCII)
+
+
+class User(NamedTuple):
+    id: str
+    is_signed_in: bool  # to an account, which a guest is not
+
+
+class SignIn:
+    def __init__(self, settings: Settings, database: Database) -> None:
+        self._secret, self._providers = settings.jwt_secret, providers_of(settings)
+        self._keys = {p.name: ProviderKeys(p, database) for p in self._providers if p.jwks_url}
+        self._reserved = (ID_PREFIX, *(f"{p.name}:" for p in settings.jwt_providers))
+        self._checked: dict[str, tuple[User, float]] = {}  # by digest, since a token can be long
+
+    def user_of(self, token: str) -> User | None:
+        """None for what is not a user token. Refuses one that looks like it but is not valid."""
+        if token.startswith(TOKEN_PREFIX):
+            return User(guest_id(token), is_signed_in=False)
+        if not self._providers:
+            return None
+        if (known := self._checked.get(hashed := digest(token))) and time.time() < known[1]:
+            return known[0]
+        if not _JWT.fullmatch(token):
+            return None
+        provider, claims = self._verified(token)
+        _require_audience(provider, claims)
+        user = User(self._user_id(provider, claims["sub"]), not _is_anonymous(claims))
+        if len(self._checked) >= REMEMBERED:
+            self._checked.clear()
+        until = min(int(claims["exp"]) + SKEW_SECONDS, int(time.time()) + REMEMBER_SECONDS)
+        self._checked[hashed] = user, until
+        return user
+
+    def _verified(self, token: str) -> tuple[JwtProvider, dict[str, Any]]:
+        try:
+            unverified = jwt.decode_complete(token, options={"verify_signature": False})
+            provider = self._provider_of(unverified["payload"].get("iss"))
+            keys = self._keys.get(provider.name)
+            key = keys.find(unverified["header"]["kid"]) if keys else None
+            # The key decides the algorithm. The token's own word for it is never believed.
+            return provider, jwt.decode(
+                token,
+                key or self._secret,
+                [key.algorithm_name if key else "HS256"],
+                {"require": ["exp", "sub"], "verify_aud": False},
+                leeway=SKEW_SECONDS,
+            )
+        except jwt.ExpiredSignatureError:
+            raise Refusal("token_expired", "The token has expired. Sign in again.") from None
+        except (jwt.PyJWTError, KeyError, TypeError, OverflowError) as error:
+            reason = _REASONS.get(type(error), "it cannot be read, or lacks a claim that is needed")
+            raise _invalid(reason) from None
+
+    def _provider_of(self, issuer: object) -> JwtProvider:
+        for provider in self._providers:
+            if issuer in provider.issuers or not provider.issuers:
+                return provider
+        raise _invalid("its iss is not the expected one")
+
+    def _user_id(self, provider: JwtProvider, sub: str) -> str:
+        """A sub that stands alone must not pass for a guest, or for a named provider's user."""
+        prefix, reserved = (f"{provider.name}:", ()) if provider.name else ("", self._reserved)
+        most = MAX_USER_ID - len(prefix)
+        if not (0 < len(sub) <= most and sub.isprintable()):
+            raise _invalid(f"its sub must be 1 to {most} printable characters")
+        if sub.startswith(reserved):
+            raise _invalid(f"its sub must not start with {' or '.join(reserved)}")
+        return prefix + sub
+
+
+def _is_anonymous(claims: dict[str, Any]) -> bool:
+    """Supabase and Firebase give such a token to anyone who asks, so it is worth only a guest's."""
+    match claims:
+        case {"is_anonymous": True | "true"} | {"firebase": {"sign_in_provider": "anonymous"}}:
+            return True
+    return False
+
+
+def _require_audience(provider: JwtProvider, claims: dict[str, Any]) -> None:
+    claim = claims.get(provider.audience_claim)
+    given = claim if isinstance(claim, list) else [claim]
+    if provider.audiences and not any(audience in given for audience in provider.audiences):
+        raise _invalid(f"its {provider.audience_claim} is not this service")
+
+
+def _invalid(reason: str) -> Refusal:
+    return Refusal("invalid_token", f"The JWT is not valid: {reason}.")
+
+
+# In our own words, because the library's can quote the token.
+_REASONS: dict[type[Exception], str] = {
+    jwt.InvalidSignatureError: "its signature is wrong",
+    jwt.InvalidAlgorithmError: "its alg is not the one that this service takes",
+    jwt.ImmatureSignatureError: "its nbf or iat is in the future",
+}

@@ -1,0 +1,50 @@
+"""The key set that any worker last fetched from a sign-in service, kept for its outages."""
+
+import time
+from hashlib import sha256
+from typing import NamedTuple
+
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.scripts import Script
+
+KEPT_SECONDS = 24 * 3600
+
+# Workers' clocks differ, so they speak in ages and Redis's clock alone orders their fetches.
+_NOW = """
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+"""
+
+_SAVE = Script(f"""{_NOW}
+local document, age, lifetime = unpack(ARGV)
+local fetched = now - age
+if fetched < tonumber(redis.call('HGET', KEYS[1], 'fetched') or 0) then return end
+redis.call('HSET', KEYS[1], 'document', document, 'fetched', fetched)
+redis.call('PEXPIREAT', KEYS[1], fetched + lifetime)
+""")
+
+_LOAD = Script(f"""{_NOW}
+local document, fetched = unpack(redis.call('HMGET', KEYS[1], 'document', 'fetched'))
+return document and {{document, now - fetched}}
+""")
+
+
+class Fetched(NamedTuple):
+    document: bytes
+    began: float  # when its fetch did, by time.monotonic()
+
+
+class SavedKeySet:
+    def __init__(self, database: Database, url: str) -> None:
+        self._database = database
+        self._key = f"kc:jwks:{sha256(ascii(url).encode()).hexdigest()[:32]}"
+
+    def save(self, fetched: Fetched) -> None:
+        """Does nothing if a later fetch is saved, which may have seen a key withdrawn."""
+        age = int((time.monotonic() - fetched.began) * 1000)
+        self._database.run(_SAVE, [self._key], fetched.document, age, KEPT_SECONDS * 1000)
+
+    def load(self) -> Fetched | None:
+        asked = time.monotonic()
+        found = self._database.run(_LOAD, [self._key])
+        return Fetched(found[0], asked - found[1] / 1000) if found else None

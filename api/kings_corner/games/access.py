@@ -1,0 +1,33 @@
+"""Who may look at a game, and from which seat."""
+
+from kings_corner.games.identity import Caller, no_such_game, token_required
+from kings_corner.games.store.table import Table
+from kings_corner.infra.rate_limiter import Guard
+from kings_corner.refusal import Refusal
+
+
+def admit(guard: Guard, caller: Caller, table: Table) -> int | None:
+    """The caller's seat, or None for a spectator. Refuses a wrong or a missing token."""
+    seat = caller.seat_at(table)
+    if seat is None and not caller.is_admin:
+        # Else a guesser could still tell a hit from a miss. Players skip the round trip.
+        if _may_be_guessing(caller):
+            guard.check("guess", caller.client)
+        if caller.token is not None:
+            raise Refusal("invalid_token", "That token belongs to no player in this game.")
+        if caller.needs_token and caller.user:
+            raise Refusal("forbidden", "You have no seat in this game.")
+        if caller.needs_token:
+            raise token_required()
+    return seat
+
+
+def missed(guard: Guard, caller: Caller) -> Refusal:
+    """Count a request for a game that does not exist as a guess."""
+    if _may_be_guessing(caller):
+        guard.spend("guess", caller.client)
+    return no_such_game()
+
+
+def _may_be_guessing(caller: Caller) -> bool:
+    return not (caller.has_api_key or caller.is_admin or caller.was_sent)

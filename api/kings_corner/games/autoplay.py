@@ -1,0 +1,85 @@
+"""The moves that no human makes, and the chance behind shuffles and bots."""
+
+import time
+from collections.abc import Callable
+from random import Random, SystemRandom
+
+from kings_corner.bots.levels import choose
+from kings_corner.games.store.table import Table
+from kings_corner.rules.dealing import deal, next_round_number
+from kings_corner.rules.game import Game
+from kings_corner.rules.moves import Move
+from kings_corner.rules.step import Step
+from kings_corner.rules.terms import Level
+from kings_corner.rules.turns import make_moves
+
+THINK_SECONDS = 0.001  # at a stretch, before the worker's other requests get a turn
+LONG_SEARCH = 200  # positions
+
+
+def deal_next(table: Table, stacked: tuple[str, ...] = ()) -> Step:
+    chance = _chance(table.seed, "deal", next_round_number(table.game))
+    return deal(table.game, chance, stacked, any_dealer=table.quick_match)
+
+
+def carry_on(table: Table, step: Step) -> Step:
+    """`step`, and all that follows it without a human: an automatic deal, and the bots' turns."""
+    game = step.game
+    if (
+        table.auto_deal
+        and game.status == "waiting"
+        and len(game.players) == game.max_players
+        and all(player.ready for player in game.players)
+    ):
+        step = step.then(deal, _chance(table.seed, "deal", 1), any_dealer=table.quick_match)
+    return let_bots_move(step, table.seed)
+
+
+def let_bots_move(step: Step, seed: str | None) -> Step:
+    """Play on until it is a human's turn or the round is over."""
+    drawn = step.drawn
+    while (seat := step.game.on_turn) is not None and not step.game.players[seat].is_active_human:
+        player = step.game.players[seat]
+        step = step.then(make_moves, seat, bot_moves(player.bot or "medium", step.game, seed))
+    return step._replace(drawn=drawn)  # what a bot drew is not the caller's to see
+
+
+def bot_moves(
+    level: Level, game: Game, seed: str | None, may_think_long: Callable[[], bool] = lambda: True
+) -> tuple[Move, ...]:
+    """`may_think_long` is asked, once, if the search proves to be a long one."""
+    view, round_ = game.view(), game.dealt
+    moment = (
+        round_.number,
+        round_.turn.number,
+        len(view.position.hand),
+        *view.position.piles.values(),
+    )
+    return choose(level, view, _chance(seed, "bot", moment), _Pause(may_think_long))
+
+
+def _chance(seed: str | None, purpose: str, moment: object) -> Random:
+    return SystemRandom() if seed is None else Random(f"{seed}:{purpose}:{moment}")
+
+
+class Courtesy:
+    """Call it often during long work, so that the worker's other requests get a turn."""
+
+    def __init__(self) -> None:
+        self._since = time.monotonic()
+
+    def __call__(self) -> None:
+        if time.monotonic() - self._since > THINK_SECONDS:
+            time.sleep(1e-6)  # gevent polls its sockets for any sleep but one of zero
+            self._since = time.monotonic()
+
+
+class _Pause:
+    def __init__(self, may_think_long: Callable[[], bool]) -> None:
+        self._give_way, self._positions, self._may_think_long = Courtesy(), 0, may_think_long
+
+    def __call__(self) -> bool:
+        """Whether to cut the search short."""
+        self._give_way()
+        self._positions += 1
+        return self._positions == LONG_SEARCH and not self._may_think_long()

@@ -1,0 +1,62 @@
+"""Telling the players of an unfinished game that has been deleted why it is gone."""
+
+from typing import Literal
+
+import msgspec
+
+from kings_corner.games.identity import Caller, digest
+from kings_corner.games.store.game_store import Kept, outbox_key
+from kings_corner.games.store.table import Table, encode
+from kings_corner.infra.redis.database import Database
+from kings_corner.refusal import Refusal
+from kings_corner.rules.terms import LeaveReason
+
+Cause = LeaveReason | Literal["no_opponent", "deleted"]
+
+SENTENCES: dict[Cause, str] = {
+    "declined": "an invited player declined",
+    "left": "a player left",
+    "removed": "a player was removed",
+    "no_answer": "the offer was not answered in time",
+    "no_opponent": "no opponent came",
+    "deleted": "it was deleted",
+}
+
+
+class _Notice(msgspec.Struct):
+    cause: Cause
+    players: list[str]  # hashes, which say nothing without the user's ID or the token
+
+
+def notice(table: Table, caller: Caller, cause: Cause) -> dict[str, Kept]:
+    """What to leave in the game's place, for as long as it would have lasted."""
+    users = (table.users[p.id] for p in table.game.players if p.id in table.users)
+    players = [*table.tokens, *(_user_hash(table.id, user) for user in users)]
+    if table.ended_at or set(players) <= {_hash_of(caller, table.id)}:
+        return {}
+    return {_key(table.id): Kept(encode(_Notice(cause, players)).decode(), table.expires_at)}
+
+
+def called_off(database: Database, caller: Caller) -> Refusal | None:
+    """The refusal for a caller who sat in a game that was called off."""
+    if caller.was_sent or not (own := _hash_of(caller, caller.game_id)):
+        return None
+    stored = database.call("GET", _key(caller.game_id))
+    if not stored or own not in (found := msgspec.json.decode(stored, type=_Notice)).players:
+        return None
+    detail = f"This game was called off: {SENTENCES[found.cause]}."
+    return Refusal("game_not_found", detail, reason="called_off", cause=found.cause)
+
+
+def _hash_of(caller: Caller, game_id: str) -> str | None:
+    if caller.user:
+        return _user_hash(game_id, caller.user)
+    return caller.token and digest(caller.token)
+
+
+def _user_hash(game_id: str, user: str) -> str:
+    return digest(f"{game_id}\n{user}")
+
+
+def _key(game_id: str) -> str:
+    return outbox_key(game_id, "called-off")

@@ -1,0 +1,83 @@
+"""The queue of running turn clocks."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from kings_corner.games.clocks import outages
+from kings_corner.games.clocks.outages import Outage
+from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.table import Table
+from kings_corner.infra.jobs.queue import WorkQueue
+from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.scripts import Script
+
+LEASE_MS = 1000
+
+_NOTE_DELAY = Script("""
+local deadline, delay, settled_until, expires_at = unpack(ARGV)
+redis.call('HSET', KEYS[1], deadline, delay, deadline .. ':settled', settled_until)
+redis.call('PEXPIREAT', KEYS[1], expires_at)
+""")
+
+
+class Alarm(NamedTuple):
+    game_id: str
+    deadline: int
+
+    def __str__(self) -> str:
+        return f"{self.game_id}:{self.deadline}"
+
+
+class Delay(NamedTuple):
+    """How often a deadline has been put off, and how long it was at first."""
+
+    times: int  # for being found late
+    length_ms: int
+    settled_until: int = 0  # the deadline makes up for all outages before this
+
+
+def alarm(table: Table | None) -> Alarm | None:
+    return Alarm(table.id, table.deadline) if table and table.deadline else None
+
+
+class Deadlines(WorkQueue):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database, "kc:deadlines", LEASE_MS)
+
+    def add(self, entry: Alarm) -> None:
+        queue = self.key_beside(entry.game_id)
+        outages.add_alarm(self._database, queue, str(entry), entry.deadline)
+        self.occupied.add(queue)
+
+    def remove(self, entry: tuple[str, int]) -> None:
+        outages.remove_alarm(self._database, self.key_beside(entry[0]), str(Alarm(*entry)))
+
+    def beat(self, queue: str) -> None:
+        """Note beside one of the `occupied` queues that the service is up."""
+        self.occupied.discard(queue)  # first, since a clock may be added meanwhile
+        has_clocks = True
+        with suppress(StoreUnavailable):
+            has_clocks = outages.beat(self._database, queue)
+        if has_clocks:
+            self.occupied.add(queue)
+
+    def outages(self, game_id: str) -> list[Outage]:
+        return outages.read(self._database, self.key_beside(game_id))
+
+    def note_delay(self, table: Table, delay: Delay) -> None:
+        """Beside the game, which so stays in its format. Call it before the commit."""
+        arguments = (
+            table.deadline or 0,
+            "{} {}".format(*delay),
+            delay.settled_until,
+            table.expires_at,
+        )
+        self._database.run(_NOTE_DELAY, [outbox_key(table.id, "delays")], *arguments)
+
+    def delay(self, table: Table) -> Delay | None:
+        key, deadline = outbox_key(table.id, "delays"), table.deadline or 0
+        stored, settled_until = self._database.call("HMGET", key, deadline, f"{deadline}:settled")
+        if not stored:
+            return None
+        times, length_ms = map(int, stored.split())
+        return Delay(times, length_ms, int(settled_until or 0))

@@ -1,0 +1,75 @@
+"""Runs out turn clocks and tidies the lobby. Every worker sweeps; compare-and-set lets one win."""
+
+import threading
+from contextlib import suppress
+from functools import partial
+
+from kings_corner.games.clocks.deadlines import Alarm
+from kings_corner.games.clocks.outages import BEAT_SECONDS
+from kings_corner.games.clocks.time_up import time_up
+from kings_corner.games.identity import Caller
+from kings_corner.games.service import Decision, Tables, stale_version
+from kings_corner.games.store.table import Table
+from kings_corner.infra.jobs.queue import Job
+from kings_corner.infra.jobs.runner import Crew
+from kings_corner.infra.logs import log
+from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
+from kings_corner.refusal import unless_refused
+
+TICK_SECONDS = 10  # between tidyings of the lobby
+BATCH = 20  # clocks that one worker runs out at once
+GRACE_MS = 30_000  # for which a hint that matches no game may be a commit still on its way
+
+
+def sweep_until(stopped: threading.Event, tables: Tables) -> None:
+    threading.Thread(target=_crew(tables).work_until, args=(stopped,), daemon=True).start()
+    threading.Thread(target=_beat_until, args=(stopped, tables), daemon=True).start()
+    while not stopped.wait(min(TICK_SECONDS, tables.game_ttl)):
+        with suppress(StoreUnavailable, DamagedGame):  # requests and /readyz report it
+            tables.lobby.prune()
+
+
+def sweep(tables: Tables) -> int:
+    """Deal with one batch of due alarms, and return how many it held."""
+    crew = _crew(tables)
+    due = crew.start_due()
+    crew.join()
+    return due
+
+
+def _beat_until(stopped: threading.Event, tables: Tables) -> None:
+    """Side by side, so that a shard that does not answer makes no gap on the others."""
+    while not stopped.wait(BEAT_SECONDS):
+        for queue in list(tables.deadlines.occupied):
+            threading.Thread(target=tables.deadlines.beat, args=(queue,), daemon=True).start()
+
+
+def _crew(tables: Tables) -> Crew:
+    return Crew(tables.deadlines, partial(_attend, tables), BATCH)
+
+
+def _attend(tables: Tables, job: Job, now: int) -> int | None:
+    """Returns when the alarm is to ring again, if it has rung early."""
+    alarm = Alarm(*job)
+    try:
+        now = tables.games.now(alarm.game_id)  # the lease went by another shard's clock
+        if not _ring(tables, alarm, now) and now > alarm.deadline + GRACE_MS:
+            tables.deadlines.remove(alarm)
+    except DamagedGame:
+        log.exception("A game is damaged", extra={"facts": {"game_id": alarm.game_id}})
+        tables.deadlines.remove(alarm)
+    return alarm.deadline if now < alarm.deadline else None
+
+
+def _ring(tables: Tables, alarm: Alarm, now: int) -> bool:
+    """Apply the timeout, unless a move gets in first. False if that changed nothing."""
+
+    def decide(table: Table, _: int | None) -> Decision:
+        if table.deadline != alarm.deadline:
+            raise stale_version(table)
+        return time_up(tables, table, alarm.deadline, now)
+
+    with unless_refused("stale_version", "game_not_found"):
+        tables.change(Caller(is_clock=True).sent_to(alarm.game_id), decide)
+        return True
+    return False

@@ -1,0 +1,267 @@
+"""Wakes a worker's listeners when their game may have changed. The log is the truth.
+
+A game's bell rings on a publish, when its subscription is confirmed, and when the connection is
+lost. A listener who was waiting for the very change that was published takes it from there. After
+any other ring it reads the log, so nothing falls between two subscriptions.
+"""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future
+from functools import partial
+from typing import TypeVar
+
+from kings_corner.games.store.game_store import Games, Snapshot, state_key
+from kings_corner.infra import metrics
+from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.subscriber import Subscriber
+from kings_corner.refusal import Refusal
+
+T = TypeVar("T")
+
+# When thousands wake at once they queue here, and leave the other connections to moves.
+READERS, READER_WAIT_SECONDS = 16, 5.0
+LINGER_SECONDS = 2.0  # for which a subscription outlives its last listener
+
+
+class _Channel:
+    """What one game's listeners share."""
+
+    __slots__ = ("bells", "game_id", "latest", "name", "reads", "rung_at", "subscriber")
+
+    def __init__(self, game_id: str, name: str) -> None:
+        self.game_id, self.name = game_id, name
+        self.subscriber: Subscriber | None = None
+        self.bells: set[threading.Event] = set()  # one for each listener
+        self.reads: dict[tuple[int, int], Future[Snapshot | None]] = {}  # begun since the ring
+        self.latest: Snapshot | None = None  # if the last ring brought a change
+        self.rung_at = 0.0
+
+    def ring(self, latest: Snapshot | None = None) -> None:
+        self.reads, self.latest, self.rung_at = {}, latest, time.monotonic()
+        for bell in self.bells:
+            bell.set()
+
+
+class Feed:
+    """One for each worker, with one pub/sub connection to each shard."""
+
+    def __init__(
+        self, database: Database, games: Games, max_listeners: int, client_listeners: int
+    ) -> None:
+        self.closed = False
+        self._database, self._games = database, games
+        self._room, self._client_listeners = max_listeners, client_listeners
+        self._held = Counter[str]()  # by client
+        self._channels: dict[str, _Channel] = {}
+        self._deserted: dict[str, float] = {}  # when a channel's last listener left
+        self._subscribers: dict[object, Subscriber] = {}
+        self._lock = threading.Lock()  # never held across I/O
+        self._readers = threading.Semaphore(READERS)
+
+    def listen(self, client: str, game_id: str = "", *, name: str = "") -> "Listener":
+        """To a game, or to a channel with that `name` on which nothing but rings is published.
+
+        An empty `client` may hold any number of listeners.
+        """
+        name = name or state_key(game_id)
+        with self._lock:
+            if not self._room:
+                raise Refusal("too_many_listeners", "Too many listeners. Try again shortly.")
+            if client and self._held[client] >= self._client_listeners:
+                raise Refusal(
+                    "too_many_listeners",
+                    f"You have {self._client_listeners} streams and long polls open. Close one.",
+                )
+            self._room -= 1
+            self._held[client] += 1
+            listener = Listener(self, client, game_id, self._channel(name, game_id))
+        metrics.LISTENERS.inc()
+        return listener
+
+    def latest(self, game_id: str) -> Snapshot | None:
+        """The last change that was heard of, if a later one would have been heard of too."""
+        channel = self._channels.get(state_key(game_id))
+        return channel.latest if channel else None
+
+    def tidy(self) -> None:
+        """Unsubscribe from the games to which no long poll has come back."""
+        before = time.monotonic() - LINGER_SECONDS
+        with self._lock:
+            for name in [name for name, since in self._deserted.items() if since < before]:
+                del self._deserted[name]
+                if subscriber := self._channels.pop(name).subscriber:
+                    subscriber.unsubscribe(name)
+
+    def close(self) -> None:
+        """Wake every listener for the last time."""
+        self.closed = True
+        with self._lock:
+            for channel in self._channels.values():
+                channel.ring()
+            for subscriber in self._subscribers.values():
+                subscriber.close()
+
+    def _channel(self, name: str, game_id: str = "") -> _Channel:
+        """Call it with the lock held, and add a bell before releasing that."""
+        self._deserted.pop(name, None)
+        if name not in self._channels:
+            self._channels[name] = _Channel(game_id, name)
+        return self._channels[name]
+
+    def _leave(self, client: str, channels: Iterable[_Channel], bell: threading.Event) -> None:
+        metrics.LISTENERS.dec()
+        with self._lock:
+            self._room += 1
+            self._held[client] -= 1
+            if not self._held[client]:
+                del self._held[client]
+            for channel in channels:
+                channel.bells.remove(bell)
+                if not channel.bells:
+                    self._deserted[channel.name] = time.monotonic()
+
+    def _subscribe(self, channel: _Channel) -> None:
+        pool = self._database.pool_for(channel.name)
+        server = pool.connection_kwargs.get("host"), pool.connection_kwargs.get("port")
+        with self._lock:
+            if server not in self._subscribers:
+                sharded = self._database.is_cluster
+                self._subscribers[server] = Subscriber(
+                    pool, sharded, self._heard, self._lost, self._published
+                )
+            if channel.subscriber is None:
+                channel.subscriber = self._subscribers[server]
+                channel.subscriber.subscribe(channel.name)
+
+    def _heard(self, subscriber: Subscriber, kind: str, name: str) -> None:
+        # An unsubscribe is the answer to ours, or a cluster moving the game to another shard.
+        subscribed = not kind.endswith("unsubscribe")
+        with self._lock:
+            if channel := self._channels.get(name):
+                channel.subscriber = subscriber if subscribed else None
+                channel.ring()
+            elif subscribed:
+                subscriber.unsubscribe(name)
+
+    def _published(self, name: str, message: bytes) -> None:
+        with self._lock:
+            if channel := self._channels.get(name):
+                channel.ring(self._games.announced(channel.game_id, message))
+
+    def _lost(self, subscriber: Subscriber) -> None:
+        with self._lock:
+            self._subscribers = {k: s for k, s in self._subscribers.items() if s is not subscriber}
+            for channel in self._channels.values():
+                if channel.subscriber is subscriber:
+                    channel.subscriber = None
+                    channel.ring()
+
+    def _queued(self, read: Callable[[], T]) -> T:
+        if not self._readers.acquire(timeout=READER_WAIT_SECONDS):
+            raise StoreUnavailable
+        try:
+            return read()
+        finally:
+            self._readers.release()
+
+
+class Listener:
+    """Call `wait` and `read` in turn, and `close` in the end."""
+
+    __slots__ = (
+        "_bell",
+        "_channel",
+        "_client",
+        "_feed",
+        "_game_id",
+        "_others",
+        "_read_at",
+        "is_dismissed",
+    )
+
+    def __init__(self, feed: Feed, client: str, game_id: str, channel: _Channel) -> None:
+        self._client = client
+        self._feed, self._game_id, self._channel = feed, game_id, channel
+        self.is_dismissed = False
+        self._others: tuple[_Channel, ...] = ()
+        self._read_at = 0.0
+        self._bell = threading.Event()
+        channel.bells.add(self._bell)
+        if channel.subscriber:  # a ring may have just been missed, so read at once
+            self._bell.set()
+
+    @property
+    def was_rung(self) -> bool:
+        return self._bell.is_set()
+
+    def dismiss(self) -> None:
+        """End the wait, because the client has gone."""
+        self.is_dismissed = True
+        self._bell.set()
+
+    def caught_up(self, snapshot: Snapshot) -> None:
+        """Say what has just been read. If nothing later was heard, the first wait is a real one."""
+        latest = self._channel.latest
+        if latest and latest.table.stamp == snapshot.table.stamp:
+            self._bell.clear()
+
+    def wait(self, seconds: float) -> None:
+        """Return when the game may have changed since the last read, or the time is up."""
+        if not (self._bell.is_set() or self.is_dismissed or self._feed.closed):
+            for channel in (self._channel, *self._others):
+                if channel.subscriber is None:
+                    self._feed._subscribe(channel)
+            self._bell.wait(seconds)
+
+    def news(self, after: int, limit: int) -> Snapshot | None:
+        """The published change, if it is all that has happened after `after`. It costs no read."""
+        self._bell.clear()
+        latest = self._channel.latest
+        return (
+            latest
+            if latest and latest.events[0].seq == after + 1 and len(latest.events) <= limit
+            else None
+        )
+
+    def read(self, after: int, limit: int) -> Snapshot | None:
+        """The game and its next events. Listeners who ask the same at once share one read."""
+        self._bell.clear()
+        reads, mine = self._channel.reads, Future[Snapshot | None]()
+        shared = reads.setdefault((after, limit), mine)
+        if shared is mine:
+            try:
+                load = partial(self._feed._games.load, self._game_id, after=after, limit=limit)
+                mine.set_result(self._feed._queued(load))
+            except Exception as error:
+                mine.set_exception(error)
+            finally:
+                del reads[after, limit]
+        return shared.result()
+
+    def read_with(self, read: Callable[[], T]) -> T:
+        """Like `read`, for what is not a game."""
+        self._bell.clear()
+        self._read_at = time.monotonic()
+        return self._feed._queued(read)
+
+    def also_hear(self, names: Iterable[str]) -> None:
+        """Wake for these channels too, even if they have rung since `read_with` began."""
+        with self._feed._lock:
+            channels = map(self._feed._channel, names)
+            new = [channel for channel in channels if self._bell not in channel.bells]
+            self._others += tuple(new)
+            for channel in new:
+                channel.bells.add(self._bell)
+                if channel.rung_at >= self._read_at:
+                    self._bell.set()
+
+    def stamp(self) -> tuple[int, str]:
+        if not self._bell.is_set():
+            self._channel.latest = None  # a quiet game need not be kept in memory
+        return self._feed._queued(partial(self._feed._games.stamp, self._game_id))
+
+    def close(self) -> None:
+        self._feed._leave(self._client, (self._channel, *self._others), self._bell)

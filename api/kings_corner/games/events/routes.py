@@ -1,0 +1,139 @@
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from random import randrange
+from typing import Any
+
+from flask import Response, request
+
+from kings_corner.games import present
+from kings_corner.games.events import watching
+from kings_corner.games.identity import Caller
+from kings_corner.games.schemas.requests import EventQuery, StreamQuery
+from kings_corner.games.schemas.responses import EventPage
+from kings_corner.games.store.game_store import Snapshot
+from kings_corner.games.store.table import Table
+from kings_corner.http.callers import bearer_token, service
+from kings_corner.http.hangups import on_hang_up, while_polling
+from kings_corner.http.operations import GAME, Operations
+from kings_corner.http.problems import CODES, InvalidRequest, retry_after
+from kings_corner.http.replies import as_json, encode_json, no_content
+from kings_corner.infra.logs import log
+from kings_corner.infra.redis.database import DamagedGame
+from kings_corner.refusal import Refusal
+
+events = Operations("events", "Follow a game. Events are public, and the same for everyone.")
+
+_EXAMPLE = (
+    'id: 12\ndata: {"seq":12,"type":"card_drawn","seat":0,"at":"2026-12-25T11:00:00.000Z"}\n\n'
+)
+
+
+@events.operation(
+    "GET", f"{GAME}/events", query=EventQuery, answer=EventPage, errors=(409,), lookahead=True
+)
+def list_events(
+    caller: Caller, after: int = 0, limit: int = 200, wait: int = 0, lookahead: bool = False
+) -> Response:
+    """List events, or wait for them
+
+    With `wait` this is a long poll: it answers as soon as there is an event after `after`, or with
+    none when the time is up. An `after` beyond the version is `stale_version`: reload the game.
+    """
+    wired = service()
+    outcome = watching.poll(wired.tables, wired.feed, caller, after, limit, wait, while_polling)
+    return as_json(present.event_page(outcome, after, lookahead))
+
+
+@events.operation(
+    "GET",
+    f"{GAME}/stream",
+    query=StreamQuery,
+    errors=(409,),
+    parameters=["LastEventId"],
+    lookahead=True,
+    responses={
+        200: {
+            "content": {"text/event-stream": {"schema": {"type": "string", "example": _EXAMPLE}}}
+        },
+        204: {"description": "The game is over and there will be no more events."},
+    },
+)
+def stream_events(
+    caller: Caller, after: int = 0, with_game: bool = False, lookahead: bool = False
+) -> Response:
+    """Stream events
+
+    Server-sent events: `id` is the `seq` and `data` a GameEvent. With `with_game` or `lookahead`,
+    an event named `game` holds the Game as you see it, at the start and after each batch of events.
+    A temporary failure answers 200 with `retry:` and closes, so that a browser reconnects. The
+    stream ends after `rematch_created`, or ten minutes after `game_ended`.
+    """
+    if last := request.headers.get("Last-Event-ID"):
+        if not (seq := re.fullmatch(r"([0-9]{1,9})(\.0+)?", last)):
+            raise InvalidRequest(("Last-Event-ID", "Must be the seq of an event."))
+        after = int(seq[1])
+    wired = service()
+    try:
+        if watching.is_spent(wired.tables, caller, after):
+            return no_content()
+        stream = watching.Stream(wired.feed, caller, after, wired.settings.heartbeat)
+    except Refusal as refusal:
+        if CODES[refusal.code].status not in (429, 503):
+            raise
+        request.environ["kings.facts"]["code"] = refusal.code
+        return _event_stream(iter([_retry(refusal)]))  # a browser gives up on any error status
+    show = partial(_with_game, _viewer(caller), lookahead) if with_game or lookahead else _events
+    response = _event_stream(_frames(stream, request.environ, show))
+    response.call_on_close(stream.close)
+    return response
+
+
+def _event_stream(frames: Iterator[bytes]) -> Response:
+    return Response(frames, content_type="text/event-stream", headers={"X-Accel-Buffering": "no"})
+
+
+def _frames(
+    stream: watching.Stream, environ: dict[str, Any], show: Callable[[Snapshot | None], bytes]
+) -> Iterator[bytes]:
+    try:
+        with on_hang_up(environ, stream.dismiss):
+            yield from stream.shown(show)
+    except Refusal as refusal:  # if the trouble lasts, the next connection gets its status
+        yield _retry(refusal)
+    except DamagedGame:
+        log.exception("A streamed game is damaged")
+
+
+def _events(change: Snapshot | None) -> bytes:
+    """The events, or a comment, which keeps proxies from closing a quiet stream."""
+    frames = (
+        b"id: %d\ndata: %s\n\n" % (logged.seq, encode_json(present.event(logged)))
+        for logged in (change.events if change else ())
+    )
+    return b"".join(frames) or b": waiting\n\n"
+
+
+def _with_game(
+    seat_at: Callable[[Table], int | None], lookahead: bool, change: Snapshot | None
+) -> bytes:
+    if change is None:
+        return _events(change)
+    game = encode_json(present.game(change.table, seat_at(change.table), lookahead=lookahead))
+    return (_events(change) if change.events else b"") + b"event: game\ndata: %s\n\n" % game
+
+
+def _viewer(caller: Caller) -> Callable[[Table], int | None]:
+    """Finds the seat anew for each game sent, since a token can expire or be replaced meanwhile."""
+    sign_in, token = service().sign_in, bearer_token(request) or ""
+
+    def seat_at(table: Table) -> int | None:
+        if caller.user:
+            sign_in.user_of(token)  # its refusal ends the stream, and tells the client why
+        return caller.seat_at(table)
+
+    return seat_at
+
+
+def _retry(refusal: Refusal) -> bytes:
+    return f": {refusal.code}\nretry: {1000 * retry_after(refusal) + randrange(1000)}\n\n".encode()

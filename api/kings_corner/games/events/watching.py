@@ -1,0 +1,116 @@
+"""Following a game's log, by long poll or as a stream."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, closing
+from typing import TypeVar
+
+from kings_corner.games.events.feed import Feed
+from kings_corner.games.identity import Caller, no_such_game
+from kings_corner.games.service import Outcome, Tables, stale_version
+from kings_corner.games.store.game_store import Snapshot
+from kings_corner.infra.redis.database import StoreUnavailable
+
+T = TypeVar("T")
+
+STREAM_PAGE = 100  # events, the most that a stream holds in memory however slow its reader
+LINGER_MS = 10 * 60 * 1000  # for which a finished game's stream waits for a rematch
+
+
+# Within its context, calls the given function if the client hangs up.
+# Entering it also tells the server that the request now only waits, so another may start.
+OnHangUp = Callable[[Callable[[], None]], AbstractContextManager[object]]
+
+
+def poll(
+    tables: Tables,
+    feed: Feed,
+    caller: Caller,
+    after: int,
+    limit: int,
+    wait: int,
+    on_hang_up: OnHangUp,
+) -> Outcome:
+    """The events after `after` as soon as there are any, or none after `wait` seconds."""
+    heard = feed.latest(caller.game_id) if wait else None
+    if heard and heard.table.version == after and caller.seat_at(heard.table) is not None:
+        snapshot = heard._replace(events=[])  # a player who is back for the next change
+    else:
+        snapshot = _checked(tables.look(caller, after=after, limit=limit)[0], after)
+    if wait and not snapshot.events:
+        end = time.monotonic() + wait
+        listener = feed.listen(caller.limited_client, caller.game_id)
+        with closing(listener), on_hang_up(listener.dismiss):
+            listener.caught_up(snapshot)
+            while not (snapshot.events or feed.closed) and (left := end - time.monotonic()) > 0:
+                listener.wait(left)
+                if listener.is_dismissed:
+                    break
+                found = listener.news(after, limit) or listener.read(after, limit)
+                # If the game has gone, `look` says why.
+                snapshot = _checked(
+                    found or tables.look(caller, after=after, limit=limit)[0], after
+                )
+    return Outcome(snapshot.table, caller.seat_at(snapshot.table), snapshot.events)
+
+
+def is_spent(tables: Tables, caller: Caller, after: int) -> bool:
+    """Whether a stream from `after` has nothing left to tell. Refuses a bad token or cursor."""
+    return _is_spent(_checked(tables.look(caller)[0], after), after)
+
+
+class Stream:
+    """A game's events in batches. An empty batch says that time has passed and nothing else."""
+
+    def __init__(self, feed: Feed, caller: Caller, after: int, heartbeat: int) -> None:
+        self._feed, self._after, self._heartbeat = feed, after, heartbeat
+        self._listener = feed.listen(caller.limited_client, caller.game_id)
+        self._behind, self._spent = True, False
+        self._stamp, self._ends_at = "", math.inf
+
+    def shown(self, show: Callable[[Snapshot | None], T]) -> Iterator[T]:
+        """What `show` makes of each change, and of None when there has been none."""
+        # Each read has a call of its own, so that a waiting stream keeps no game in memory.
+        while not (self._spent or self._listener.is_dismissed):
+            yield show(self._next_change())
+
+    def dismiss(self) -> None:
+        self._listener.dismiss()
+
+    def close(self) -> None:
+        self._listener.close()
+
+    def _next_change(self) -> Snapshot | None:
+        listener, after = self._listener, self._after
+        if not self._behind:
+            listener.wait(self._heartbeat)
+        if self._feed.closed:
+            raise StoreUnavailable("This instance is shutting down.")
+        if not (self._behind or listener.was_rung):
+            now, stamp = listener.stamp()
+            if stamp == self._stamp and now < self._ends_at:
+                return None
+        heard = None if self._behind else listener.news(after, STREAM_PAGE)
+        snapshot = _checked(heard or listener.read(after, STREAM_PAGE), after)
+        table, is_new = snapshot.table, snapshot.table.stamp != self._stamp
+        self._after += len(snapshot.events)
+        self._behind = self._after < table.version
+        self._spent = _is_spent(snapshot, self._after)
+        self._stamp, self._ends_at = table.stamp, (table.ended_at or math.inf) + LINGER_MS
+        return snapshot if is_new or snapshot.events else None
+
+
+def _checked(snapshot: Snapshot | None, after: int) -> Snapshot:
+    if snapshot is None:
+        raise no_such_game()
+    if after > snapshot.table.version:
+        raise stale_version(snapshot.table)
+    return snapshot
+
+
+def _is_spent(snapshot: Snapshot, after: int) -> bool:
+    table = snapshot.table
+    if table.ended_at is None or after < table.version:
+        return False
+    return table.rematch_id is not None or snapshot.now >= table.ended_at + LINGER_MS

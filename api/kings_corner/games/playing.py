@@ -1,0 +1,67 @@
+"""Dealing, moving, resigning and hints."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from kings_corner.games.autoplay import bot_moves, deal_next
+from kings_corner.games.identity import Caller, require_host, require_player, seat_of_player
+from kings_corner.games.service import Outcome, Tables
+from kings_corner.games.store.table import Table
+from kings_corner.refusal import Refusal
+from kings_corner.rules import seating, turns
+from kings_corner.rules.cards import Card
+from kings_corner.rules.moves import Move
+from kings_corner.rules.step import Step
+from kings_corner.rules.undo import undo
+
+LONG_HINT_COST = 20  # of an allowance of its own, so that ordinary hints keep theirs
+
+
+def deal(tables: Tables, caller: Caller, deck: Sequence[Card]) -> Outcome:
+    def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
+        require_player(table, seat)
+        if table.game.status == "waiting" and not table.is_anyones_deal:
+            require_host(table, seat, "deal the first round")
+        if deck:
+            require_host(table, seat, "stack the deck")
+            if table.seed is None:
+                raise Refusal("forbidden", "A deck can be stacked only in a game with a seed.")
+        step = Step(table.game)
+        for player_id in table.tokens.values():  # a rematch need not wait for seat tokens
+            step = step.then(seating.accept, seat_of_player(table, player_id))
+        return table, step.then(lambda game: deal_next(replace(table, game=game), tuple(deck)))
+
+    return tables.change(caller, decide)
+
+
+def make_moves(tables: Tables, caller: Caller, moves: Sequence[Move]) -> Outcome:
+    def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
+        return table, turns.make_moves(table.game, require_player(table, seat), moves)
+
+    return tables.change(caller, decide, from_copy=True)
+
+
+def undo_move(tables: Tables, caller: Caller) -> Outcome:
+    def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
+        return table, undo(table.game, require_player(table, seat))
+
+    return tables.change(caller, decide)
+
+
+def resign(tables: Tables, caller: Caller) -> Outcome:
+    def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
+        return table, seating.resign(table.game, require_player(table, seat))
+
+    return tables.change(caller, decide)
+
+
+def hint(tables: Tables, caller: Caller) -> tuple[Move, ...]:
+    snapshot, seat = tables.look(caller)
+    table = snapshot.table
+    game, seat = table.game, require_player(table, seat)
+    if not game.rules.hints and sum(player.is_active_human for player in game.players) > 1:
+        raise Refusal("hints_off", "This game is played without hints.")
+    game.require_turn(seat)
+    may_think_long = partial(tables.guard.allows, "long hint", caller.client, LONG_HINT_COST)
+    return bot_moves("hard", table.game, table.seed, may_think_long)

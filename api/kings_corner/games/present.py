@@ -1,0 +1,221 @@
+"""Response bodies as plain values. The only place that decides who sees a running round's cards."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from functools import cache, lru_cache
+from typing import Any
+
+import msgspec
+
+from kings_corner.games.hosting import Admission
+from kings_corner.games.service import Outcome
+from kings_corner.games.store.table import Logged, Table
+from kings_corner.rules.cards import Card
+from kings_corner.rules.game import Game, Round
+from kings_corner.rules.legality import legal_moves
+from kings_corner.rules.lookahead import Way, look_ahead
+from kings_corner.rules.moves import Move
+from kings_corner.rules.options import Rules
+from kings_corner.rules.piles import COMPLETE, SIDES
+from kings_corner.rules.scoring import outcome, standings
+from kings_corner.rules.step import RoundResult
+from kings_corner.rules.undo import can_undo
+from kings_corner.rules.view import View
+
+Json = dict[str, Any]
+
+
+def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bool = False) -> Json:
+    """The game as `seat` sees it. With no seat, or a resigned one, no hand is shown.
+
+    User IDs are for the players, and for a `trusted` spectator: the app's back end.
+    """
+    state = table.game
+    view = state.view() if state.status == "playing" else None
+    you: Json | None = None
+    if seat is not None and not state.players[seat].resigned:
+        you = {
+            "player_id": state.players[seat].id,
+            "seat": seat,
+            "hand": state.round.hands[seat] if state.round else (),
+            "legal_moves": (),
+            "can_undo": can_undo(state, seat),
+        }
+        if view and view.seat == seat:
+            you |= _own_turn(view, state.dealt.turn.card, lookahead)
+    users = table.users if trusted else users_known_to(table, seat)
+    return given(
+        id=table.id,
+        version=table.version,
+        status=state.status,
+        rules=house_rules(state.rules),
+        max_players=state.max_players,
+        listed=table.listed,
+        fixed_deal=table.seed is not None,
+        turn_seconds=table.turn_seconds,
+        bank_seconds=table.bank_seconds,
+        deadline=table.deadline and timestamp(table.deadline),
+        auto_deal=table.auto_deal,
+        quick_match=table.quick_match,
+        host=None if table.is_matchmaking else state.host,
+        players=[_player(state, number, users) for number in range(len(state.players))],
+        pot=state.pot,
+        round=state.round and _round(state.round),
+        turn=view and {"seat": view.seat, "must_draw": view.must_draw},
+        you=you,
+        your_seat=seat,
+        winners=outcome(state)[0],
+        end_reason=state.end_reason,
+        rematch_id=table.rematch_id,
+        created_at=timestamp(table.created_at),
+        ended_at=table.ended_at and timestamp(table.ended_at),
+        expires_at=timestamp(table.expires_at),
+    )
+
+
+def users_known_to(table: Table, seat: int | None) -> Mapping[str, str]:
+    player = None if seat is None else table.game.players[seat]
+    return table.users if player and (not player.resigned or player.id in table.users) else {}
+
+
+def move(made: Move) -> Json:
+    return {name: value for name, value in zip(Move._fields, made, strict=True) if value}
+
+
+def piles(round_: Round) -> list[Json]:
+    return [
+        {"name": name, "kind": "side" if name in SIDES else "corner", "cards": cards}
+        for name, cards in round_.piles.items()
+    ]
+
+
+def event(logged: Logged) -> Json:
+    return {"seq": logged.seq, **logged.event, "at": timestamp(logged.at)}
+
+
+def move_result(result: Outcome, lookahead: bool = False) -> Json:
+    shown = game(result.table, result.seat, lookahead=lookahead)
+    return given(game=shown, events=list(map(event, result.events)), drawn=result.drawn)
+
+
+def event_page(result: Outcome, after: int, lookahead: bool = False) -> Json:
+    next_after = after + len(result.events)
+    return {
+        "events": list(map(event, result.events)),
+        "next_after": next_after,
+        "has_more": next_after < result.table.version,
+        "game": game(result.table, result.seat, lookahead=lookahead),
+    }
+
+
+def webhook_message(table: Table, logged: Logged) -> Json:
+    data = {"event": event(logged), "game": game(table, None, trusted=True)}
+    return {"type": logged.event["type"], "timestamp": timestamp(logged.at), "data": data}
+
+
+def admission(admitted: Admission, lookahead: bool = False) -> Json:
+    return {
+        "game": game(admitted.outcome.table, admitted.outcome.seat, lookahead=lookahead),
+        "tokens": [token._asdict() for token in admitted.tokens],
+    }
+
+
+def game_page(
+    tables: list[Table],
+    next_cursor: str | None,
+    user: str | None = None,
+    *,
+    trusted: bool = False,
+    lookahead: bool = False,
+) -> Json:
+    games = [
+        game(t, t.seat_of_user(user) if user else None, trusted=trusted, lookahead=lookahead)
+        for t in tables
+    ]
+    return given(games=games, next_cursor=next_cursor)
+
+
+def score(state: Game, results: list[RoundResult], users: Mapping[str, str] = {}) -> Json:
+    winners, losers = outcome(state)
+    return given(
+        scoring=state.rules.scoring,
+        status=state.status,
+        standings=[_player(state, seat, users) for seat in standings(state)],
+        pot=state.pot,
+        rounds=list(map(_round_result, results)),
+        winners=winners,
+        losers=losers,
+    )
+
+
+def _own_turn(view: View, drawn: Card, lookahead: bool) -> Json:
+    shown: Json = {"legal_moves": list(map(_known_move, legal_moves(view)))}
+    if drawn:
+        shown["drawn"] = drawn
+    if lookahead and not view.must_draw:
+        graph = look_ahead(view.rules, view.position)
+        shown["lookahead"] = [{"steps": list(map(_step, ways))} for ways in graph]
+    return shown
+
+
+@lru_cache(maxsize=4096)
+def _step(way: Way) -> Json:
+    shown: Json = {"move": _known_move(way.move)}
+    if way.next:
+        shown["next"] = way.next
+    if way.clears:
+        shown["clears"] = True
+    return shown
+
+
+_known_move = cache(move)  # there are only some 650
+
+
+def _player(state: Game, seat: int, users: Mapping[str, str]) -> Json:
+    player = state.players[seat]
+    return given(
+        id=player.id,
+        seat=seat,
+        name=player.name,
+        bot=player.bot,
+        card_count=len(state.round.hands[seat]) if state.round else 0,
+        points=player.points,
+        chips=player.chips,
+        resigned=player.resigned,
+        ready=player.ready,
+        timeouts=player.timeouts,
+        bank_seconds=player.bank_ms and round(player.bank_ms / 1000),
+        user_id=users.get(player.id),
+    )
+
+
+def _round(round_: Round) -> Json:
+    return {
+        "number": round_.number,
+        "dealer": round_.dealer,
+        "stock_count": len(round_.stock),
+        "cleared_count": len(round_.cleared) // COMPLETE,
+        "piles": piles(round_),
+        "deck_commitment": round_.deck_commitment,
+    }
+
+
+def _round_result(result: RoundResult) -> Json:
+    shown: Json = msgspec.to_builtins(result)
+    hands = [given(**hand) for hand in shown["hands"]]
+    return {**shown, "hands": hands, "deck": result.deck.split(",")}
+
+
+@lru_cache(maxsize=64)
+def house_rules(rules: Rules) -> Json:
+    return given(**msgspec.to_builtins(rules))
+
+
+@lru_cache(maxsize=1024)  # a change's events and listeners share its times
+def timestamp(milliseconds: int) -> str:
+    moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def given(**fields: Any) -> Json:
+    return {name: value for name, value in fields.items() if value is not None}

@@ -1,0 +1,68 @@
+"""Limits on what is stored: by one client in a day, and by everyone when Redis is nearly full."""
+
+from kings_corner.games.change import Change, Effect
+from kings_corner.games.identity import Caller
+from kings_corner.games.store.game_store import state_key
+from kings_corner.infra.rate_limiter import Guard
+from kings_corner.infra.redis.counters import Counters
+from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.memory import Memory
+
+# The shares of Redis's memory from which new games are refused, and then all else that is new.
+# The rest is left for running games to finish.
+FULL_FOR_GAMES, FULL = 0.8, 0.9
+
+# A round has about 120 events, so only long matches and wasted moves go beyond the free ones.
+FREE_EVENTS = 300
+EVENTS_EACH = 50  # a day, for each request of the daily limit
+LEAST_DAILY_EVENTS = 50_000  # however low that limit is: enough for the longest real match
+MOST_CLIENTS = 10_000
+
+
+class Quota(Effect):
+    def __init__(self, database: Database, counters: Counters, daily_limit: int | None) -> None:
+        self._memory, self._is_limited = Memory(database), daily_limit is not None
+        requests = events = "off"
+        if daily_limit:
+            requests = f"{daily_limit}/day"
+            events = f"{max(daily_limit * EVENTS_EACH, LEAST_DAILY_EVENTS)}/day"
+        self._requests = Guard(counters, requests, "You have stored all that you may today.")
+        self._events = Guard(counters, events, "Your long games have grown all they may today.")
+        self._uncounted: dict[str, int] = {}  # events by client, which this worker has yet to count
+
+    def spend(self, caller: Caller, key: str) -> None:
+        """Count a request that is about to store something new beside `key`, or refuse it.
+
+        Do not call it for a repeat, which must get its first answer whatever the limits.
+        """
+        self._require_room(key, FULL)
+        if client := caller.limited_client:
+            self._requests.spend("daily", client)
+
+    def require_room_for_game(self, game_id: str) -> None:
+        self._require_room(state_key(game_id), FULL_FOR_GAMES)
+
+    def prepare(self, change: Change) -> None:
+        """Count what a move adds to a long game. Resigning is always allowed."""
+        before, client = change.before, change.caller.limited_client
+        if not (self._is_limited and client and before and before.version >= FREE_EVENTS):
+            return
+        if (
+            before.ended_at
+            or not change.events
+            or change.events[0].event["type"] == "player_resigned"
+        ):
+            return
+        if len(self._uncounted) >= MOST_CLIENTS:
+            self._uncounted.clear()
+        # Counting in batches spares most moves a round trip. A batch that is refused stays due,
+        # so that every later move is refused too.
+        events = self._uncounted.get(client, 0) + len(change.events)
+        self._uncounted[client] = min(events, EVENTS_EACH)
+        if events >= EVENTS_EACH:
+            self._events.spend("events", client, events)
+            self._uncounted.pop(client, None)
+
+    def _require_room(self, key: str, limit: float) -> None:
+        if self._memory.is_fuller_than(limit, key):
+            raise StoreUnavailable("The game store is nearly full, and takes nothing new for now.")

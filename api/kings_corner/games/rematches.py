@@ -1,0 +1,189 @@
+"""A finished game's players sitting down again."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+from kings_corner.games.called_off import called_off
+from kings_corner.games.identity import (
+    Caller,
+    derived_id,
+    no_such_game,
+    require_may_create,
+    require_player,
+)
+from kings_corner.games.service import Decision, Deletion, Outcome, Tables
+from kings_corner.games.store.game_store import state_key
+from kings_corner.games.store.table import Table
+from kings_corner.refusal import Refusal
+from kings_corner.rules import seating
+from kings_corner.rules.game import MIN_PLAYERS, Game
+from kings_corner.rules.step import Event, Step, happened
+from kings_corner.users.profiles import CannotInvite, Users
+
+MAX_REMATCHES = 20  # of one game, so that deleting each in turn cannot grow its log for ever
+_TAIL = 5 * MAX_REMATCHES  # events, among which are all of a game's `rematch_created`
+# An offer stands for two turns' time, since whoever asked can be expected back within a turn.
+OFFER_TURNS, SHORTEST_OFFER_SECONDS, CLOCKLESS_OFFER_SECONDS = 2, 60, 3 * 24 * 3600
+
+
+def rematch(tables: Tables, users: Users, caller: Caller) -> Outcome:
+    """Create the new game, then link it. All who ask at once create the same one."""
+    spend_once = cache(partial(tables.quota.spend, caller, state_key(caller.game_id)))
+
+    def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
+        game = _with_those_who_stay(table)
+        asking = game.players[require_player(replace(table, game=game), seat)]
+        game.require_status("finished")
+        if table.rematch_id and tables.games.load(table.rematch_id):
+            return table, Step(table.game)
+        require_may_create(caller)
+        if table.rematch_id and len(_links(tables, table.id, table.version)) >= MAX_REMATCHES:
+            raise Refusal("game_full", "This game has had too many rematches. Start a new game.")
+        spend_once()
+        try:
+            game_id = _open_for_the_willing(tables, users, caller, table, game, asking.id)
+        except Refusal:
+            if tables.games.stamp(table.id)[1] == table.stamp:
+                raise
+            return table, Step(table.game)  # this loses its race, and all is decided again
+        linked = Event(type="rematch_created", game_id=game_id)
+        return replace(table, rematch_id=game_id), happened(table.game, linked)
+
+    outcome = tables.change(caller, decide)
+    game_id = _first_answer(tables, caller) if outcome.replayed else outcome.table.rematch_id
+    snapshot = tables.games.load(game_id or "")
+    if snapshot is None:
+        raise called_off(tables.database, caller._replace(game_id=game_id or "")) or no_such_game()
+    table, seat = snapshot.table, caller.seat_at(snapshot.table)
+    if seat is None:
+        raise Refusal("forbidden", "The rematch has no seat for you.")
+    if not table.game.players[seat].ready:
+        there = caller.sent_to(table.id)._replace(key=None, if_version=None)
+        table, seat, *_ = tables.change(there, partial(_accept, users.name_of(caller.user or "")))
+    else:
+        tables.games.confirm(table.id)  # an earlier attempt may have accepted
+    return Outcome(table, seat, replayed=outcome.replayed)
+
+
+def lapse(table: Table) -> Decision:
+    """The offer's time is up. Those who have answered play, if they are enough."""
+    step = Step(table.game)
+    for seat in reversed(range(len(table.game.players))):
+        if not table.game.players[seat].ready:
+            step = step.then(seating.leave, seat, "no_answer")
+    game = step.game
+    if len(game.players) < MIN_PLAYERS:
+        return Deletion("no_answer")
+    tokens = {hashed: id_ for hashed, id_ in table.tokens.items() if game.seat_of(id_) is not None}
+    game = replace(game, max_players=len(game.players))
+    return replace(table, tokens=tokens), step._replace(game=game)
+
+
+def _accept(name: str, table: Table, seat: int | None) -> tuple[Table, Step]:
+    return table, seating.accept(table.game, require_player(table, seat), name)
+
+
+def _awaited(table: Table) -> set[str]:
+    """Who must ask too. A seat token's holder must only if a clock would start without them."""
+    starts_clock = table.auto_deal and table.turn_seconds
+    return {*table.users, *(table.tokens.values() if starts_clock else ())}
+
+
+def _with_those_who_stay(table: Table) -> Game:
+    """The others count as resigned. Of two players a user stays, or there would be no opponent."""
+    game = table.without_the_erased
+    for seat, player in enumerate(game.players):
+        if len(game.players) == MIN_PLAYERS and table.ended_at and player.id in table.users:
+            game = game.with_player(seat, resigned=False)
+    return game
+
+
+def _open_for_the_willing(
+    tables: Tables, users: Users, caller: Caller, old: Table, game: Game, asking: str
+) -> str:
+    """Those who cannot be invited are left out, for as long as the rest are enough."""
+    game, present = _with_current_names(users, old, game), {*old.users, *old.tokens.values()}
+    is_anyone_erased = any(not (player.bot or player.id in present) for player in game.players)
+    last_refusal = CannotInvite("") if is_anyone_erased else None
+    while True:
+        step = seating.rematch(game, invited=_awaited(old) - {asking})
+        if last_refusal and len(step.game.players) < MIN_PLAYERS:
+            raise last_refusal
+        try:
+            return _open(tables, caller, old, step)
+        except CannotInvite as refusal:
+            if (left_out := _left_out(users, refusal, caller)) == caller.user:
+                raise
+            seat = old.seat_of_user(left_out)
+            assert seat is not None
+            game, last_refusal = game.with_player(seat, resigned=True), refusal
+
+
+def _with_current_names(users: Users, old: Table, game: Game) -> Game:
+    """A user's profile may have changed since, and a name may have been forbidden."""
+    for seat, player in enumerate(game.players):
+        if not player.resigned:
+            kept = "" if users.words.are_in(player.name) else player.name
+            game = game.with_player(seat, name=users.name_of(old.users.get(player.id, "")) or kept)
+    return game
+
+
+def _left_out(users: Users, refusal: CannotInvite, caller: Caller) -> str:
+    """Across a block, it is whoever was blocked. If both were, the asker stays."""
+    user, other = refusal.user, refusal.blocked_with
+    if not (other and users.blocks.has(user, other)):
+        return user
+    return user if other == caller.user and users.blocks.has(other, user) else other
+
+
+def _offer_ms(tables: Tables, turn_seconds: int | None) -> int:
+    seconds = OFFER_TURNS * turn_seconds if turn_seconds else CLOCKLESS_OFFER_SECONDS
+    return min(1000 * max(seconds, SHORTEST_OFFER_SECONDS), 1000 * tables.game_ttl // 2)
+
+
+def _open(tables: Tables, caller: Caller, old: Table, step: Step) -> str:
+    game_id = derived_id(f"{old.id}:{old.rematch_id}")
+    staying = {player.id for player in step.game.players}
+    users = {id_: user for id_, user in old.users.items() if id_ in staying}
+
+    def new(now: int) -> Table:
+        return Table(
+            game_id,
+            Game(step.game.rules, step.game.max_players),
+            {hashed: id_ for hashed, id_ in old.tokens.items() if id_ in staying},
+            now,
+            turn_seconds=old.turn_seconds,
+            deadline=now + _offer_ms(tables, old.turn_seconds),
+            is_rematch=True,
+            users=users,
+            auto_deal=old.auto_deal,
+            bank_seconds=old.bank_seconds,
+            token_holder=_token_holder(old),
+            absent=tuple(users),
+        )
+
+    def decide(table: Table, _: int | None) -> Decision:
+        return table, Step(table.game) if table.version else step  # another may have just made it
+
+    tables.change(caller.acting_in(game_id), decide, new=new)
+    return game_id
+
+
+def _token_holder(old: Table) -> str | None:
+    """The tokens go on working. Their holder has another player's ID if they left and came back."""
+    seat = old.seat_of_user(old.users.get(old.token_holder or "", ""))
+    return None if seat is None else old.game.players[seat].id
+
+
+def _first_answer(tables: Tables, caller: Caller) -> str | None:
+    """The rematch that was the current one when the caller's key was first used."""
+    receipt = tables.look(caller, receipt_id=caller.receipt_id)[0].receipt
+    return receipt and _links(tables, caller.game_id, receipt.after + receipt.events)[-1]
+
+
+def _links(tables: Tables, game_id: str, version: int) -> list[str]:
+    """The rematches that a game had had by `version`, oldest first."""
+    snapshot = tables.games.load(game_id, after=max(version - _TAIL, 0), limit=min(version, _TAIL))
+    if snapshot is None:
+        raise no_such_game()
+    return [event["game_id"] for _, _, event in snapshot.events if "game_id" in event]

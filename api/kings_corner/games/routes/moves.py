@@ -1,0 +1,126 @@
+from collections.abc import Callable
+
+from flask import Response
+from marshmallow import Schema
+
+from kings_corner.games import playing, present, terminal
+from kings_corner.games.identity import Caller
+from kings_corner.games.schemas.requests import CardPlay, CardTuck, DealOptions, MoveList, PileShift
+from kings_corner.games.schemas.responses import MoveResult
+from kings_corner.games.service import Outcome
+from kings_corner.http.callers import service
+from kings_corner.http.intake import View
+from kings_corner.http.operations import GAME, Operations
+from kings_corner.http.replies import as_json, as_text, marked, wants_text
+from kings_corner.rules.moves import DRAW, END_TURN, MOVE_TYPES, Move
+
+moves = Operations("moves", "Deal and take turns. Bots move within the request before their turn.")
+
+
+def _move(name: str, body: type[Schema] | None = None) -> Callable[[View], View]:
+    kind = name.replace("-", "_")
+    return moves.operation(
+        "POST",
+        f"{GAME}/{name}",
+        body=body,
+        answer=MoveResult,
+        token="required",
+        move_type=kind if kind in MOVE_TYPES else "",
+        lookahead=True,
+    )
+
+
+@_move("deal", DealOptions)
+def deal(caller: Caller, deck: list[str], lookahead: bool = False) -> Response:
+    """Deal a round
+
+    The host deals round 1. Any player may deal later rounds, a rematch, and a full listed game.
+    """
+    return move_result(playing.deal(service().tables, caller, deck), lookahead)
+
+
+@_move("draw")
+def draw(caller: Caller, lookahead: bool = False) -> Response:
+    """Draw a card
+
+    The first move of a turn while `turn.must_draw` is true. The card is in `drawn`.
+    """
+    return _make(caller, DRAW, lookahead=lookahead)
+
+
+@_move("play", CardPlay)
+def play(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Response:
+    """Play a card
+
+    On a pile whose top is one rank higher and of the other colour, on an empty side, or, if it is
+    a king, in an empty corner.
+    """
+    return _make(caller, Move("play", **fields), lookahead=lookahead)
+
+
+@_move("shift", PileShift)
+def shift(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Response:
+    """Shift a pile
+
+    Moves a whole side pile onto a pile whose top its base fits, which leaves the side empty.
+    """
+    return _make(caller, Move("shift", **fields), lookahead=lookahead)
+
+
+@_move("tuck", CardTuck)
+def tuck(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Response:
+    """Tuck a card
+
+    With the `tuck` option, and after a shift in the same turn, puts a card under a side pile.
+    """
+    return _make(caller, Move("tuck", **fields), lookahead=lookahead)
+
+
+@_move("undo")
+def undo(caller: Caller, lookahead: bool = False) -> Response:
+    """Take a move back
+
+    With the `undo` option, takes back your last play, shift or tuck of this turn, while
+    `you.can_undo` is true. It never reaches a draw, and does not touch the clock.
+    """
+    return move_result(playing.undo_move(service().tables, caller), lookahead)
+
+
+@_move("end-turn")
+def end_turn(caller: Caller, lookahead: bool = False) -> Response:
+    """End the turn
+
+    Refused while a card that must be played can be. Under `draw: end` it draws the card.
+    """
+    return _make(caller, END_TURN, lookahead=lookahead)
+
+
+@_move("moves", MoveList)
+def make_moves(caller: Caller, batch: list[Move], lookahead: bool = False) -> Response:
+    """Make several moves
+
+    All or nothing: a refusal names its `move_index`. Moves listed after the turn or the round has
+    ended are dropped.
+    """
+    return _make(caller, *batch, lookahead=lookahead)
+
+
+@moves.operation("GET", f"{GAME}/hint", answer=MoveList, token="required", limit="hint")
+def get_hint(caller: Caller) -> Response:
+    """Get a hint
+
+    The draw if it is due, or else the rest of the turn as the hard bot would play it. The answer
+    can be sent to `makeMoves` as it is. With the `hints` option off, it is given only if all the
+    other seats are played by bots.
+    """
+    return as_json({"moves": list(map(present.move, playing.hint(service().tables, caller)))})
+
+
+def move_result(outcome: Outcome, lookahead: bool = False) -> Response:
+    result = present.move_result(outcome, lookahead)
+    response = as_text(terminal.table(**result)) if wants_text() else as_json(result)
+    return marked(response, outcome.replayed)
+
+
+def _make(caller: Caller, *batch: Move, lookahead: bool) -> Response:
+    return move_result(playing.make_moves(service().tables, caller, batch), lookahead)

@@ -1,0 +1,326 @@
+"""Request bodies and query strings. Each loads as the value that the service takes."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, pre_load, validate
+
+from kings_corner.auth.sign_in import MAX_USER_ID
+from kings_corner.games import hosting
+from kings_corner.games.schemas.options import option_fields
+from kings_corner.http.fields import (
+    Boolean,
+    BotLevel,
+    Card,
+    Choice,
+    Integer,
+    Items,
+    Name,
+    PileName,
+    QueryInteger,
+    about,
+    between,
+    listed,
+    many,
+    one,
+    optional,
+    whole_number,
+)
+from kings_corner.matchmaking.quick_match import (
+    LONGEST_LIVE_WAIT,
+    LONGEST_WAIT,
+    SLOW_TURN_SECONDS,
+    Wish,
+)
+from kings_corner.rules import moves, options
+from kings_corner.rules.cards import DECK
+from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS
+
+MAX_MOVES = 100
+MAX_SEQ = 2**31 - 1
+_TURN_SECONDS = between(5, 7 * 24 * 3600)
+_SPELLING = "Any case, `T` or `0` for ten, and suit symbols are taken too."
+
+
+def _bank_seconds() -> Integer:
+    text = "Each human's reserve for the whole game, spent once a turn's time is over."
+    return Integer(validate=between(1, 30 * 24 * 3600), **optional(text, 300))
+
+
+class _Request(Schema):
+    @pre_load
+    def _drop_absent(self, data: Any, **_: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        return {name: v for name, v in data.items() if not _is_unset(self.fields.get(name), v)}
+
+
+def _is_unset(field: fields.Field[Any] | None, value: Any) -> bool:
+    """Clients send null, "", [] or 0 for what was not set. A 0 that is in range means 0."""
+    if field is None or field.required:
+        return False
+    if isinstance(field, fields.Integer) and whole_number(value) == 0:
+        return any(isinstance(v, validate.Range) and (v.min or 0) > 0 for v in field.validators)
+    return value in (None, "", [])
+
+
+class Body(_Request):
+    error_messages = {"type": "Must be a JSON object."}  # noqa: RUF012
+
+
+class NoFields(Body):
+    pass
+
+
+class RuleOptions(Body):
+    """House rules. Whatever is left out comes from the preset."""
+
+    class Meta:
+        include = option_fields(complete=False)
+
+    @post_load
+    def _rules(self, data: dict[str, Any], **_: Any) -> options.Rules:
+        try:
+            return options.house_rules(**data)
+        except options.Contradiction as error:
+            raise ValidationError(str(error), error.option) from None
+
+
+class NewPlayer(Body):
+    """A human or a bot to seat."""
+
+    name = Name(**optional('In any script. By default an unused "Player N" or "Bot N".', "Ada"))
+    bot = BotLevel(**optional("Makes this player a bot of that level.", "hard"))
+    user_id = fields.String(
+        validate=validate.Length(1, MAX_USER_ID),
+        **optional(
+            "Invites this user: the seat is kept for them. Needs a user token.", "auth0|5f7c"
+        ),
+    )
+
+    @post_load
+    def _player(self, data: dict[str, Any], **_: Any) -> hosting.NewPlayer:
+        if "bot" in data and "user_id" in data:
+            raise ValidationError("Must be left out for a bot.", "user_id")
+        return hosting.NewPlayer(**data)
+
+
+class NewGame(Body):
+    """A game to create."""
+
+    players = many(
+        NewPlayer,
+        "Seated in this order, with at least one human. By default one human.",
+        required=False,
+        validate=validate.Length(max=MAX_PLAYERS, error="Must be at most {max} players."),
+    )
+    max_players = Integer(
+        validate=between(MIN_PLAYERS, MAX_PLAYERS), **optional("Seats in all; 4 by default.", 2)
+    )
+    rules = one(RuleOptions, "The classic game by default.", required=False)
+    turn_seconds = Integer(
+        validate=_TURN_SECONDS,
+        **optional("The time for each turn; no clock by default. Less than a game's lifetime.", 60),
+    )
+    listed = Boolean(**optional("Whether `listGames` shows the game; false by default.", False))
+    auto_deal = Boolean(**optional("Deal as soon as all seats are taken and ready.", False))
+    seed = fields.String(
+        validate=validate.Length(1, 200),
+        **optional("For tests: makes every shuffle and bot move repeatable.", "test-1"),
+    )
+    bank_seconds = _bank_seconds()
+
+    @post_load
+    def _game(self, data: dict[str, Any], **_: Any) -> hosting.NewGame:
+        game = hosting.NewGame(**data)
+        if all(player.bot for player in game.players):
+            raise ValidationError("Must include a human.", "players")
+        if len(game.players) > game.max_players:
+            raise ValidationError(f"Must be at most max_players, {game.max_players}.", "players")
+        users = [player.user_id for player in game.players if player.user_id]
+        if len(set(users)) < len(users):
+            raise ValidationError("Must not have the same user_id twice.", "players")
+        if game.listed and game.seed is not None:
+            raise ValidationError("Must be false in a game with a seed.", "listed")
+        if game.bank_seconds and not game.turn_seconds:
+            raise ValidationError("Must be left out unless there is turn_seconds.", "bank_seconds")
+        return game
+
+
+class QuickMatchOptions(Body):
+    """The game to look for. Those who want the same seats, rules and clock play together."""
+
+    name = Name(**optional('Yours. By default an unused "Player N".', "Ada"))
+    max_players = Integer(
+        validate=between(MIN_PLAYERS, MAX_PLAYERS), **optional("Seats in all; 2 by default.", 2)
+    )
+    rules = one(RuleOptions, "By default the classic game, without hints.", required=False)
+    turn_seconds = Integer(
+        validate=_TURN_SECONDS, **optional("The time for each turn; 60 by default.", 60)
+    )
+    wait_seconds = Integer(
+        validate=between(5, LONGEST_WAIT),
+        **optional(
+            "How long a table waits while you are its first player; 60 by default. At most "
+            f"{LONGEST_LIVE_WAIT}, unless a turn lasts an hour or more.",
+            60,
+        ),
+    )
+    bot = BotLevel(**optional("Fills the empty seats of that table when its wait is over.", "hard"))
+    bank_seconds = _bank_seconds()
+
+    @post_load(pass_original=True)
+    def _wish(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> Wish:
+        if not (sent.get("rules") or {}).get("hints"):  # a stranger could not see them being used
+            data["rules"] = replace(data.get("rules", options.Rules()), hints=False)
+        if (wish := Wish(**data)).wait_seconds > wish.longest_wait:
+            limit = f"{wish.longest_wait}, unless turn_seconds is {SLOW_TURN_SECONDS} or more"
+            raise ValidationError(f"Must be at most {limit}.", "wait_seconds")
+        return wish
+
+
+class Renaming(Body):
+    """A player's new name."""
+
+    name = Name(**optional('By default an unused "Player N".', "Ada"))
+
+
+class DealOptions(Body):
+    """How to deal. Usually `{}`."""
+
+    deck = Items(
+        Card(),
+        validate=validate.Length(max=len(DECK)),
+        **optional(
+            "For tests, by the host of a game with a seed: distinct cards for the top of the "
+            "deck, top first. The rest are shuffled below them.",
+            ["KS", "QH"],
+        ),
+    )
+
+    @post_load
+    def _deck(self, data: dict[str, Any], **_: Any) -> list[str]:
+        deck: list[str] = data.get("deck", [])
+        if repeated := [card for card, count in Counter(deck).items() if count > 1]:
+            raise ValidationError(f"Must not repeat {', '.join(repeated)}.", "deck")
+        return deck
+
+
+class CardPlay(Body):
+    """A card to play from the hand."""
+
+    card = Card(**about(f"The card. {_SPELLING}", "8S"))
+    to_pile = PileName(**optional("By default the first that takes it, empty sides last.", "north"))
+
+
+class PileShift(Body):
+    """A side pile to move, whole, onto another pile."""
+
+    from_pile = PileName(**about("The side pile to move.", "north"))
+    to_pile = PileName(**about("The pile whose top its base fits.", "east"))
+
+
+class CardTuck(Body):
+    """A card to put under a side pile."""
+
+    card = Card(**about(f"The card that becomes the base. {_SPELLING}", "10H"))
+    to_pile = PileName(**about("The side pile whose base fits on it.", "north"))
+
+
+# For each type of move: the fields that it needs, and those that it may have besides.
+_MOVE_FIELDS: dict[str, tuple[set[str], set[str]]] = {
+    "play": ({"card"}, {"to_pile"}),
+    "shift": ({"from_pile", "to_pile"}, set()),
+    "tuck": ({"card", "to_pile"}, set()),
+}
+
+
+class Move(Body):
+    """One move. Any of `you.legal_moves` can be sent back as it is."""
+
+    type = Choice(moves.MOVE_TYPES, **about(f"One of {listed(moves.MOVE_TYPES)}.", "play"))
+    card = Card(**optional("For a play or a tuck.", "8S"))
+    from_pile = PileName(**optional("For a shift.", "east"))
+    to_pile = PileName(**optional("For a shift or a tuck, and if you like for a play.", "north"))
+
+    @post_load
+    def _move(self, data: dict[str, Any], **_: Any) -> moves.Move:
+        kind = data["type"]
+        needed, allowed = _MOVE_FIELDS.get(kind, (set(), set()))
+        errors = {name: [f"Must be given for {kind}."] for name in needed - set(data)}
+        for name in set(data) - needed - allowed - {"type"}:
+            errors[name] = [f"Must be left out for {kind}."]
+        if errors:
+            raise ValidationError(errors)
+        return moves.Move(**data)
+
+
+class MoveList(Body):
+    """Moves of one turn, in order."""
+
+    moves = many(
+        Move,
+        "A `draw` must be the only move, and `end_turn` the last.",
+        validate=validate.Length(1, MAX_MOVES, error="Must be {min} to {max} moves."),
+    )
+
+    @post_load
+    def _moves(self, data: dict[str, Any], **_: Any) -> Any:
+        batch = data["moves"]
+        for index, move in enumerate(batch):
+            # A batch that could fail after drawing would show the top of the stock for free.
+            if move.type == "draw" and len(batch) > 1:
+                raise ValidationError("A draw must be the only move.", f"moves.{index}.type")
+            if move.type == "end_turn" and index < len(batch) - 1:
+                raise ValidationError("end_turn must be the last move.", f"moves.{index}.type")
+        return batch
+
+
+class ChangeQuery(Schema):
+    """Refuses unknown parameters, since the change would be made without what they ask for."""
+
+
+class GameChangeQuery(ChangeQuery):
+    """An empty `if_version` is refused too, since it would silently guard nothing."""
+
+    if_version = QueryInteger(
+        validate=between(0, MAX_SEQ),
+        **optional("Refuse the request (`stale_version`) unless this is the game's version.", 12),
+    )
+
+
+class Query(_Request):
+    class Meta:
+        unknown = EXCLUDE
+
+
+class LobbyQuery(Query):
+    limit = QueryInteger(validate=between(1, 100), **optional("Entries; 20 by default.", 20))
+    cursor = fields.String(
+        validate=validate.Regexp(r"^[0-9]{13}-[0-9a-z]{12}$", error="Must be a next_cursor."),
+        **optional("The `next_cursor` of the page before.", "1798196400000-7m3kq9x2ht4c"),
+    )
+
+
+class MyGamesQuery(LobbyQuery):
+    finished = fields.Boolean(
+        **optional("Finished games, in pages. By default all unfinished ones, in one.", True)
+    )
+
+
+class _AfterQuery(Query):
+    after = QueryInteger(
+        validate=between(0, MAX_SEQ), **optional("The last `seq` that you have; 0 by default.", 0)
+    )
+
+
+class StreamQuery(_AfterQuery):
+    with_game = fields.Boolean(**optional("Also send the game, as events named `game`.", True))
+
+
+class EventQuery(_AfterQuery):
+    limit = QueryInteger(validate=between(1, 1000), **optional("Events; 200 by default.", 200))
+    wait = QueryInteger(
+        validate=between(0, 30), **optional("Seconds to wait for an event; 0 by default.", 0)
+    )

@@ -1,0 +1,354 @@
+"""Response bodies. `present` builds them; these schemas only describe them."""
+
+from marshmallow import EXCLUDE, Schema
+from marshmallow.fields import Boolean, DateTime, Integer, List, String
+
+from kings_corner.games.called_off import SENTENCES
+from kings_corner.games.schemas.options import option_fields
+from kings_corner.games.schemas.requests import Move
+from kings_corner.http.fields import (
+    BotLevel,
+    GameStatus,
+    PileName,
+    about,
+    listed,
+    many,
+    one,
+    optional,
+)
+from kings_corner.http.problems import CODES
+from kings_corner.rules.step import EVENT_TYPES
+
+TIME = "2026-12-25T11:00:00.000Z"
+GAME_ID, _PLAYER_ID = "7m3kq9x2ht4c", "c5r8w1zd"
+USER_ID = "guest_5d41402abc4b2a76b9719d911017c592"
+_HASH = "9f2c4e0b7a1d83c65e4f90ab12cd34ef56a7b8c9d0e1f23456789abcdef01234"
+_COMMITMENT = "SHA-256, in hex, of `salt:AS,10H,...`: the salt and the whole deck, top first."
+
+
+class Reply(Schema):
+    class Meta:
+        unknown = EXCLUDE  # leaves the schema open, so that old clients take new fields
+
+
+class Rules(Reply):
+    """The effective house rules. They can be sent back as RuleOptions."""
+
+    class Meta(Reply.Meta):
+        include = option_fields(complete=True)
+
+
+class Player(Reply):
+    """What everyone may know of a player."""
+
+    id = String(**about("Stays the same for the whole game and its rematch.", _PLAYER_ID))
+    seat = Integer(**about("The place in `players`, clockwise; fixed by the first deal.", 0))
+    name = String(**about("Chosen by the player: show it as text, never as markup.", "Ada"))
+    bot = BotLevel(**optional("A bot's level. Absent for a human.", "hard"))
+    card_count = Integer(**about("Cards in hand.", 7))
+    points = Integer(**about("The penalties of finished rounds. Fewer is better.", 0))
+    chips = Integer(**optional("From the first deal of a chips game.", 40))
+    resigned = Boolean(**about("Whether a bot has taken over this seat.", False))
+    ready = Boolean(**about("False while the seat is kept for a user who has not accepted.", True))
+    user_id = String(**optional("The seat's user. Never shown to spectators.", USER_ID))
+    timeouts = Integer(**optional("Turns in a row that the clock ended. The third resigns.", 0))
+    bank_seconds = Integer(**optional("A human's time bank, as their last turn left it.", 300))
+
+
+class Pile(Reply):
+    """One place on the table."""
+
+    name = PileName(**about("Where it lies.", "north"))
+    kind = String(**about("`side` or `corner`.", "side"))
+    cards = List(String(), **about("From the base, the highest, to the top.", ["9H", "8S"]))
+
+
+class Round(Reply):
+    """The table in the running round, or as the last one left it."""
+
+    number = Integer(**about("Counts from 1.", 1))
+    dealer = Integer(**about("The dealer's seat.", 1))
+    stock_count = Integer(**about("Cards left to draw.", 33))
+    cleared_count = Integer(**about("Complete piles that have left the table.", 0))
+    piles = many(Pile, "All eight: the sides from north, then the corners from northeast.")
+    deck_commitment = String(**about(_COMMITMENT, _HASH))
+
+
+class Turn(Reply):
+    """Whose turn it is."""
+
+    seat = Integer(**about("The seat on turn.", 0))
+    must_draw = Boolean(**about("Whether the draw is due.", True))
+
+
+class LookaheadStep(Reply):
+    """A legal move, and where it leads."""
+
+    move = one(Move, "Send it as it is.")
+    next = Integer(
+        **optional(
+            "The position after it. Absent if it ends the turn, goes out or leads beyond the "
+            "lookahead: then send the moves so far to `makeMoves`.",
+            1,
+        )
+    )
+    clears = Boolean(**optional("True if it completes a pile, which leaves the table.", True))
+
+
+class LookaheadPosition(Reply):
+    """A moment that this turn can come to."""
+
+    steps = many(LookaheadStep, "Exactly what `legal_moves` would be there, in that order.")
+
+
+class You(Reply):
+    """What only the token's player sees."""
+
+    player_id = String(**about("Your player's ID.", _PLAYER_ID))
+    seat = Integer(**about("Your seat.", 0))
+    hand = List(String(), **about("Your cards, in order of arrival.", ["8S", "QD", "10H"]))
+    legal_moves = many(Move, "Exactly the moves that succeed now. Empty when you are not on turn.")
+    can_undo = Boolean(**about("Whether `undo` succeeds now.", False))
+    drawn = String(**optional("With `auto_draw`, during your turn: the card drawn for it.", "QD"))
+    lookahead = many(
+        LookaheadPosition,
+        "If you asked, on your turn, once no draw is due: the rest of the turn. The first is now.",
+        required=False,
+    )
+
+
+class Game(Reply):
+    """A game as one player or a spectator sees it."""
+
+    id = String(**about("Also the invitation: whoever has it may watch and join.", GAME_ID))
+    version = Integer(**about("The `seq` of the latest event.", 12))
+    status = GameStatus(**about("Where the game stands.", "playing"))
+    rules = one(Rules, "The house rules.")
+    max_players = Integer(**about("Seats in all.", 4))
+    listed = Boolean(**about("Whether `listGames` shows it while a seat is free.", False))
+    fixed_deal = Boolean(**about("Whether it has a seed, so its creator can know all.", False))
+    turn_seconds = Integer(**optional("The time for each turn, if there is a clock.", 60))
+    deadline = DateTime(
+        **optional(
+            "When the clock ends this turn and its bank, deals, or ends a quick match's wait or a "
+            "rematch's offer.",
+            TIME,
+        )
+    )
+    auto_deal = Boolean(**about("Whether it deals itself once all seats are ready.", False))
+    quick_match = Boolean(**about("Whether `quickMatch` made it.", False))
+    host = Integer(**optional("The lowest seat of a ready, unresigned human, if any.", 0))
+    players = many(Player, "In seat order.")
+    pot = Integer(**optional("Chips in the pot, from the first deal of a chips game.", 2))
+    round = one(Round, "From the first deal on.", required=False)
+    turn = one(Turn, "Only while playing.", required=False)
+    you = one(You, "Only with the token of an unresigned player.", required=False)
+    your_seat = Integer(**optional("The caller's seat, whether they have resigned or not.", 0))
+    winners = List(Integer(), **about("The winning seats, once finished.", [0]))
+    end_reason = String(**optional("`completed`, `last_player` or `abandoned`.", "completed"))
+    rematch_id = String(**optional("The rematch's game ID, once there is one.", "d2v6n0s4yb8f"))
+    created_at = DateTime(**about("When it was created.", TIME))
+    ended_at = DateTime(**optional("When it finished.", TIME))
+    expires_at = DateTime(**about("When it is deleted, unless it changes before.", TIME))
+    bank_seconds = Integer(**optional("What each human's time bank starts at, if any.", 300))
+
+
+class PlayerToken(Reply):
+    """A human player's credential."""
+
+    player_id = String(**about("The player's ID.", _PLAYER_ID))
+    seat = Integer(**about("The player's seat as of this answer.", 0))
+    token = String(**about("Secret: send it as `Authorization: Bearer <token>`.", "kc_example"))
+
+
+class Guest(Reply):
+    """A new user, who needs no sign-in."""
+
+    user_id = String(**about("What a friend needs in order to invite this user.", USER_ID))
+    token = String(
+        **about("Secret, and lost for good if it is lost. A bearer token.", "kcg_example")
+    )
+
+
+class Admission(Reply):
+    """The answer to creating or joining a game."""
+
+    game = one(Game, "As the caller sees it, or with no token as the first new human does.")
+    tokens = many(PlayerToken, "One for each new human who is no user. They are not shown again.")
+
+
+class GamePage(Reply):
+    """A page of the lobby, or of a user's games."""
+
+    games = many(Game, "In the order that the operation describes.")
+    next_cursor = String(**optional("Absent on the last page.", f"1798196400000-{GAME_ID}"))
+
+
+class GameEvent(Reply):
+    """A public fact. Its type decides which fields it has; ignore types that you do not know."""
+
+    seq = Integer(**about("Counts from 1, without gaps.", 12))
+    type = String(**about(f"One of {listed(EVENT_TYPES)}.", "card_played"))
+    at = DateTime(**about("When it happened.", TIME))
+    seat = Integer(**optional("Who acted; for `round_started`, the dealer.", 0))
+    player_id = String(
+        **optional("Who joined, accepted, left, resigned or was renamed.", _PLAYER_ID)
+    )
+    name = String(**optional("That player's name.", "Ada"))
+    ready = Boolean(**optional("False if whoever joined is only invited.", False))
+    round = Integer(**optional("The number of the round that started or ended.", 1))
+    card = String(**optional("The card cut, laid, played, tucked or taken back.", "8S"))
+    from_pile = PileName(**optional("The pile shifted or cleared.", "east"))
+    to_pile = PileName(**optional("Where the card or the pile went.", "north"))
+    count = Integer(**optional("Chips paid or won, or the cards in a shift taken back.", 1))
+    move = String(**optional("What was taken back: a `play`, `shift` or `tuck`.", "play"))
+    cards = List(String(), **optional("The complete pile, if the move had cleared one.", ["KS"]))
+    reason = String(
+        **optional(
+            "For a turn `ended`, `missed_draw` or `timeout`; for a round `went_out` or `blocked`; "
+            "for the game `completed`, `last_player` or `abandoned`; "
+            "for `player_left`, `left`, `declined`, `removed` or `no_answer`.",
+            "ended",
+        )
+    )
+    winners = List(Integer(), **optional("The seats that won the round or the game.", [0]))
+    game_id = String(**optional("The rematch's game ID.", "d2v6n0s4yb8f"))
+    timed_out = Boolean(
+        **optional("For `round_ended`, with a clock: whether that made the last move.", False)
+    )
+
+
+class MoveResult(Reply):
+    """The answer to a deal, a move or a resignation."""
+
+    game = one(Game, "As the caller now sees it.")
+    events = many(GameEvent, "All that this request caused, bots' turns included.")
+    drawn = String(
+        **optional("The card that the caller drew. For `auto_draw` see `you.drawn`.", "QD")
+    )
+
+
+class EventPage(Reply):
+    """A stretch of the log."""
+
+    events = many(GameEvent, "Oldest first.")
+    next_after = Integer(**about("The `after` for the next request.", 12))
+    has_more = Boolean(**about("Whether later events exist already.", False))
+    game = one(Game, "The current game, read together with the events.")
+
+
+class WebhookNotice(Reply):
+    """Someone who deserves a push."""
+
+    user_id = String(**about("Never the user whose own request caused it.", USER_ID))
+    reason = String(**about("`move`, `deal`, `accept` or `result`.", "move"))
+
+
+class WebhookData(Reply):
+    """What a webhook tells."""
+
+    event = one(GameEvent, "What happened.")
+    game = one(Game, "As the whole change left it: a spectator's view, with user IDs.")
+    notify = many(WebhookNotice, "Whom to tell.", required=False)
+    superseded = Boolean(**optional("Whether a later message of this game is waiting.", False))
+    user_id = String(
+        **optional("For `player_left` and `player_reported`: whose seat it was.", USER_ID)
+    )
+    timed_out = Boolean(**optional("For `player_resigned`: whether the clock did it.", False))
+    report_id = String(**optional("For `player_reported`: the report's `id`.", "h8d2k5v0q7ne"))
+
+
+class WebhookMessage(Reply):
+    """The body that is posted to the operator's webhook URL, signed as in Standard Webhooks."""
+
+    type = String(**about("The event's type, `game_deleted` or `player_reported`.", "turn_started"))
+    timestamp = DateTime(**about("When it happened.", TIME))
+    data = one(WebhookData, "The event and its game.")
+
+
+class FinalHand(Reply):
+    """What a player held when a round ended."""
+
+    seat = Integer(**about("The player's seat.", 1))
+    cards = List(String(), **about("The cards left.", ["KS", "3D"]))
+    penalty = Integer(**about("What they cost, by the `penalties` option.", 11))
+    chips = Integer(**optional("The balance after the payout, in a chips game.", 38))
+
+
+class RoundResult(Reply):
+    """A finished round."""
+
+    number = Integer(**about("Counts from 1.", 1))
+    reason = String(**about("`went_out` or `blocked`.", "went_out"))
+    winners = List(Integer(), **about("The seats with the lowest penalty.", [0]))
+    losers = List(Integer(), **about("The seats with the highest penalty, winners apart.", [1]))
+    hands = many(FinalHand, "In seat order.")
+    deck = List(String(), **about("All 52 cards as they were dealt, top first.", ["8S", "KS"]))
+    salt = String(**about("128 random bits, in hex.", _HASH[:32]))
+    deck_commitment = String(**about(_COMMITMENT, _HASH))
+
+
+class Score(Reply):
+    """The totals, and every finished round."""
+
+    scoring = String(**about("`points` or `chips`.", "points"))
+    status = GameStatus(**about("Where the game stands.", "finished"))
+    standings = many(Player, "Best first, resigned seats last.")
+    pot = Integer(**optional("Chips in the pot, from the first deal of a chips game.", 0))
+    rounds = many(RoundResult, "Oldest first.")
+    winners = List(Integer(), **about("The game's winners, once finished.", [0]))
+    losers = List(Integer(), **about("The game's losers, once finished.", [1]))
+
+
+class CardInfo(Reply):
+    """One of the 52 cards."""
+
+    code = String(**about("As it is written everywhere else.", "AD"))
+    rank = Integer(**about("1 for an ace to 13 for a king.", 1))
+    suit = String(**about("`spades`, `hearts`, `diamonds` or `clubs`.", "diamonds"))
+    color = String(**about("`red` or `black`.", "red"))
+    image = String(**about("The path of its picture.", "/v1/cards/ace-of-diamonds.svg"))
+
+
+class CardList(Reply):
+    """The deck."""
+
+    cards = many(CardInfo, "All 52.")
+    back_image = String(**about("The path of the picture of a card's back.", "/v1/cards/back.svg"))
+
+
+class Health(Reply):
+    """The answer of a probe that passed."""
+
+    status = String(**about("Always `ok`.", "ok"))
+
+
+class FieldError(Reply):
+    """What is wrong with one field."""
+
+    field = String(**about("A dotted path into the body, a parameter or a header.", "moves.0.card"))
+    message = String(**about("What it must be.", "Must be a card, such as AS, 10H or QD."))
+
+
+class ProblemParams(Reply):
+    """What tells apart the causes of one code."""
+
+    reason = String(
+        **optional(
+            "With `game_not_found`, for a deleted game's players: `called_off`.", "called_off"
+        )
+    )
+    cause = String(**optional(f"Why it was called off. One of {listed(SENTENCES)}.", "declined"))
+
+
+class Problem(Reply):
+    """An error (RFC 9457). After a 4xx nothing has changed."""
+
+    type = String(**about("Leads to the code's explanation.", "/problems/does_not_fit"))
+    title = String(**about("The code in words.", "Does not fit"))
+    status = Integer(**about("The HTTP status.", 409))
+    detail = String(**about("For the player.", "6D does not fit on 7H: it needs a black 6."))
+    code = String(**about(f"For programs. One of {listed(CODES)}.", "does_not_fit"))
+    errors = many(FieldError, "With `invalid_request`.", required=False)
+    move_index = Integer(**optional("For `makeMoves`: the move refused, counting from 0.", 0))
+    params = one(ProblemParams, "Where the code alone does not say enough.", required=False)

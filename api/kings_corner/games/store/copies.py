@@ -1,0 +1,46 @@
+"""A worker's last sight of the games that it has lately handled.
+
+Nothing is ever answered from a copy alone. It spares decoding a state that Redis sends again, and
+lets a move be judged before Redis is asked, because the commit compares the state itself.
+"""
+
+import time
+from collections import OrderedDict
+from typing import NamedTuple
+
+from kings_corner.games.store.table import Table, decode_table
+
+GAMES = 500
+CLOCK_SECONDS = 10  # for which Redis's time may be reckoned from its last answer
+
+
+class Copy(NamedTuple):
+    state: bytes
+    table: Table
+
+
+class Copies:
+    def __init__(self) -> None:
+        self._copies: OrderedDict[str, Copy] = OrderedDict()
+        self._clock = 0, float("-inf")  # Redis's time, and ours at that moment
+
+    def keep(self, state: bytes, table: Table) -> None:
+        self._copies[table.id] = Copy(state, table)
+        if len(self._copies) > GAMES:
+            self._copies.popitem(last=False)
+
+    def take(self, game_id: str) -> Copy | None:
+        return self._copies.pop(game_id, None)
+
+    def decode(self, state: bytes, copy: Copy | None) -> Table:
+        table = copy.table if copy and copy.state == state else decode_table(state)
+        self.keep(state, table)
+        return table
+
+    def set_clock(self, now: int) -> None:
+        self._clock = now, time.monotonic()
+
+    def now(self) -> int | None:
+        then, ours = self._clock
+        passed = time.monotonic() - ours
+        return then + int(1000 * passed) if passed < CLOCK_SECONDS else None

@@ -1,0 +1,287 @@
+"""A game's keys in Redis: read together, and changed together by one compare-and-set."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+import msgspec
+
+from kings_corner.games.store import scripts as game_scripts
+from kings_corner.games.store.copies import Copies
+from kings_corner.games.store.table import (
+    Logged,
+    Receipt,
+    Table,
+    as_found,
+    decode_event,
+    decode_receipt,
+    decode_result,
+    decode_table,
+    encode,
+    encode_table,
+)
+from kings_corner.infra.redis.database import DamagedGame, Database, StoreUnavailable
+from kings_corner.infra.redis.scripts import Script, named
+from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.rules.step import RoundResult
+
+OUTBOX_SECONDS = 2 * 24 * 3600  # after its last message
+# A game that a user walks away from is ended just before its expiry. Redis keeps it this much
+# longer, in case the service is away at that moment.
+OVERSTAY_MS = 7 * 24 * 3600 * 1000
+
+
+class Kept(NamedTuple):
+    """A value that a commit writes beside its game, which it may outlive."""
+
+    value: str
+    expires_at: int
+
+
+class Snapshot(NamedTuple):
+    """A game at one instant, by Redis's clock."""
+
+    now: int
+    table: Table
+    receipt: Receipt | None
+    events: list[Logged]
+    results: list[RoundResult]
+
+
+def state_key(game_id: str) -> str:
+    """Also the name of the channel on which the game's changes are announced."""
+    return _keys(game_id)[0]
+
+
+def log_key(game_id: str) -> str:
+    return _keys(game_id)[1]
+
+
+def outbox_key(game_id: str, name: str = "outbox") -> str:
+    """It is no part of the game, which it may outlive."""
+    return f"kc:{{{game_id}}}:{name}"
+
+
+def over_key(game_id: str) -> str:
+    """While it exists, no game is made with this ID."""
+    return outbox_key(game_id, "over")
+
+
+def _keys(game_id: str) -> list[str]:
+    # The braces make Redis Cluster keep them on one shard.
+    return [f"kc:{{{game_id}}}:{part}" for part in ("state", "log", "rounds", "receipts")]
+
+
+class Games:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.copies = Copies()
+        self._sparing = Sparing(database)
+        # All of a server's databases share its channels, and one may hold a copy of another.
+        self._sender = f"db{database.number}"
+
+    def now(self, game_id: str = "") -> int:
+        """The time on the server that holds the game."""
+        seconds, microseconds = self._database.run(
+            game_scripts.TIME, [state_key(game_id or "clock")]
+        )
+        return int(seconds) * 1000 + int(microseconds) // 1000
+
+    def stamp(self, game_id: str) -> tuple[int, str]:
+        """The time and the game's stamp, which says whether it has changed without decoding it."""
+        now, stamp = self._database.run(game_scripts.STAMP, [state_key(game_id)])
+        return now, stamp.decode()
+
+    def load(
+        self,
+        game_id: str,
+        *,
+        receipt_id: str = "",
+        after: int = 0,
+        limit: int = 0,
+        results: bool = False,
+    ) -> Snapshot | None:
+        """The game with `limit` events after seq `after`; a negative one counts from the end."""
+        span = (after, after + limit - 1) if limit else ("", "")
+        copy = self.copies.take(game_id)
+        now, state, logged, scored, receipt, events, rounds = self._database.run(
+            game_scripts.LOAD, _keys(game_id), receipt_id, *span, "yes" if results else ""
+        )
+        if state is None:
+            return None
+        self.copies.set_clock(now)
+        table = self.copies.decode(state, copy)
+        if logged != table.version or scored not in _possible_results(table):
+            raise DamagedGame("The log or the list of rounds does not match the state.")
+        first = after + 1 if after >= 0 else max(logged + after, 0) + 1
+        try:
+            return Snapshot(
+                now,
+                table,
+                receipt and decode_receipt(receipt, table.format),
+                [
+                    Logged(seq, *decode_event(event, table.format))
+                    for seq, event in enumerate(events, first)
+                ],
+                [decode_result(result, table.format) for result in rounds],
+            )
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise DamagedGame("An event, result or receipt cannot be decoded.") from error
+
+    def last_seen(self, game_id: str) -> Snapshot | None:
+        """This worker's copy of the game. It is a guess, which only a commit can confirm."""
+        copy, now = self.copies.take(game_id), self.copies.now()
+        return Snapshot(now, copy.table, None, [], []) if copy and now else None
+
+    def announced(self, game_id: str, message: bytes) -> Snapshot | None:
+        """The change that a commit published. None for any other message: then read the log."""
+        sender, _, change = message.partition(b"\n")
+        state, *lines = change.split(b"\n")
+        if sender != self._sender.encode() or not lines:
+            return None
+        try:
+            table = self.copies.decode(state, self.copies.take(game_id))
+            first = table.version - len(lines) + 1
+            events = [Logged(n, *decode_event(e, table.format)) for n, e in enumerate(lines, first)]
+        except (DamagedGame, StoreUnavailable, msgspec.DecodeError):
+            return None
+        return Snapshot(events[-1].at, table, None, events, [])
+
+    def tables(
+        self,
+        game_ids: Sequence[str],
+        *,
+        spare: bool = False,
+        key_of: Callable[[str], str] = state_key,
+    ) -> dict[str, Table]:
+        """Those of the games that exist and can be read, in one round trip to each shard.
+
+        With `spare`, those on a shard that is away are left out too.
+        """
+        by_shard = defaultdict(list)
+        for key in map(key_of, game_ids):
+            by_shard[next(self._database.shards_of([key]))[1]].append(key)
+        found = {}
+        for keys in by_shard.values():
+            read = partial(self._get_all, keys)
+            states = self._sparing.attempt(keys[0], read, None) if spare else read()
+            for state in states or ():
+                if state:
+                    with suppress(DamagedGame, StoreUnavailable):
+                        table = decode_table(state)
+                        found[table.id] = table
+        return found
+
+    def commit(
+        self,
+        table: Table,
+        events: Sequence[Logged],
+        result: RoundResult | None = None,
+        receipt_id: str = "",
+        receipt: Receipt | None = None,
+        *,
+        stamp: str = "",
+        owed: Mapping[str, Sequence[bytes]] = {},
+        kept: Mapping[str, Kept] = {},
+        channels: Sequence[str] = (),
+        unless_repeated: bool = False,
+        not_after: int | None = None,
+    ) -> bool:
+        """Write a change whole, or write nothing and return False if another came first.
+
+        `stamp` is that of the table on which the change was decided. `owed` has messages by their
+        outbox's key, and `kept` other values by theirs. Each of the `channels` gets an empty
+        message. `unless_repeated` also refuses if there is a receipt with that ID. Later than
+        `not_after`, it fails.
+        """
+        state = encode_table(table, (event["type"] for _, _, event in events))
+        # Kept beforehand, because the publish can arrive ahead of the reply. If the commit fails,
+        # the copy matches nothing in Redis, and so does no harm.
+        self.copies.keep(state, as_found(table, state))
+        version = table.version - len(events)
+        over = [] if version else [over_key(table.id)]
+        return self._write(
+            game_scripts.COMMIT,
+            [*_keys(table.id), *kept, *over],
+            owed,
+            version=version,
+            unless_exists=over,
+            not_after=not_after,
+            stamp=stamp or None,
+            unless_repeated=unless_repeated,
+            state=state.decode(),
+            expires_at=table.expires_at + OVERSTAY_MS * table.can_be_walked_away_from,
+            events=[encode((at, event)).decode() for _, at, event in events],
+            result=result and encode(result).decode(),
+            receipt_id=receipt_id,
+            receipt=encode(receipt).decode() if receipt_id else None,
+            kept=kept,
+            channels=channels,
+            sender=self._sender,
+        )
+
+    def delete(
+        self,
+        table: Table,
+        *,
+        keep_id_seconds: int = 0,
+        owed: Mapping[str, Sequence[bytes]] = {},
+        kept: Mapping[str, Kept] = {},
+        channels: Sequence[str] = (),
+    ) -> bool:
+        """Delete the game, or return False if it has changed.
+
+        While its ID is kept, so are the receipts with which a quick match's users sat down.
+        """
+        return self._write(
+            game_scripts.DELETE,
+            [*_keys(table.id), *kept],
+            owed,
+            kept=kept,
+            version=table.version,
+            stamp=table.stamp or None,
+            channels=channels,
+            keep_id_seconds=keep_id_seconds,
+            seated_by=2 * len(table.users),  # the version, if each had joined and left
+        )
+
+    def has_receipt(self, game_id: str, receipt_id: str) -> bool:
+        return bool(self._database.call("HGET", _keys(game_id)[3], receipt_id))
+
+    def confirm(self, game_id: str) -> None:
+        """Wait until the replicas have the game as it is now, or that it is gone."""
+        self._database.confirm(state_key(game_id))
+
+    def confirm_receipt(self, game_id: str, receipt_id: str) -> None:
+        """The same for a receipt that was just read, which a failover may have taken since."""
+        receipts = _keys(game_id)[3:]
+        if not self._database.run(game_scripts.RECEIPT, receipts, receipt_id, durable=True):
+            raise StoreUnavailable
+
+    def _write(
+        self, script: Script, keys: list[str], owed: Mapping[str, Sequence[bytes]], **fields: object
+    ) -> bool:
+        texts = {key: [each.decode() for each in messages] for key, messages in owed.items()}
+        change = named(
+            publish=self._database.publish_command,
+            owed=texts,
+            owed_seconds=OUTBOX_SECONDS,
+            **fields,
+        )
+        written = self._database.run(script, [*keys, *owed], change, durable=True)
+        if written < 0:
+            raise StoreUnavailable("This took too long, and changed nothing. Repeat the request.")
+        return bool(written)
+
+    def _get_all(self, keys: list[str]) -> list[bytes | None]:
+        if self._database.is_cluster:
+            return self._database.for_each("GET", keys)
+        return list(self._database.call("MGET", *keys))
+
+
+def _possible_results(table: Table) -> tuple[int, int]:
+    """The latest round has no result while it runs, nor if a resignation cut it short."""
+    dealt = table.game.round.number if table.game.round else 0
+    return dealt - 1, dealt

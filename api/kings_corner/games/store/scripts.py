@@ -1,0 +1,99 @@
+"""The Lua that reads and changes a game. KEYS begin with its state, log, rounds and receipts."""
+
+from kings_corner.infra.redis.scripts import Script
+
+LOAD = Script("""
+local state, log, rounds, receipts = unpack(KEYS)
+local receipt, first, last, with_rounds = unpack(ARGV)
+local time = redis.call('TIME')
+return {
+  time[1] * 1000 + math.floor(time[2] / 1000),
+  redis.call('GET', state),
+  redis.call('LLEN', log),
+  redis.call('LLEN', rounds),
+  redis.call('HGET', receipts, receipt),
+  first ~= '' and redis.call('LRANGE', log, first, last) or {},
+  with_rounds ~= '' and redis.call('LRANGE', rounds, 0, -1) or {},
+}
+""")
+
+# The log's length is the version. The stamp also catches a change that had no event.
+_COMPARE = """
+local state, log, rounds, receipts = unpack(KEYS)
+local change = cjson.decode(ARGV[1])
+if redis.call('LLEN', log) ~= change.version then return 0 end
+if change.stamp and redis.sha1hex(redis.call('GET', state) or '') ~= change.stamp then return 0 end
+"""
+
+_BESIDES = """
+for key, kept in pairs(change.kept) do redis.call('SET', key, kept[1], 'PXAT', kept[2]) end
+for outbox, messages in pairs(change.owed) do
+  redis.call('RPUSH', outbox, unpack(messages))
+  redis.call('EXPIRE', outbox, change.owed_seconds)
+end
+for _, channel in ipairs(change.channels) do redis.pcall(change.publish, channel, '') end
+"""
+
+# A full Redis refuses a script's first write and no later one, so starting with SET keeps the
+# commit whole. A failed publish must not fail it, hence pcall. Only 200 receipts may lack an
+# event, or repeating a request that changes nothing could fill Redis.
+COMMIT = Script(
+    _COMPARE
+    + """
+if change.unless_repeated and redis.call('HGET', receipts, change.receipt_id) then return 0 end
+if change.unless_exists[1] and redis.call('EXISTS', change.unless_exists[1]) == 1 then return 0 end
+if change.not_after then
+  local time = redis.call('TIME')
+  if time[1] * 1000 + time[2] / 1000 > change.not_after then return -1 end
+end
+redis.call('SET', state, change.state)
+for _, event in ipairs(change.events) do redis.call('RPUSH', log, event) end
+if change.result then redis.call('RPUSH', rounds, change.result) end
+if change.receipt and redis.call('HLEN', receipts) < change.version + #change.events + 200 then
+  redis.call('HSET', receipts, change.receipt_id, change.receipt)
+end
+for _, key in ipairs({state, log, rounds, receipts}) do
+  redis.call('PEXPIREAT', key, change.expires_at)
+end
+"""
+    + _BESIDES
+    + """
+local news = {change.sender, change.state, unpack(change.events)}
+redis.pcall(change.publish, state, table.concat(news, '\\n'))
+return 1
+"""
+)
+
+# A log without a state keeps any commit from creating the game again.
+DELETE = Script(
+    _COMPARE
+    + """
+local stored = redis.pcall('HGETALL', receipts)
+redis.call('DEL', state, log, rounds, receipts)
+if change.keep_id_seconds > 0 then
+  redis.call('RPUSH', log, '')
+  for i = 1, #stored, 2 do
+    local after, events = stored[i + 1]:match(',(%d+),(%d+),')
+    if events == '0' or tonumber(after or 0) < change.seated_by then
+      redis.call('HSET', receipts, stored[i], stored[i + 1])
+    end
+  end
+  for _, key in ipairs({log, receipts}) do redis.call('EXPIRE', key, change.keep_id_seconds) end
+end
+"""
+    + _BESIDES
+    + """
+redis.pcall(change.publish, state, '')
+return 1
+"""
+)
+
+RECEIPT = Script("return redis.call('HGET', KEYS[1], ARGV[1])")
+
+STAMP = Script("""
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+return {now, redis.sha1hex(redis.call('GET', KEYS[1]) or '')}
+""")
+
+TIME = Script("return redis.call('TIME')")

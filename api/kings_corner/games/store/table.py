@@ -1,0 +1,154 @@
+"""The stored format: a game with all that the service keeps beside it. Times are Unix ms."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from hashlib import sha1
+from typing import NamedTuple
+
+import msgspec
+
+from kings_corner.games.store.formats import ADDITIONS, Decoder, shed_unused
+from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
+from kings_corner.rules.cards import DECK, Card
+from kings_corner.rules.game import Game
+from kings_corner.rules.step import Event, EventType, RoundResult
+from kings_corner.rules.terms import Level
+
+FORMAT = max(ADDITIONS)  # the newest that this release reads
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    id: str
+    game: Game
+    tokens: dict[str, str]  # a token's hash: its player's ID
+    created_at: int
+    version: int = 0
+    expires_at: int = 0
+    listed: bool = False
+    seed: str | None = None
+    turn_seconds: int | None = None
+    deadline: int | None = None
+    ended_at: int | None = None
+    rematch_id: str | None = None
+    is_rematch: bool = False
+    # A player's ID: their user's. Those who have left stay, so that their names can be erased.
+    users: dict[str, str] = field(default_factory=dict)
+    auto_deal: bool = False
+    quick_match: bool = False
+    stand_in: Level | None = None  # the bots that fill a quick table when its wait is over
+    bank_seconds: int | None = None  # what each human's reserve starts at
+    bank_frozen: bool = False  # for a turn whose deadline has been put off
+    token_holder: str | None = None  # the user's player who was handed the other seats' tokens
+    absent: tuple[str, ...] = ()  # a rematch's users' players, until each acts in the dealt game
+    # How it was found in Redis. Neither is stored as a field.
+    format: int = field(default=1, compare=False)  # never falls, because the log stays
+    stamp: str = field(default="", compare=False)  # the SHA-1 of the stored state
+
+    @property
+    def in_lobby(self) -> bool:
+        game = self.game
+        return self.listed and game.status == "waiting" and len(game.players) < game.max_players
+
+    @property
+    def is_matchmaking(self) -> bool:
+        return self.quick_match and self.game.status == "waiting"
+
+    @property
+    def seats_only_users(self) -> bool:
+        """Whether strangers can find this table of users. One with no token would pass by bans.
+
+        They find a rematch through its first game, whose spectators see the ID.
+        """
+        return (self.listed or self.is_rematch) and bool(self.users) and not self.tokens
+
+    @property
+    def is_anyones_deal(self) -> bool:
+        """Whether the first deal need not wait for the host, who may have gone."""
+        return self.is_rematch or (self.listed and not self.in_lobby)
+
+    @property
+    def without_the_erased(self) -> Game:
+        """The game, with those humans counted as resigned whom no token or user can act for."""
+        game, present = self.game, {*self.tokens.values(), *self.users}
+        for seat, player in enumerate(game.players):
+            if not player.bot and player.id not in present:
+                game = game.with_player(seat, resigned=True)
+        return game
+
+    @property
+    def can_be_walked_away_from(self) -> bool:
+        """Whether a user could leave other users waiting for good, since no clock would end it."""
+        if self.turn_seconds or len(self.users) < 2 or self.game.status in ("waiting", "finished"):
+            return False
+        return len(self.seated_users) >= 2
+
+    @property
+    def seated_users(self) -> list[str]:
+        """Unlike `users`, without those who left before the deal."""
+        return [self.users[player.id] for player in self.game.players if player.id in self.users]
+
+    def seat_of_user(self, user: str) -> int | None:
+        players = enumerate(self.game.players)
+        return next((seat for seat, p in players if self.users.get(p.id) == user), None)
+
+
+class Logged(NamedTuple):
+    """An event in the log. Its `seq` is its place there, so only the rest is stored."""
+
+    seq: int
+    at: int
+    event: Event
+
+
+class Receipt(NamedTuple):
+    """What an idempotency key was used for, and enough to answer the same again."""
+
+    fingerprint: str
+    after: int  # the request caused the events from this version on
+    events: int
+    drawn: Card | None
+    at: int
+
+
+class _Stored(msgspec.Struct):
+    format: int
+    table: msgspec.Raw = msgspec.Raw()
+
+
+encode = msgspec.json.Encoder().encode
+decode_state = Decoder(Table)
+decode_event = Decoder(tuple[int, Event])
+decode_result = Decoder(RoundResult)
+decode_receipt = Decoder(Receipt)
+_decode_stored = msgspec.json.Decoder(_Stored).decode
+_DECK = frozenset(DECK)
+
+
+def encode_table(table: Table, events: Iterable[EventType] = ()) -> bytes:
+    """The state in the lowest format that holds it, and the `events` that are logged with it."""
+    plain = msgspec.to_builtins(table)
+    del plain["format"], plain["stamp"]
+    return encode({"format": max(table.format, shed_unused(plain, events)), "table": plain})
+
+
+def decode_table(data: bytes) -> Table:
+    try:
+        stored = _decode_stored(data)
+        if stored.format > FORMAT:
+            # A 503, because during an upgrade the retry may reach an instance that can read it.
+            raise StoreUnavailable("This game was saved by a newer version of the service.")
+        table = decode_state(bytes(stored.table), stored.format)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise DamagedGame("The state cannot be decoded.") from error
+    if round_ := table.game.round:
+        places = (*round_.hands, *round_.piles.values(), round_.stock, round_.cleared)
+        if sum(map(len, places)) != len(_DECK) or _DECK.difference(*places):
+            raise DamagedGame("The round does not hold the 52 cards.")
+    return as_found(table, data)
+
+
+def as_found(table: Table, data: bytes) -> Table:
+    """The table with the format and the stamp of its stored form."""
+    stamp = sha1(data, usedforsecurity=False).hexdigest()
+    return replace(table, format=_decode_stored(data).format, stamp=stamp)

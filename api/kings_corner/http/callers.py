@@ -1,0 +1,113 @@
+"""Who is asking, read from a request's headers."""
+
+import hmac
+from typing import Literal
+
+from flask import Request, abort
+
+from kings_corner.games.identity import Caller, digest
+from kings_corner.http.forwarding import is_from_this_machine, network_of
+from kings_corner.http.problems import InvalidRequest
+from kings_corner.http.shortcuts import this_app
+from kings_corner.refusal import Refusal
+from kings_corner.wiring import Service
+
+# Which bearer tokens an operation takes. "optional" and "required" mean a seat's or a user's, and
+# a "user" ignores a seat's. "user if valid" is for what is public, and takes a bad one for none.
+Token = Literal["none", "optional", "required", "user if valid", "optional user", "user", "admin"]
+
+KEY_LENGTHS = 16, 255
+
+
+def service() -> Service:
+    wired: Service = this_app().extensions["service"]
+    return wired
+
+
+def identify(request: Request, token: Token) -> Caller:
+    """Who is asking. A JWT is the client that limits count by, and stands in for an API key."""
+    if token == "admin":
+        return _admin(request)
+    wired, bearer, user = service(), bearer_token(request), None
+    try:
+        user = wired.sign_in.user_of(bearer) if bearer else None
+    except Refusal:
+        if token not in ("none", "user if valid"):
+            raise
+    is_signed_in, has_api_key = bool(user and user.is_signed_in), bool(_valid_api_key(request))
+    return Caller(
+        digest(f"user {user.id}") if user and is_signed_in else client(request),
+        token=bearer if token in ("optional", "required") and not user else None,
+        needs_token=token == "required",
+        has_api_key=has_api_key,
+        user=user.id if user else None,
+        is_signed_in=is_signed_in,
+        may_create=has_api_key or is_signed_in or not wired.settings.api_keys,
+    )
+
+
+def bearer_token(request: Request) -> str | None:
+    """A header that is not a bearer token is a wrong token, not a missing one.
+
+    An empty one is none, which is how some generated clients send a spectator's requests.
+    """
+    header: str = request.environ.get("HTTP_AUTHORIZATION", "")
+    if header.strip().lower() in ("", "bearer"):
+        return None
+    scheme, _, token = header.partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def idempotency_key(request: Request) -> str | None:
+    key: str | None = request.environ.get("HTTP_IDEMPOTENCY_KEY")
+    least, most = KEY_LENGTHS
+    if key is not None and not least <= len(key) <= most:
+        message = f"Must be {least} to {most} characters, such as a fresh random UUID."
+        raise InvalidRequest(("Idempotency-Key", message))
+    return key
+
+
+def client(request: Request) -> str:
+    """What rate limits count by: a valid API key, else the address, or an IPv6 address's /64."""
+    if key := _valid_api_key(request):
+        return digest(key)
+    return _address(request)
+
+
+def _address(request: Request) -> str:
+    return network_of(request.remote_addr or "")
+
+
+def require_metrics_access(request: Request) -> None:
+    if is_from_this_machine(request.environ):
+        return
+    key, given = service().settings.metrics_key, bearer_token(request)
+    if given is None:
+        raise Refusal(
+            "token_required",
+            "From another machine or through a proxy, send KINGS_METRICS_KEY as the bearer token.",
+        )
+    if not _one_of((key,), given):
+        raise Refusal("invalid_token", "That is not this service's KINGS_METRICS_KEY.")
+
+
+def _admin(request: Request) -> Caller:
+    wired, given, address = service(), bearer_token(request), _address(request)
+    if not wired.settings.admin_keys:
+        abort(404)
+    if given is None:
+        raise Refusal("token_required", "Send an admin key as 'Authorization: Bearer <key>'.")
+    if not (key := _one_of(wired.settings.admin_keys, given)):
+        wired.guard.spend("admin", address)
+        raise Refusal("invalid_token", "That is not an admin key.")
+    request.environ["kings.facts"]["admin"] = wired.settings.admin_keys.index(key) + 1
+    return Caller(address, token=key, is_admin=True)
+
+
+def _valid_api_key(request: Request) -> str | None:
+    given = request.environ.get("HTTP_X_API_KEY")
+    return _one_of(service().settings.api_keys, given) if given else None
+
+
+def _one_of(keys: tuple[str, ...], given: str) -> str | None:
+    return next((k for k in keys if hmac.compare_digest(k.encode(), given.encode("latin-1"))), None)

@@ -1,0 +1,68 @@
+"""Makes requests queue while a worker is busy.
+
+A worker that starts a thousand requests at once takes so long to get round them that each times
+out on Redis, and all its work is wasted. Waiting before the start costs nothing.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import gevent
+from gevent.event import Event
+from gevent.lock import Semaphore
+
+from kings_corner.refusal import Refusal
+
+AT_ONCE = 24
+QUEUE_SECONDS = 5.0  # after which a request is turned away unstarted
+STUCK_SECONDS = 0.1
+
+
+class Gate:
+    """For a gevent worker. Requests that are merely waiting, as long polls do, keep no place."""
+
+    def __init__(self, redis_is_behind: Callable[[], bool]) -> None:
+        self._redis_is_behind = redis_is_behind
+        self._working: set[object] = set()
+        self._queue = Semaphore()
+        self._moved = Event()
+        self._idle = gevent.get_hub().loop.idle()
+
+    @contextmanager
+    def passage(self) -> Iterator[None]:
+        if len(self._working) >= AT_ONCE or self._queue.locked():
+            self._wait()
+        self._working.add(gevent.getcurrent())
+        try:
+            yield
+        finally:
+            self.step_aside()
+
+    def step_aside(self) -> None:
+        """Give up this request's place, if it still has one."""
+        if (request := gevent.getcurrent()) in self._working:
+            self._working.remove(request)
+            self._moved.set()
+
+    def _wait(self) -> None:
+        if not self._queue.acquire(timeout=QUEUE_SECONDS):
+            raise Refusal("overloaded", "The service is too busy. Try again shortly.")
+        try:
+            if len(self._working) >= AT_ONCE:
+                self._wait_for_an_end_or_a_lull()
+                if len(self._working) >= AT_ONCE:  # none has finished: they are only waiting
+                    self._working.clear()
+        finally:
+            self._queue.release()
+
+    def _wait_for_an_end_or_a_lull(self) -> None:
+        """Work is measured in CPU time, for a starved worker does little while the clock runs."""
+        enough = time.process_time() + STUCK_SECONDS
+        self._moved.clear()
+        if self._redis_is_behind():  # so the CPU is free only for the moment
+            self._moved.wait(STUCK_SECONDS)
+        self._idle.start(self._moved.set)
+        while not self._moved.is_set() and (left := enough - time.process_time()) > 0:
+            self._moved.wait(left)
+        self._idle.stop()

@@ -1,0 +1,45 @@
+"""Noticing that a waiting client has gone, which WSGI alone shows only at the next write."""
+
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+
+import gevent
+import gevent.socket
+
+from kings_corner.http.shortcuts import this_app, this_request
+
+_READABLE = 1
+
+
+def while_polling(notify: Callable[[], None]) -> AbstractContextManager[None]:
+    """`on_hang_up` for a long poll that begins to wait, and so needs no place at the gate."""
+    if gate := this_app().extensions.get("gate"):
+        gate.step_aside()
+    return on_hang_up(this_request().environ, notify)
+
+
+@contextmanager
+def on_hang_up(environ: dict[str, Any], notify: Callable[[], None]) -> Iterator[None]:
+    client = environ.get("gunicorn.socket")
+    if type(client) is not gevent.socket.socket:  # another kind of server
+        yield
+        return
+    watcher = gevent.get_hub().loop.io(client.fileno(), _READABLE)
+
+    def readable() -> None:
+        watcher.stop()
+        try:
+            if client.recv(1, socket.MSG_PEEK):  # the next request, sent early
+                return
+        except OSError:
+            pass
+        notify()
+
+    watcher.start(readable)
+    try:
+        yield
+    finally:
+        watcher.stop()
+        watcher.close()

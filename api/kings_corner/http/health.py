@@ -1,0 +1,29 @@
+from flask import Response
+
+from kings_corner.games.schemas.responses import Health
+from kings_corner.http.callers import service
+from kings_corner.http.operations import Operations
+from kings_corner.http.replies import as_json
+from kings_corner.infra.redis.readiness import require_ready
+
+health = Operations("health", "Probes for load balancers and orchestrators.")
+
+
+@health.plain("GET", "/healthz", answer=Health)
+def get_health() -> Response:
+    """Is the process up?
+
+    Touches nothing, so it holds while Redis is away.
+    """
+    return as_json({"status": "ok"})
+
+
+@health.plain("GET", "/readyz", answer=Health, errors=[503])
+def get_readiness() -> Response:
+    """Can games be served?
+
+    Passes when Redis, or any shard of a cluster, takes a scripted write, a publish and every other
+    command that the service sends. A 503 names what is missing.
+    """
+    require_ready(service().database)
+    return as_json({"status": "ok"})

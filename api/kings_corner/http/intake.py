@@ -1,0 +1,111 @@
+"""Turns a request into a view's arguments, or refuses it."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from functools import wraps
+from typing import Any, Literal
+
+import flask
+from marshmallow import Schema
+
+from kings_corner.auth.guests import ID_PREFIX
+from kings_corner.games.identity import (
+    Caller,
+    digest,
+    parse_game_id,
+    require_may_create,
+    user_required,
+)
+from kings_corner.games.schemas.requests import NoFields
+from kings_corner.http import callers
+from kings_corner.http.bodies import loader, validated
+from kings_corner.http.callers import Token
+from kings_corner.http.problems import InvalidRequest
+from kings_corner.http.shortcuts import this_app, this_request
+from kings_corner.users.profiles import merged_away
+
+View = Callable[..., flask.Response]
+ApiKey = bool | Literal["for newcomers"]  # whose players need one only if they make a new game
+
+
+def checking(
+    view: View,
+    body: Schema | None,
+    query: Schema | None,
+    token: Token,
+    limit: str,
+    api_key: ApiKey,
+    move_type: str = "",
+) -> View:
+    """Wrap a view as `Operations.operation` describes."""
+    load_body = loader(body or NoFields(), move_type)
+
+    @wraps(view)
+    def queued(**named: Any) -> flask.Response:
+        gate = this_app().extensions.get("gate")
+        with gate.passage() if gate else nullcontext():
+            return checked(**named)
+
+    def checked(**named: Any) -> flask.Response:
+        request = this_request()
+        caller, game_id = callers.identify(request, token), ""
+        if limit:
+            callers.service().guard.spend(limit, caller.client)
+        if token == "user":
+            _require_user(caller)
+        if api_key is True or (api_key and not (caller.token or caller.user)):
+            require_may_create(caller)
+        if "game_id" in named:
+            game_id = parse_game_id(named.pop("game_id"))
+            request.environ["kings.facts"]["game_id"] = game_id
+        if body and request.query_string:
+            _refuse_misplaced(request, body)
+        if query and request.query_string:
+            if request.method != "GET":
+                _refuse_ambiguous(request)
+            named |= validated(query, request.args.to_dict())
+        version = named.pop("if_version", None)
+
+        key, fingerprint, loaded = None, "", []
+        if request.method in ("POST", "PUT"):
+            key = callers.idempotency_key(request)
+            value, canonical = load_body(request)
+            loaded = [value] if body else []
+            if key:
+                fingerprint = _fingerprint(request, named, canonical)
+        elif request.method == "DELETE":
+            load_body(request)  # to refuse any field, such as an `if_version` meant for the URL
+        began = request.environ["kings.began"]
+        caller = caller._replace(
+            game_id=game_id, key=key, fingerprint=fingerprint, if_version=version, began=began
+        )
+        return view(caller, *loaded, **named)
+
+    return queued
+
+
+def _require_user(caller: Caller) -> None:
+    if not caller.user:
+        raise user_required()
+    records = callers.service().users.records
+    if caller.user.startswith(ID_PREFIX) and records.read(caller.user).merged_into:
+        raise merged_away()
+
+
+def _refuse_misplaced(request: flask.Request, body: Schema) -> None:
+    if misplaced := [name for name in body.fields if name in request.args]:
+        message = "Must be sent in the JSON body, not in the URL."
+        raise InvalidRequest(*((name, message) for name in misplaced))
+
+
+def _refuse_ambiguous(request: flask.Request) -> None:
+    if repeated := [name for name, values in request.args.lists() if len(set(values)) > 1]:
+        raise InvalidRequest(*((name, "Must be given once.") for name in repeated))
+
+
+def _fingerprint(request: flask.Request, named: dict[str, Any], body: bytes) -> str:
+    """Of the route below the game, its parameters and the body. Stored ones must keep matching."""
+    action = str(request.url_rule).rpartition("<game_id>/")[2].removeprefix("/v1/")
+    asked = sorted(item for item in named.items() if item[0] != "lookahead")  # it changes nothing
+    parameters = repr(asked) if asked else ""
+    return digest((action + parameters).encode() + body)

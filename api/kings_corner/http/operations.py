@@ -1,0 +1,138 @@
+"""Decorators that route an operation and describe it in the OpenAPI document."""
+
+from collections.abc import Callable, Iterable
+from http import HTTPStatus
+from typing import Any
+
+from flask_smorest import Blueprint
+from flask_smorest.utils import deepupdate
+from marshmallow import Schema
+
+from kings_corner.games.schemas.requests import ChangeQuery, GameChangeQuery, Query
+from kings_corner.http.callers import Token
+from kings_corner.http.fields import Flag
+from kings_corner.http.intake import ApiKey, View, checking
+
+GAME = "/v1/games/<game_id>"
+_IN_PATH = {
+    "game_id": ("The game's `id`, in any case and with any hyphens.", "7m3kq9x2ht4c"),
+    "player_id": ("The player's `id`.", "c5r8w1zd"),
+    "report_id": ("The report's `id`.", "h8d2k5v0q7ne"),
+    "user_id": (
+        "A JWT's `sub`, a named provider's `name:sub`, or a guest's ID. Percent-encode it.",
+        "auth0|5f7c",
+    ),
+    "name": (
+        "Such as `10-of-hearts` or `back`, or a code such as `10H`. Ad blockers hide `AD`.",
+        "ace-of-diamonds",
+    ),
+}
+_SECURITY: dict[Token, list[dict[str, list[str]]]] = {
+    "none": [],
+    "optional": [{"token": []}, {}],
+    "required": [{"token": []}],
+    "user if valid": [{"token": []}, {}],
+    "optional user": [{"token": []}, {}],
+    "user": [{"token": []}],
+    "admin": [{"token": []}],
+}
+
+
+class Operations(Blueprint):  # type: ignore[misc]
+    """The operations of one tag. A view's name, in camel case, is its operationId."""
+
+    def __init__(self, tag: str, description: str) -> None:
+        super().__init__(tag, __name__, description=description)
+
+    def plain(
+        self,
+        method: str,
+        path: str,
+        *,
+        answer: type[Schema] | None = None,
+        status: int = 200,
+        errors: Iterable[int] = (),
+        **doc: Any,
+    ) -> Callable[[View], View]:
+        """Route and document a view. `doc` is merged into its OpenAPI operation."""
+        success = {"description": HTTPStatus(status).phrase, **(_json(answer) if answer else {})}
+        failures = sorted({400, 500, *errors})  # any request can be too long, or hit a fault
+        responses = {status: success, **{error: f"Error{error}" for error in failures}}
+        in_path = [
+            {"in": "path", "name": name, "description": text, "example": example}
+            for name, (text, example) in _IN_PATH.items()
+            if f"{name}>" in path
+        ]
+
+        def decorate(view: View) -> View:
+            first, *rest = view.__name__.split("_")
+            name = first + "".join(map(str.title, rest))
+            spec = deepupdate({"operationId": name, "security": [], "responses": responses}, doc)
+            # Elsewhere a closing slash is harmless. Here it could be meant as part of the ID.
+            exact = {"strict_slashes": True} if path.endswith("<user_id>") else {}
+            self.route(path, methods=[method], parameters=in_path, **exact)(self.doc(**spec)(view))
+            return view
+
+        return decorate
+
+    def operation(
+        self,
+        method: str,
+        path: str,
+        *,
+        status: int = 200,
+        body: type[Schema] | None = None,
+        query: type[Schema] | None = None,
+        token: Token = "optional",
+        limit: str = "",
+        api_key: ApiKey = False,
+        keyed: bool = True,
+        move_type: str = "",
+        errors: Iterable[int] = (),
+        parameters: Iterable[str] = (),
+        lookahead: bool = False,
+        **doc: Any,
+    ) -> Callable[[View], View]:
+        """Like `plain`, with all of the API's conventions.
+
+        The view gets the Caller, the loaded `body` if there is one, and the `query` fields and
+        other path parameters by name. `limit` is the kind of rate limit that it spends. `errors`
+        adds to the statuses that follow from the other arguments. A POST that stores nothing is
+        not `keyed`. One that makes a single move takes that `move_type` as `type` in its body.
+        With `lookahead` it takes that parameter, after all others.
+        """
+        is_change = method != "GET"
+        changes_game = is_change and "<game_id>" in path
+        if is_change:
+            strict = GameChangeQuery if changes_game else ChangeQuery
+            query = strict.from_dict(dict(query().fields)) if query else strict
+        statuses = {*errors, 429, 503}
+        for applies, more in (
+            (is_change, (413, 422)),
+            ("<game_id>" in path, (401, 404)),
+            (changes_game or token == "required", (403, 409)),
+            (token == "admin", (404,)),
+            (query or lookahead, (422,)),
+            (api_key or token not in ("none", "user if valid"), (401,)),
+        ):
+            statuses.update(more if applies else ())
+
+        doc["security"] = _SECURITY[token]
+        doc["parameters"] = [*([{"in": "query", "schema": query}] if query else []), *parameters]
+        if method == "POST" and keyed:
+            doc["parameters"].append("IdempotencyKey")
+            doc["responses"] = {status: {"headers": {"Idempotent-Replayed": "IdempotentReplayed"}}}
+        if api_key:  # not a security scheme: generated clients would then insist on one
+            doc["parameters"].append("ApiKey")
+        if lookahead:  # last, so that clients which pass parameters by position keep working
+            doc["parameters"].append("Lookahead")
+            query = (query or Query).from_dict({"lookahead": Flag()})
+        if body:
+            doc["requestBody"] = {"required": True, **_json(body)}
+        routed = self.plain(method, path, status=status, errors=statuses, **doc)
+        schemas = body() if body else None, query() if query else None
+        return lambda view: routed(checking(view, *schemas, token, limit, api_key, move_type))
+
+
+def _json(schema: type[Schema]) -> dict[str, Any]:
+    return {"content": {"application/json": {"schema": schema}}}

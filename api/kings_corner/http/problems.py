@@ -1,0 +1,124 @@
+"""Errors as problem+json (RFC 9457), or as one line for a terminal."""
+
+from random import randint
+from typing import Any, NamedTuple
+
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestedRangeNotSatisfiable
+
+from kings_corner.http.codes import MEANINGS
+from kings_corner.http.replies import as_json, as_text, wants_text
+from kings_corner.infra.logs import log
+from kings_corner.infra.rate_limiter import RateLimited
+from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
+from kings_corner.refusal import ErrorCode, Refusal
+
+MAX_ERRORS = 12  # listed in one answer, so that it is small whatever was sent
+
+
+class Code(NamedTuple):
+    status: int
+    title: str
+    meaning: str
+
+
+def _title(code: str) -> str:
+    return code.replace("_", " ").capitalize().replace("json", "JSON").replace("api", "API")
+
+
+CODES: dict[ErrorCode, Code] = {
+    code: Code(status, _title(code), meaning)
+    for status, meanings in MEANINGS.items()
+    for code, meaning in meanings.items()
+}
+
+
+class InvalidRequest(Refusal):
+    def __init__(self, *errors: tuple[str, str]) -> None:
+        """Each error is a dotted field name and a sentence about it."""
+        self.errors = [
+            {"field": _shortened(f), "message": _printable(m)} for f, m in errors[:MAX_ERRORS]
+        ]
+        named = [f"{error['field']}: {error['message']}" for error in self.errors]
+        more = [f"And {len(errors) - 3} more."] if len(errors) > 3 else []
+        super().__init__("invalid_request", " ".join(named[:3] + more))
+
+
+def problem(code: ErrorCode, detail: str) -> dict[str, Any]:
+    status, title, _ = CODES[code]
+    return {
+        "type": f"/problems/{code}",
+        "title": title,
+        "status": status,
+        "detail": detail,
+        "code": code,
+    }
+
+
+def retry_after(refusal: Refusal) -> int:
+    return refusal.seconds if isinstance(refusal, RateLimited) else randint(1, 3)
+
+
+def handle_errors(app: Flask) -> None:
+    app.register_error_handler(Refusal, _refused)
+    app.register_error_handler(HTTPException, _unrouted)
+    app.register_error_handler(Exception, _failed)
+
+
+def _refused(refusal: Refusal) -> Response:
+    body = problem(refusal.code, refusal.detail)
+    status = body["status"]
+    if refusal.params:
+        body["params"] = refusal.params
+    if isinstance(refusal, InvalidRequest):
+        body["errors"] = refusal.errors
+    if refusal.move_index is not None and request.endpoint == "moves.make_moves":
+        body["move_index"] = refusal.move_index
+
+    if wants_text():
+        response = as_text(refusal.detail + "\n", status)
+    else:
+        response = as_json(body, status, "application/problem+json")
+    if status == 401:
+        is_wrong = refusal.code in ("invalid_token", "token_expired")
+        error = ', error="invalid_token"' if is_wrong else ""  # RFC 6750
+        response.headers["WWW-Authenticate"] = f'Bearer realm="kings-corner"{error}'
+    if status in (429, 503):
+        response.headers["Retry-After"] = str(retry_after(refusal))
+    request.environ["kings.facts"]["code"] = refusal.code
+    if isinstance(refusal, StoreUnavailable) and refusal.__cause__:
+        # Only the type: Redis's own message can echo the arguments of AUTH.
+        request.environ["kings.facts"]["cause"] = type(refusal.__cause__).__name__
+    return response
+
+
+def _unrouted(error: HTTPException) -> Response:
+    if isinstance(error, MethodNotAllowed):
+        allowed = ", ".join(sorted(error.valid_methods or ()))
+        response = _refused(Refusal("method_not_allowed", f"This path takes only {allowed}."))
+        response.headers["Allow"] = allowed
+        return response
+    if isinstance(error, RequestedRangeNotSatisfiable):
+        response = _refused(Refusal("range_not_satisfiable", "That range is outside the file."))
+        response.headers["Content-Range"] = f"bytes */{error.length}"
+        return response
+    if error.code == 404:
+        return _refused(Refusal("not_found", "There is nothing at this path. See /docs."))
+    return _refused(Refusal("malformed_request", f"The request was not understood: {error.name}."))
+
+
+def _failed(error: Exception) -> Response:
+    log.error("The request failed", exc_info=error, extra={"facts": request.environ["kings.facts"]})
+    if isinstance(error, DamagedGame):
+        return _refused(Refusal("internal_error", "This game is damaged and cannot be opened."))
+    return _refused(Refusal("internal_error", CODES["internal_error"].meaning))
+
+
+def _shortened(field: str) -> str:
+    shown = _printable(field[:31])
+    return shown if len(shown) <= 30 else shown[:30] + "..."
+
+
+def _printable(text: str) -> str:
+    """Field names and values come from the client, and may be shown in a terminal."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,0 +1,104 @@
+"""Does a queue's jobs side by side, so that one that fails or hangs holds up no other."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+
+from kings_corner.infra.jobs.queue import Job, WorkQueue
+from kings_corner.infra.logs import log
+from kings_corner.infra.redis.database import StoreUnavailable
+
+REST_SECONDS = 3.0  # at most between looks at a queue; less than the shortest clock
+RETRY_SECONDS = 1.0
+BROKEN_MS = 30_000  # before a job that failed for no temporary reason is tried again
+
+
+class Crew:
+    """`do` is given a job and the time. It removes the job, or may return when to try again.
+
+    A job that is neither removed nor put off comes due when its lease ends.
+    """
+
+    def __init__(
+        self,
+        queue: WorkQueue,
+        do: Callable[[Job, int], int | None],
+        hands: int,
+        longest_rest: float | None = None,
+    ) -> None:
+        self._queue, self._do, self._hands = queue, do, hands
+        self._longest_rest = longest_rest or REST_SECONDS
+        self._busy: dict[Job, threading.Event] = {}
+        self._unfinished: set[threading.Event] = set()  # each outlasts its place in `_busy`
+        self._woken = threading.Event()
+        self._rest = RETRY_SECONDS
+
+    def work_until(self, stopped: threading.Event) -> None:
+        while not stopped.is_set():
+            self._woken.clear()
+            self._rest = RETRY_SECONDS
+            try:
+                self.start_due()
+            except StoreUnavailable:
+                pass  # requests and /readyz report it
+            except Exception:
+                log.exception("The queue could not be read")
+            self._woken.wait(self._rest)
+
+    def start_due(self) -> int:
+        """Start as many due jobs as there are free hands, and return how many were due."""
+        if (free := self._hands - len(self._busy)) <= 0:
+            return 0
+        now, jobs, next_due = self._queue.lease(free)
+        self._rest = min(inf if next_due is None else (next_due - now) / 1000, self._longest_rest)
+        for job in jobs:
+            self._start(job, now)
+        return len(jobs)
+
+    def offer(self, job: Job, now: int) -> None:
+        """Start a job ahead of its time, if a hand is free."""
+        if len(self._busy) < self._hands:
+            self._start(job, now)
+
+    def join(self) -> None:
+        for finished in list(self._unfinished):
+            finished.wait()
+
+    def _start(self, job: Job, now: int) -> None:
+        def finish() -> None:
+            self._unfinished.remove(finished)
+            finished.set()
+
+        def work() -> None:
+            try:
+                self._attempt(job, now)
+            finally:
+                finish()
+
+        finished = threading.Event()
+        if self._busy.setdefault(job, finished) is finished:  # a job can outlast its lease
+            self._unfinished.add(finished)
+            try:
+                threading.Thread(target=work, daemon=True).start()
+            except RuntimeError:  # the system has no thread to spare; the job stays in its queue
+                log.exception("A job could not be started")
+                del self._busy[job]
+                finish()
+
+    def _attempt(self, job: Job, now: int) -> None:
+        facts, again = {"facts": {"game_id": job.game_id}}, None
+        try:
+            again = self._do(job, now)
+        except StoreUnavailable as refusal:  # its shard is away, or it needs a newer release
+            log.warning(f"A job must wait. {refusal.detail}", extra=facts)
+        except Exception:
+            log.exception("A job failed", extra=facts)
+            again = now + BROKEN_MS
+        was_full = len(self._busy) >= self._hands
+        del self._busy[job]  # first, for a job that is put off may be due at once
+        if again:
+            with suppress(StoreUnavailable):
+                self._queue.postpone(job, again)
+        if again or was_full:
+            self._woken.set()

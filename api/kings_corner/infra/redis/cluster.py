@@ -1,0 +1,112 @@
+"""What redis-py's cluster client lacks."""
+
+import queue
+import random
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar, cast
+from weakref import WeakSet
+
+from redis.cluster import RedisCluster
+from redis.exceptions import (
+    AskError,
+    MovedError,
+    RedisClusterException,
+    SlotNotCoveredError,
+    TryAgainError,
+)
+
+from kings_corner.infra.redis.pool import Command, Pool
+
+T = TypeVar("T")
+
+TRIES, PAUSE_SECONDS = 16, 0.05  # as redis-py follows a moving slot
+KEY_NAMES = 2000  # enough for one to fall on each of a few hundred shards
+NO_SLOTS = "it is a cluster that has no slots yet"
+
+
+class Cluster(RedisCluster):
+    def __init__(self, **options: Any) -> None:
+        self._failed: WeakSet[Pool] = WeakSet()  # where the last write did not go through
+        try:
+            super().__init__(**options)
+        except IndexError:  # redis-py takes it that there is a primary
+            raise RedisClusterException(NO_SLOTS) from None
+
+    def command(self, **_: Any) -> Any:
+        """redis-py connects only once it has this, and would ask only the shard of slot 0."""
+        ask = partial(self.execute_command, "COMMAND")
+        primaries = self.get_primaries()  # type: ignore[no-untyped-call]
+        nodes = random.sample(primaries, min(len(primaries), 3))
+        return first_to_succeed([partial(ask, target_nodes=node) for node in nodes])
+
+    def pool_for(self, key: str) -> Pool:
+        return self._pool_of(self.get_node_from_key(key))  # type: ignore[no-untyped-call]
+
+    def key_on(self, pool: Pool, name: str) -> str:
+        """The first of NAME:0, NAME:1 and so on that the server of `pool` holds."""
+        for key in (f"{name}:{number}" for number in range(KEY_NAMES)):
+            with suppress(SlotNotCoveredError):
+                if self.pool_for(key) is pool:
+                    break
+        return key
+
+    def send(self, key: str, send: Callable[[Pool, Sequence[Command]], Any]) -> Any:
+        """Call `send` with the pool of `key`, and again wherever its reply redirects to.
+
+        Its second argument has the commands that must go first on the same connection.
+        """
+        importing = None
+        for tried in range(TRIES):
+            if importing:
+                reply = send(self._pool_of(importing), [("ASKING",)])
+            else:
+                reply = self._send_to_owner(key, send, is_in_doubt=tried > 0)
+            importing = None
+            if not isinstance(reply, AskError | TryAgainError):  # MOVED is a kind of ASK
+                break
+            if isinstance(reply, AskError) and not isinstance(reply, MovedError):
+                importing = self.get_node(reply.host, reply.port)  # type: ignore[no-untyped-call]
+            if tried >= TRIES // 2:
+                time.sleep(PAUSE_SECONDS)
+        return reply
+
+    def _send_to_owner(
+        self, key: str, send: Callable[[Pool, Sequence[Command]], Any], is_in_doubt: bool
+    ) -> Any:
+        if is_in_doubt or self.pool_for(key) in self._failed:
+            self.exists(key)  # lets redis-py learn of a failover or a moved slot
+        pool = self.pool_for(key)
+        try:
+            reply = send(pool, ())
+        except Exception:
+            self._failed.add(pool)
+            raise
+        self._failed.discard(pool)
+        return reply
+
+    def _pool_of(self, node: Any) -> Pool:
+        return cast(Pool, self.get_redis_connection(node).connection_pool)
+
+
+def first_to_succeed(calls: Sequence[Callable[[], T]]) -> T:
+    """Make the calls side by side, so that a silent shard holds up no other."""
+    outcomes: queue.Queue[T | Exception] = queue.Queue()
+
+    def make(call: Callable[[], T]) -> None:
+        try:
+            outcomes.put(call())
+        except Exception as error:
+            outcomes.put(error)
+
+    for call in calls:
+        threading.Thread(target=make, args=(call,), daemon=True).start()
+    failures = []
+    for _ in calls:
+        if not isinstance(outcome := outcomes.get(), Exception):
+            return outcome
+        failures.append(outcome)
+    raise failures[0]

@@ -1,0 +1,279 @@
+"""The connection to one Redis or to a Redis Cluster, and what its failures become."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, TypeVar
+
+import gevent
+import redis
+from gevent.monkey import is_module_patched
+from redis.backoff import NoBackoff
+from redis.cluster import ClusterNode, RedisCluster
+from redis.exceptions import NoScriptError, RedisClusterException, SlotNotCoveredError
+from redis.retry import Retry
+
+from kings_corner.infra.redis import addresses
+from kings_corner.infra.redis.cluster import Cluster
+from kings_corner.infra.redis.pool import Command, Pool, info_fields
+from kings_corner.infra.redis.replica_status import replica_status
+from kings_corner.infra.redis.replicas import Replicas, TooFewReplicas
+from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.settings import Auto, CannotStart
+from kings_corner.refusal import Refusal
+
+T = TypeVar("T")
+
+SOCKET_SECONDS = 1.0
+CALL_SECONDS = 1.5  # all told: the wait for a connection, its handshake, a cluster's redirects
+CONNECTIONS = 64  # for each worker and shard
+FAILURES = (redis.RedisError, RedisClusterException, OSError)
+
+_OPTIONS: dict[str, Any] = {
+    # A retry would run again a script that may have committed. Clients retry, with their key.
+    "retry": Retry(NoBackoff(), 0),
+    "socket_timeout": SOCKET_SECONDS,
+    "socket_connect_timeout": SOCKET_SECONDS,
+    "max_connections": CONNECTIONS,
+    "timeout": SOCKET_SECONDS,
+    "protocol": 2,
+}
+_NOTHING = Script("")
+_EVEN_IF_FULL = ContextVar("even_if_full", default=False)
+
+
+class StoreUnavailable(Refusal):
+    def __init__(self, detail: str = "The game store is unavailable. Try again shortly.") -> None:
+        super().__init__("store_unavailable", detail)
+
+
+class DamagedGame(Exception):
+    """What Redis holds for a game is not what this service wrote."""
+
+
+class Database:
+    """Connects on first use, so a worker starts even while Redis is away."""
+
+    def __init__(
+        self,
+        url: str,
+        min_replicas: int | Auto = 0,
+        on_unreplicated: Callable[[], None] = lambda: None,
+    ) -> None:
+        self.is_cluster = addresses.is_cluster(url)
+        self.publish_command = "SPUBLISH" if self.is_cluster else "PUBLISH"
+        self.min_replicas = 0 if min_replicas == "auto" else min_replicas  # whatever Redis has
+        self._replicas = (
+            Replicas(min_replicas, self._replica_key, on_unreplicated) if min_replicas else None
+        )
+        try:
+            self._urls = addresses.node_urls(url)
+            self._nodes = [addresses.parse(node_url) for node_url in self._urls]
+        except ValueError:
+            # The parser's own message can quote a password.
+            raise CannotStart(
+                "The Redis URL must look like redis://host:6379, rediss://, unix:///path or "
+                "redis+cluster://host:6379,host:6379, with any password percent-encoded."
+            ) from None
+        self.number: int = self._nodes[0].get("db", 0)
+        self._client: Any = None
+        self._connecting = threading.Lock()
+        self._call_seconds = CALL_SECONDS if is_module_patched("socket") else None
+
+    @property
+    def address(self) -> str:
+        """Where Redis is, without any password."""
+        return ",".join(map(addresses.without_login, self._nodes))
+
+    def use(self, work: Callable[[Any], T]) -> T:
+        """Do `work` with the redis-py client, within the time that a request may wait."""
+        try:
+            with gevent.Timeout(self._call_seconds, redis.TimeoutError):
+                client = self._client or self._connect()
+                try:
+                    return work(client)
+                except redis.ResponseError as error:
+                    if self.is_cluster or not _is_demoted(error):
+                        raise
+                    # Nothing was written, and by now the address may lead to the new primary.
+                    client.connection_pool.renew()
+                    return work(client)
+        except TooFewReplicas as error:
+            raise StoreUnavailable(
+                "Too few replicas have the change yet. Repeat the request."
+            ) from error
+        except FAILURES as error:
+            if _is_wrong_type(error):
+                raise DamagedGame("A key holds the wrong type.") from error
+            raise StoreUnavailable from error
+
+    def call(self, *command: str | bytes | int) -> Any:
+        return self.use(lambda client: client.execute_command(*command))
+
+    def for_each(self, command: str, keys: Sequence[str], *args: str) -> list[Any]:
+        """The replies, in one round trip to each shard. None for a key of the wrong type."""
+
+        def work(client: Any) -> list[Any]:
+            pipeline = client.pipeline(transaction=False)
+            for key in keys:
+                pipeline.execute_command(command, key, *args)
+            replies = pipeline.execute(raise_on_error=False)
+            return _raised([None if _is_wrong_type(reply) else reply for reply in replies])
+
+        return self.use(work)
+
+    def run(
+        self, script: Script, keys: Sequence[str], *args: str | bytes | int, durable: bool = False
+    ) -> Any:
+        """A `durable` script counts as failed unless enough replicas have what it saw or wrote."""
+        if _EVEN_IF_FULL.get():
+            script = script.even_if_full
+
+        def command(is_loaded: bool, is_awaited: bool = False) -> Command:
+            sent = script.always_writing if is_awaited else script
+            call = ("EVALSHA", sent.sha) if is_loaded else ("EVAL", sent.source)
+            return *call, len(keys), *keys, *args
+
+        def send(client: Any, is_loaded: bool) -> Any:
+            if not (durable and self._replicas):
+                return self._send(client, command(is_loaded))
+            write = partial(self._replicas.write, partial(command, is_loaded))
+            if self.is_cluster:
+                return _raised([client.send(keys[0], write)])[0]
+            return _raised([write(client.connection_pool)])[0]
+
+        def work(client: Any) -> Any:
+            try:
+                return send(client, is_loaded=True)
+            except NoScriptError:  # a restarted or newly promoted server
+                return send(client, is_loaded=False)
+
+        return self.use(work)
+
+    def confirm(self, key: str) -> None:
+        """Wait until the replicas of the shard of `key` have all that has been written there.
+
+        Call it before telling a client that there is nothing left to do. The client's first
+        attempt may have done that work, and got a 503 because no replica had it.
+        """
+        if self._replicas:
+            self.run(_NOTHING, [key], durable=True)
+
+    def lacks_replica(self, key: str) -> bool:
+        """Whether the shard of `key` has had a replica or a failover lately, and has no replica."""
+        pool = self.pool_for(key)
+
+        def look(_: Any) -> bool:
+            with pool.lent() as connection:
+                return replica_status(connection, partial(self._replica_key, pool)).lacks_replica
+
+        return self.use(look)
+
+    def watch_replicas(self) -> None:
+        if replicas := self._replicas:
+            self.use(lambda client: client)
+            for pool in self._pools(RedisCluster.get_primaries):
+                with suppress(StoreUnavailable):
+                    self.use(lambda _, pool=pool: replicas.watch(pool))  # type: ignore[misc]
+
+    def ping(self) -> None:
+        # Unlike PING, a command with a key also fails while a cluster is down.
+        self.call("EXISTS", "kc:ready")
+
+    def info(self, key: str, *sections: str) -> dict[str, str]:
+        """What the server that holds `key` says of itself. It is empty if INFO is refused."""
+        pool = self.pool_for(key)
+        return info_fields(self.use(lambda _: pool.exchange([("INFO", *sections)]))[0])
+
+    def pool_for(self, key: str) -> Pool:
+        """The connection pool of the server that holds `key`."""
+        pool: Pool = self.use(
+            lambda client: client.pool_for(key) if self.is_cluster else client.connection_pool
+        )
+        return pool
+
+    def shards_of(self, keys: Iterable[str]) -> Iterator[tuple[str, str | None]]:
+        """Each key, with the address of the cluster's shard that holds it, if any does."""
+        client = self.use(lambda client: client)
+        for key in keys:
+            shard = None
+            with suppress(SlotNotCoveredError):
+                shard = client.get_node_from_key(key).name if self.is_cluster else None
+            yield key, shard
+
+    def find_new_shards(self) -> None:
+        """A worker that no request sends to a new shard must still run the clocks there."""
+        if self.is_cluster:
+            self.use(lambda client: client.nodes_manager.initialize())
+
+    def is_behind(self) -> bool:
+        """Whether callers are waiting for a connection on every shard."""
+        return all(pool.waiting for pool in self._pools(RedisCluster.get_primaries))
+
+    def trim(self) -> None:
+        """Close the connections that have long been idle."""
+        for pool in self._pools(RedisCluster.get_nodes):
+            pool.trim()
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+
+    def _send(self, client: Any, command: Command) -> Any:
+        if self.is_cluster:
+            return client.execute_command(*command)
+        # With no redirects to follow, redis-py's command layer would only add to the cost.
+        return _raised(client.connection_pool.exchange([command]))[0]
+
+    def _replica_key(self, pool: Pool) -> str:
+        name = "kc:replica"
+        return str(self._client.key_on(pool, name)) if self.is_cluster else f"{name}:0"
+
+    def _pools(self, nodes_of: Callable[[Any], list[ClusterNode]]) -> list[Pool]:
+        nodes = [self._client]
+        if self._client and self.is_cluster:
+            nodes = [node.redis_connection for node in nodes_of(self._client)]
+        return [node.connection_pool for node in nodes if node]
+
+    def _connect(self) -> Any:
+        with self._connecting:
+            if self._client is None and self.is_cluster:
+                self._client = Cluster.from_url(
+                    self._urls[0],
+                    startup_nodes=[ClusterNode(n["host"], n["port"]) for n in self._nodes[1:]],
+                    connection_pool_class=Pool,
+                    require_full_coverage=False,
+                    **_OPTIONS,
+                )
+            elif self._client is None:
+                pool = Pool.from_url(self._urls[0], **_OPTIONS)
+                self._client = redis.Redis.from_pool(pool)
+        return self._client
+
+
+@contextmanager
+def even_if_full() -> Iterator[None]:
+    """Within the block, this thread's scripts may write beyond Redis's `maxmemory`."""
+    token = _EVEN_IF_FULL.set(True)
+    try:
+        yield
+    finally:
+        _EVEN_IF_FULL.reset(token)
+
+
+def _is_demoted(error: Exception) -> bool:
+    """Before version 7, Redis wraps a script's error in one of its own."""
+    return isinstance(error, redis.ReadOnlyError) or "-READONLY " in str(error)
+
+
+def _is_wrong_type(reply: object) -> bool:
+    return isinstance(reply, Exception) and "WRONGTYPE" in str(reply)
+
+
+def _raised(replies: list[Any]) -> list[Any]:
+    for reply in replies:
+        if isinstance(reply, Exception):
+            raise reply
+    return replies

@@ -1,0 +1,114 @@
+"""Proof that Redis does what the service needs of it."""
+
+from functools import partial
+
+import redis
+
+from kings_corner.infra.redis.cluster import first_to_succeed
+from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.pool import Command
+from kings_corner.infra.redis.scripts import Script
+
+# Every command that is sent for a key, with ? for that key.
+COMMANDS = (
+    *("DEL ?", "SET ? 0", "GET ?", "MGET ?", "INCRBY ? 1", "EXISTS ?", "TIME"),
+    *("EXPIRE ? 1", "PEXPIREAT ? 1", "TTL ?"),
+    *("RPUSH ? 0", "LLEN ?", "LRANGE ? 0 0", "HSET ? 0 0", "HGET ? 0", "HLEN ?"),
+    *("ZADD ? 0 0", "ZREM ? 0", "ZRANGE ? 0 0", "ZRANGEBYSCORE ? 0 0", "ZREVRANGEBYLEX ? + -"),
+    *("ZSCORE ? 0", "ZCARD ?", "HGETALL ?", "HMGET ? 0"),
+    *("LINDEX ? 0", "LPOP ?", "LPOS ? 0", "LSET ? 0 0"),
+    *("HSETNX ? 0 0", "HINCRBY ? 0 1", "HDEL ? 0", "HKEYS ?"),
+    *("ZREMRANGEBYSCORE ? 0 0", "ZREMRANGEBYLEX ? - +", "ZREMRANGEBYRANK ? 0 0"),
+)
+
+USE_CLUSTER_URL = "it is part of a cluster, so use a redis+cluster:// URL"
+NO_DATA = "it keeps no data, so it may be a Sentinel. Use an address that leads to the primary"
+
+_TRY = Script("""
+local refused = {}
+for _, command in ipairs(ARGV) do
+  local words = {}
+  for word in command:gmatch('%S+') do words[#words + 1] = word == '?' and KEYS[1] or word end
+  local reply = redis.pcall(unpack(words))
+  if type(reply) == 'table' and reply.err then refused[#refused + 1] = {words[1], reply.err} end
+  redis.pcall('DEL', KEYS[1])
+end
+return refused
+""")
+
+
+class Unfit(StoreUnavailable):
+    """Redis answers, but will not do something. The reason is in our words, never the server's."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(f"Redis cannot be used: {reason}.")
+        self.reason = reason
+
+
+def require_ready(database: Database) -> None:
+    """Passes as soon as one shard does: a lost shard is lost to every instance alike."""
+    first_to_succeed([partial(probe, database, key) for key in probe_keys(database)])
+
+
+def probe_keys(database: Database) -> list[str]:
+    """A key on each shard."""
+    if not database.is_cluster:
+        return ["kc:ready"]
+    shards = database.use(lambda client: len(client.get_primaries()))
+    # Many keys, but not until each shard has one: a new shard may have no slots to be found by.
+    found = database.shards_of(f"kc:ready:{number}" for number in range(20 * shards))
+    return list({shard: key for key, shard in found if shard}.values())
+
+
+def probe(database: Database, key: str) -> None:
+    """Try every command on the shard of `key`. A full Redis passes, for games can still be read."""
+    sharded = "S" * database.is_cluster
+    script = 1, key, *COMMANDS, f"{sharded}PUBLISH ? 0"
+    commands: list[Command] = [("EVAL", _TRY.source, *script), ("EVALSHA", _TRY.sha, 1, key)]
+    commands += [("WAIT", 0, 1)] * bool(database.min_replicas)
+    # Even a cluster of one shard refuses keys of two slots.
+    commands += [("MGET", key, f"{key}:0")] * (not database.is_cluster)
+    commands += [("PING",), (f"{sharded}SUBSCRIBE", key), (f"{sharded}UNSUBSCRIBE", key)]
+    pool = database.pool_for(key)
+    if database.is_cluster:
+        database.call("EXISTS", key)  # fails while the cluster is down, and follows a failover
+    replies = database.use(lambda _: pool.exchange(commands))
+
+    refused = {
+        str(command[0]): f"{reply.status_code} {reply}"
+        for command, reply in zip(commands, replies, strict=True)
+        if isinstance(reply, redis.ResponseError)
+    }
+    if "EVAL" not in refused:
+        refused |= {name.decode(): error.decode(errors="replace") for name, error in replies[0]}
+    if any("READONLY" in why for why in refused.values()):
+        pool.renew()
+        raise Unfit("it is a read-only replica, not the primary")
+    if reason := _reason(refused, database.is_cluster):
+        raise Unfit(reason)
+
+
+def _reason(refused: dict[str, str], is_cluster: bool) -> str | None:
+    """Why Redis is unfit, from the commands that it refused and its words for each."""
+
+    def answered(*words: str) -> list[str]:
+        return [name for name, why in refused.items() if any(word in why for word in words)]
+
+    if answered("MOVED", "CROSSSLOT", "CLUSTERDOWN") and not is_cluster:
+        return USE_CLUSTER_URL
+    if answered("MISCONF"):
+        return "it refuses writes because it cannot save to its disk"
+    if answered("NOREPLICAS"):
+        return "it refuses writes because it has too few replicas"
+    unknown = answered("nknown command", "nknown Redis command", "nknown Valkey command")
+    if {"EVAL", "MGET"} <= set(unknown):
+        return NO_DATA
+    if unknown == ["WAIT"]:
+        return "it has no WAIT, which KINGS_MIN_REPLICAS needs"
+    if unknown:
+        return f"it has no {', '.join(unknown)}"
+    if names := ", ".join(answered("NOPERM", "ACL", "executing the script can't")):
+        return f"it refuses {names}. Its ACL must allow them on keys and channels kc:*"
+    harmless = answered("OOM", "NOSCRIPT", "WRONGTYPE", "no such key")
+    names = ", ".join(name for name in refused if name not in harmless)
+    return f"it refuses {names}" if names else None

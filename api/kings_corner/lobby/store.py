@@ -1,0 +1,67 @@
+"""The index of listed games.
+
+It lies outside any game's atomic write, so it holds hints: added before a commit, removed after
+one, and checked against the game when read. An entry names the version that made it, so that a late
+removal cannot take away a newer entry.
+"""
+
+from typing import NamedTuple
+
+from kings_corner.games.store.table import Table
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.scripts import Script
+
+_KEYS = _BY_AGE, _BY_EXPIRY = "kc:{lobby}:by-age", "kc:{lobby}:by-expiry"
+
+_ADD = Script("""
+redis.call('ZADD', KEYS[1], 0, ARGV[1])
+redis.call('ZADD', KEYS[2], ARGV[2], ARGV[1])
+""")
+_REMOVE = Script("for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(ARGV)) end")
+_PRUNE = Script("""
+local now = redis.call('TIME')[1] * 1000
+local expired = redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now, 'LIMIT', 0, 5000)
+if #expired > 0 then
+  for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(expired)) end
+end
+""")
+
+
+class Listing(NamedTuple):
+    created_at: int
+    game_id: str
+    version: int
+
+    @property
+    def cursor(self) -> str:
+        """Sorts by age, and below every entry of its own game."""
+        return f"{self.created_at:013}-{self.game_id}"
+
+    def __str__(self) -> str:
+        return f"{self.cursor}-{self.version}"
+
+
+def listing(table: Table | None) -> Listing | None:
+    return Listing(table.created_at, table.id, table.version) if table and table.in_lobby else None
+
+
+class Lobby:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, entry: Listing, expires_at: int) -> None:
+        self._database.run(_ADD, _KEYS, str(entry), expires_at, durable=True)
+
+    def remove(self, *entries: Listing) -> None:
+        self._database.run(_REMOVE, _KEYS, *map(str, entries))
+
+    def prune(self) -> None:
+        """Drop some entries of expired games."""
+        self._database.run(_PRUNE, _KEYS)
+
+    def page(self, cursor: str | None, count: int) -> list[Listing]:
+        """Entries older than the cursor, newest first."""
+        start = f"({cursor}" if cursor else "+"
+        names = self._database.call("ZREVRANGEBYLEX", _BY_AGE, start, "-", "LIMIT", 0, count)
+        parts = (name.decode().split("-") for name in names)
+        return [Listing(int(created), game_id, int(version)) for created, game_id, version in parts]

@@ -1,0 +1,131 @@
+"""Replaying and reviewing a round that is over."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from kings_corner.bots.review import Judgement, Reviewer
+from kings_corner.games.autoplay import Courtesy
+from kings_corner.games.identity import Caller, no_such_game
+from kings_corner.games.playing import LONG_HINT_COST
+from kings_corner.games.service import Tables
+from kings_corner.games.store.game_store import Snapshot
+from kings_corner.games.store.table import Logged, Table
+from kings_corner.refusal import Refusal
+from kings_corner.replays.store import KeptGames, PlayedRound
+from kings_corner.rules.moves import DRAW
+from kings_corner.rules.replay import Frame, Record, replay
+from kings_corner.rules.step import RoundResult
+
+PAGE = 500  # events
+
+
+class PastRound(NamedTuple):
+    table: Table
+    number: int
+    round_count: int  # of the game's rounds that are over
+    record: Record
+
+
+class ReviewedTurn(NamedTuple):
+    seat: int
+    frame: int  # from which its choices began
+    judgement: Judgement
+
+
+def past_round(tables: Tables, caller: Caller, number: int | None) -> PastRound:
+    """That round, or else the latest whose hands the caller may see."""
+    if caller.user:
+        kept = KeptGames(tables.database)
+        if (ending := kept.ending(caller.game_id)) and caller.seat_at(ending) is not None:
+            rounds = kept.rounds(ending)
+            number = _dealt(number or len(rounds), len(rounds))
+            return _past(ending, number, len(rounds), rounds[number - 1])
+
+    snapshot, seat = tables.look(caller, results=True)
+    table, game = snapshot.table, snapshot.table.game
+    dealt = game.round.number if game.round else 0
+    over = dealt - (game.status == "playing")
+    number = _dealt(number or (len(snapshot.results) if seat is None else over), dealt)
+    if number > len(snapshot.results):
+        if game.status == "playing":
+            raise Refusal("wrong_status", f"Not now: round {number} is being played.")
+        if seat is None:
+            raise Refusal(
+                "forbidden", "A round cut short by resignation is shown only to its players."
+            )
+    latest_first = played_rounds(table, snapshot.results, _backwards(tables, snapshot))
+    return _past(table, number, over, next(islice(latest_first, dealt - number, None)))
+
+
+def played_rounds(
+    table: Table, results: Sequence[RoundResult], backwards: Iterable[Logged]
+) -> Iterator[PlayedRound]:
+    """A game's rounds, the latest first, from its log read backwards."""
+    game, log = table.game, list[Logged]()
+    resigned = {seat for seat, player in enumerate(game.players) if player.resigned}
+    for logged in backwards:
+        event = logged.event
+        if "name" not in event:
+            log.append(logged)
+        if event["type"] == "player_resigned":
+            resigned.discard(event["seat"])
+        elif event["type"] == "round_started":
+            last = game.dealt
+            deck = last.deck if event["round"] == last.number else results[event["round"] - 1].deck
+            yield PlayedRound(deck, log[::-1], sorted(resigned))
+            log = []
+
+
+def frames(record: Record) -> Iterator[Frame]:
+    give_way = Courtesy()
+    for number, turn in enumerate(replay(record)):
+        yield from turn.frames if number else [turn.before, *turn.frames]
+        give_way()
+
+
+def review(
+    tables: Tables, caller: Caller, number: int | None
+) -> tuple[PastRound, list[ReviewedTurn]]:
+    past = past_round(tables, caller, number)
+    tables.guard.spend("review", caller.client, LONG_HINT_COST)
+    return past, list(reviewed(past.record))
+
+
+def reviewed(record: Record) -> Iterator[ReviewedTurn]:
+    """Each turn that came to its end."""
+    give_way, start = Courtesy(), 0
+    reviewers = [Reviewer(give_way) for _ in range(record.players)]
+    for turn in replay(record):
+        seat = turn.before.game.dealt.turn.seat
+        if turn.frames and turn.frames[-1].game.on_turn != seat:
+            drew = turn.frames[0].move == DRAW
+            view = (turn.frames[0] if drew else turn.before).game.view()
+            moves = tuple(frame.move for frame in turn.frames[drew:] if frame.move)
+            judgement = reviewers[seat].judge(view, moves)
+            if not turn.is_own:
+                judgement = judgement._replace(verdict="not_played")
+            yield ReviewedTurn(seat, start + drew, judgement)
+        start += len(turn.frames)
+
+
+def _dealt(number: int, dealt: int) -> int:
+    if (number := max(number, 1)) > dealt:
+        raise Refusal("not_found", f"Round {number} has not been dealt.")
+    return number
+
+
+def _past(table: Table, number: int, count: int, played: PlayedRound) -> PastRound:
+    game, (deck, log, resigned) = table.game, played
+    longest = table.turn_seconds and table.turn_seconds + (table.bank_seconds or 0)
+    parts = len(game.players), deck.split(","), log, resigned, longest
+    return PastRound(table, number, count, Record(game.rules, *parts))
+
+
+def _backwards(tables: Tables, snapshot: Snapshot) -> Iterator[Logged]:
+    """The log from its end, where the wanted round usually is."""
+    for end in range(snapshot.table.version, 0, -PAGE):
+        after = max(end - PAGE, 0)
+        if not (page := tables.games.load(snapshot.table.id, after=after, limit=end - after)):
+            raise no_such_game()
+        yield from reversed(page.events)

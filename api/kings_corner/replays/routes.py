@@ -1,0 +1,41 @@
+from flask import Response
+
+from kings_corner.games.identity import Caller
+from kings_corner.http.callers import service
+from kings_corner.http.operations import GAME, Operations
+from kings_corner.http.replies import as_json, as_text, wants_text
+from kings_corner.replays import present as present_replays
+from kings_corner.replays.rounds import past_round, review
+from kings_corner.replays.schemas import Replay, Review, RoundQuery
+
+replays = Operations("replays", "Look back at a round that is over.")
+
+
+@replays.operation(
+    "GET", f"{GAME}/replay", query=RoundQuery, answer=Replay, limit="replay", errors=(403, 409)
+)
+def get_replay(caller: Caller, round: int | None = None) -> Response:
+    """Replay a round
+
+    Every position of a round that is over, with all hands open. A round that was cut short by
+    resignation is shown only to its players.
+    """
+    shown = present_replays.replay(past_round(service().tables, caller, round))
+    return as_text(present_replays.replay_text(shown)) if wants_text() else as_json(shown)
+
+
+@replays.operation(
+    "GET", f"{GAME}/review", query=RoundQuery, answer=Review, limit="hint", errors=(403, 409)
+)
+def get_review(caller: Caller, round: int | None = None) -> Response:
+    """Review a round
+
+    For each turn of a round that `getReplay` shows: the chance of winning that it left, and the
+    best line. Both are judged only on what that player could see.
+    """
+    past, turns = review(service().tables, caller, round)
+    shown = present_replays.review(past, turns)
+    if wants_text():
+        names = [player.name for player in past.table.game.players]
+        return as_text(present_replays.review_text(shown, names))
+    return as_json(shown)

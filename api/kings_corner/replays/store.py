@@ -1,0 +1,75 @@
+"""What is kept of a finished game for its users: how it ended, and what a replay needs."""
+
+import zlib
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from kings_corner.games.store.formats import Decoder
+from kings_corner.games.store.game_store import Games, outbox_key
+from kings_corner.games.store.table import Logged, Table, decode_table, encode, encode_table
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.scripts import Script
+
+_SWAP = Script("""
+local old, new = unpack(ARGV)
+return redis.call('GET', KEYS[1]) == old and redis.call('SET', KEYS[1], new, 'KEEPTTL')
+""")
+_DELETE = Script("return redis.call('DEL', unpack(KEYS))")
+
+
+class PlayedRound(NamedTuple):
+    deck: str
+    log: list[Logged]  # from its `round_started` on, without the events that hold a name
+    resigned: list[int]  # before it began
+
+
+decode_rounds = Decoder(list[PlayedRound])
+
+
+class KeptGames:
+    """A game's last commit writes both keys. The rounds hold no name and no user's ID."""
+
+    def __init__(self, database: Database) -> None:
+        self._database, self._games = database, Games(database)
+
+    def values(self, table: Table, rounds: Sequence[PlayedRound]) -> dict[str, str]:
+        """By key: what to keep of a game."""
+        game = replace(table.game, round=None)
+        users = {id_: u for id_, u in table.users.items() if game.seat_of(id_) is not None}
+        ending = replace(table, game=game, users=users, tokens={}, seed=table.seed and "kept")
+        stored = encode_table(ending), b64encode(zlib.compress(encode(rounds)))
+        return dict(zip(_keys(table.id), map(bytes.decode, stored), strict=True))
+
+    def ending(self, game_id: str) -> Table | None:
+        """The table as the game ended, without its cards."""
+        stored = self._database.call("GET", ending_key(game_id))
+        return decode_table(stored) if stored else None
+
+    def endings(self, game_ids: Sequence[str]) -> dict[str, Table]:
+        """Those that are kept, on the shards that answer."""
+        return self._games.tables(game_ids, spare=True, key_of=ending_key)
+
+    def rounds(self, ending: Table) -> list[PlayedRound]:
+        stored = self._database.call("GET", _keys(ending.id)[1])
+        return decode_rounds(zlib.decompress(b64decode(stored)), ending.format) if stored else []
+
+    def alter(self, game_id: str, change: Callable[[Table], Table]) -> None:
+        """Change how a game is remembered, if it is kept."""
+        key = ending_key(game_id)
+        while old := self._database.call("GET", key):
+            new = encode_table(change(decode_table(old)))
+            if self._database.run(_SWAP, [key], old, new, durable=True):
+                return
+
+    def delete(self, game_id: str) -> bool:
+        return bool(self._database.run(_DELETE, _keys(game_id), durable=True))
+
+
+def ending_key(game_id: str) -> str:
+    return outbox_key(game_id, "ending")
+
+
+def _keys(game_id: str) -> list[str]:
+    return [ending_key(game_id), outbox_key(game_id, "replay")]

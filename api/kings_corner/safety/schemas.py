@@ -1,0 +1,64 @@
+"""The bodies of blocks, reports and bans."""
+
+from typing import get_args
+
+from marshmallow.fields import DateTime, String
+
+from kings_corner.games.schemas.requests import Body
+from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID, Reply
+from kings_corner.http.fields import Choice, Integer, about, between, listed, many, optional
+from kings_corner.safety.store.reports import Reason
+
+_REASONS = get_args(Reason)
+_REASON = about(f"One of {listed(_REASONS)}.", "name")
+_NAME = "Chosen by the player: show it as text, never as markup."
+REPORT_ID = "h8d2k5v0q7ne"
+
+
+class Complaint(Body):
+    """What is wrong with a player."""
+
+    reason = Choice(_REASONS, **_REASON)
+
+
+class Ban(Body):
+    """How long a ban lasts."""
+
+    seconds = Integer(
+        validate=between(1, 10 * 365 * 24 * 3600), **optional("For good by default.", 86400)
+    )
+
+
+class BlockedUser(Reply):
+    """Someone whom you have blocked."""
+
+    user_id = String(
+        **about("For `unblockUser`. Once they are erased, `erased_` and a hash.", USER_ID)
+    )
+    name = String(**optional(f"As it was when you blocked them. {_NAME}", "Ada"))
+
+
+class BlockList(Reply):
+    """A user's blocks."""
+
+    blocks = many(BlockedUser, "The latest first.")
+
+
+class Report(Reply):
+    """An open report, with the player as they were when it was made."""
+
+    id = String(**about("For `adminCloseReport`.", REPORT_ID))
+    created_at = DateTime(**about("It is deleted 30 days later.", TIME))
+    game_id = String(**about("The game, which may have gone since.", GAME_ID))
+    reporter_id = String(**about("The `id` of the player who made it.", "p3j7g9ma"))
+    reason = String(**_REASON)
+    player_id = String(**about("The `id` of the player who is reported.", "c5r8w1zd"))
+    name = String(**about(_NAME, "Ada"))
+    user_id = String(**optional("For `adminBanUser`. Absent for a seat token or a bot.", USER_ID))
+
+
+class ReportPage(Reply):
+    """A page of the open reports."""
+
+    reports = many(Report, "Newest first.")
+    next_cursor = String(**optional("Absent on the last page.", f"1798196400000-{REPORT_ID}"))

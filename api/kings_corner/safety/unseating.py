@@ -1,0 +1,38 @@
+"""Taking away a user's seat at a table that has not been dealt."""
+
+from kings_corner.games.hosting import without
+from kings_corner.games.identity import Caller
+from kings_corner.games.service import Decision, Tables
+from kings_corner.games.store.table import Table
+from kings_corner.refusal import unless_refused
+from kings_corner.rules.seating import own_reason
+from kings_corner.rules.step import Step
+from kings_corner.users.seat_walk import is_users
+
+
+def unseat(
+    tables: Tables, game_id: str, user: str, *, by: str = "", only_if_invited: bool = False
+) -> None:
+    """The reason in the log must betray no block or ban.
+
+    So it is "removed" only if it was done `by` a player who could have removed the user anyway.
+    Otherwise the user seems to have gone of their own accord.
+    """
+
+    def decide(table: Table, _: int | None) -> Decision:
+        game, seat, remover = table.game, seat_of(table, user), seat_of(table, by)
+        if seat is None or game.status != "waiting":
+            return table, Step(game)
+        if only_if_invited and game.players[seat].ready:
+            return table, Step(game)
+        is_removed = remover is not None and remover != seat and game.players[remover].ready
+        return without(tables, table, seat, "removed" if is_removed else own_reason(game, seat))
+
+    with unless_refused("game_not_found"):
+        tables.change(Caller().sent_to(game_id), decide)
+
+
+def seat_of(table: Table, user: str) -> int | None:
+    """Unlike `Table.seat_of_user`, it takes a user's hash too."""
+    players = enumerate(table.game.players)
+    return next((seat for seat, player in players if is_users(table, player.id, user)), None)

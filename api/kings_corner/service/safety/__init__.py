@@ -1,1 +1,0 @@
-"""Among strangers: blocks, bans, reports and forbidden words."""

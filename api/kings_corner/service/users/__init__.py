@@ -1,1 +1,0 @@
-"""A user's record: profile, results, inbox, merging a guest, and erasure."""

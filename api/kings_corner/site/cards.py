@@ -1,0 +1,61 @@
+from flask import Response, request
+
+from kings_corner.games.schemas.responses import CardList
+from kings_corner.http.operations import Operations
+from kings_corner.http.replies import UNCHANGED, as_json
+from kings_corner.refusal import Refusal
+from kings_corner.rules.cards import COLOR, DECK, RANK, RANK_NAMES, SUIT_NAMES, parse_card
+from kings_corner.site import card_art
+
+cards = Operations("cards", "The deck, and a picture of every card.")
+
+# Spelt out, because ad blockers hide AD.svg.
+_BY_NAME = {f"{RANK_NAMES[RANK[card] - 1]}-of-{SUIT_NAMES[card[-1]]}": card for card in DECK}
+_CACHE_SECONDS = 7 * 24 * 3600
+
+# The second is for generated clients that know no image types.
+_PICTURE_TYPES = "image/svg+xml", "application/octet-stream"
+_PICTURE = {"schema": {"type": "string", "format": "binary"}, "example": "<svg/>"}
+_SVG = {"content": dict.fromkeys(_PICTURE_TYPES, _PICTURE)}
+
+
+@cards.plain("GET", "/v1/cards", answer=CardList, responses=UNCHANGED)
+def list_cards() -> Response:
+    """List the cards
+
+    Each card's rank, suit, colour and picture, so that a client need not parse card codes.
+    """
+    deck = [
+        {
+            "code": card,
+            "rank": RANK[card],
+            "suit": SUIT_NAMES[card[-1]],
+            "color": COLOR[card],
+            "image": f"/v1/cards/{name}.svg",
+        }
+        for name, card in _BY_NAME.items()
+    ]
+    return _cacheable(as_json({"cards": deck, "back_image": "/v1/cards/back.svg"}))
+
+
+@cards.plain("GET", "/v1/cards/<name>.svg", errors=[404], responses={200: _SVG, **UNCHANGED})
+def get_card_image(name: str) -> Response:
+    """Get a card's picture
+
+    An SVG, five wide by seven high, that needs no font and may be cached for a week.
+    """
+    card = _BY_NAME.get(name) or parse_card(name)
+    if name != "back" and not card:
+        raise Refusal("not_found", "There is no such card. Try ace-of-diamonds.svg, or AD.svg.")
+    kind = request.accept_mimetypes.best_match(_PICTURE_TYPES, _PICTURE_TYPES[0])
+    response = Response(card_art.face(card) if card else card_art.back(), content_type=kind)
+    response.vary.add("Accept")
+    return _cacheable(response)
+
+
+def _cacheable(response: Response) -> Response:
+    response.headers["Cache-Control"] = f"public, max-age={_CACHE_SECONDS}"
+    response.vary.add("Origin")  # or a copy cached for an <img> would fail a later CORS fetch
+    response.add_etag()
+    response.make_conditional(request)
+    return response

@@ -1,0 +1,73 @@
+"""What is served beside the API: the browser client, the docs, the metrics."""
+
+from contextlib import suppress
+from pathlib import Path
+
+import flask_swagger_ui
+from flask import Blueprint, Response, abort, current_app, redirect, request, send_from_directory
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from werkzeug import Response as BaseResponse
+
+from kings_corner.http.callers import require_metrics_access, service
+from kings_corner.http.problems import CODES
+from kings_corner.http.replies import as_text
+from kings_corner.infra import metrics
+from kings_corner.infra.redis.database import StoreUnavailable
+
+pages = Blueprint("pages", __name__)
+
+_HTML = Path(__file__).with_name("html")  # not in static/, which is served without the policy
+_SWAGGER_UI = Path(flask_swagger_ui.__file__).with_name("dist")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+)
+
+
+@pages.get("/")
+def home() -> BaseResponse:
+    return redirect("/play")
+
+
+@pages.get("/play")
+def play() -> Response:
+    return _page("play", "style-src 'self'; img-src 'self'; require-trusted-types-for 'script'")
+
+
+@pages.get("/docs")
+def docs() -> Response:
+    return _page("docs", "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:")
+
+
+@pages.get("/docs/<name>")
+def swagger_ui(name: str) -> Response:
+    return send_from_directory(_SWAGGER_UI, name)
+
+
+@pages.get("/openapi.json")
+def openapi() -> Response:
+    return Response(current_app.extensions["openapi"](), content_type="application/json")
+
+
+@pages.get("/problems/<code>")
+def explain(code: str) -> Response:
+    if code not in CODES:
+        abort(404)
+    status, _, meaning = CODES[code]
+    return as_text(f"{code} ({status}): {meaning}\n")
+
+
+@pages.get("/metrics")
+def prometheus() -> Response:
+    require_metrics_access(request)
+    if webhooks := service().webhooks:
+        with suppress(StoreUnavailable):
+            metrics.WEBHOOKS_WAITING.set(webhooks.outbox.queue.size())
+    return Response(metrics.exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _page(name: str, policy: str) -> Response:
+    response = send_from_directory(_HTML, f"{name}.html")
+    response.headers["Content-Security-Policy"] = _POLICY + policy
+    response.headers["Referrer-Policy"] = "no-referrer"
+    return response

@@ -1,1 +1,0 @@
-"""Blocks, bans and reports."""

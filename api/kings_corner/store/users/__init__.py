@@ -1,1 +1,0 @@
-"""What is stored of a user beside their seats: a record, results, and the games behind those."""

@@ -1,0 +1,91 @@
+"""Erasing a user, whatever races with it.
+
+A change adds its user's entry, reads their record, and commits within `SEATING_MS`. So either the
+erasure finds the entry and waits for the commit, or the change finds the erasure and gives up.
+"""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+from kings_corner.games.hosting import without
+from kings_corner.games.identity import Caller
+from kings_corner.games.service import Decision, Tables
+from kings_corner.games.store.names import rewrite_names, rewrite_user
+from kings_corner.games.store.table import Table
+from kings_corner.infra.redis.database import StoreUnavailable, even_if_full
+from kings_corner.infra.redis.rewrites import request_rewrite
+from kings_corner.refusal import unless_refused
+from kings_corner.rules import seating
+from kings_corner.rules.step import Step
+from kings_corner.support.actions import name_in_kept, renamed
+from kings_corner.users.profiles import Users, merged_away
+from kings_corner.users.results import Results
+from kings_corner.users.seat_walk import clear, entries_of, is_users, passes
+from kings_corner.users.store.seat_index import Entry
+
+# Requests that arrive this soon after the last write count as having raced with it. The answer
+# waits twice as long, so that none that is sent after the answer does.
+BAR_MS = 100
+
+
+class Erasure:
+    def __init__(self, tables: Tables, users: Users, results: Results) -> None:
+        self._tables, self._users, self._results = tables, users, results
+
+    @even_if_full()  # it takes a few bytes on its way to freeing more
+    def erase(self, user: str, *, unless_merged: bool = False) -> None:
+        state = self._users.records.begin_erasure(user)
+        if unless_merged and state != "begun":
+            raise merged_away()
+        if state == "merging":
+            raise StoreUnavailable("This guest is being merged into an account. Repeat it later.")
+        self._erase(user)
+        request_rewrite(self._tables.database)
+        time.sleep(2 * BAR_MS / 1000)
+
+    def erase_seat(self, user: str, seat: Entry, by: str | None = None) -> None:
+        """From the game, from what is kept of it, and from its webhooks."""
+        game_id, player_id, database = seat.game_id, seat.player_id, self._tables.database
+        with unless_refused("game_not_found", "not_found"):
+            caller = Caller(user=by).sent_to(game_id)
+            self._tables.change(caller, partial(self._erased, user, player_id))
+        self._users.kept.alter(game_id, partial(_erased_from_kept, user, player_id))
+        if self._tables.games.load(game_id) is None:  # its webhooks may outlive it
+            rewrite_names(database, game_id, player_id, "Player")
+        rewrite_user(database, game_id, user, None)
+        if not self._results.outbox.is_empty(game_id):
+            self._users.records.never_count(user, game_id)
+
+    def _erase(self, user: str) -> None:
+        records = self._users.records
+        for _ in passes():
+            if records.erase(user, BAR_MS):
+                return
+            entries = entries_of(self._tables, user)  # first: a merge adds none before its note
+            for guest in records.guests(user):
+                if records.claim(guest, user):
+                    self._erase(guest)
+                records.forget_guest(user, guest)
+            clear(self._tables, user, entries, partial(self.erase_seat, user))
+
+    def _erased(self, user: str, player_id: str, table: Table, _: int | None) -> Decision:
+        if not is_users(table, player_id, user):
+            return table, Step(table.game)
+        step, seat = renamed(self._tables, table, player_id, ""), table.game.seat_of(player_id)
+        table = _without_user(table, player_id)
+        if seat is None or table.game.status == "finished" or table.game.players[seat].resigned:
+            return table, step
+        if table.game.status == "waiting":
+            return without(self._tables, table, seat, seating.own_reason(table.game, seat))
+        return table, step.then(seating.resign, seat)
+
+
+def _erased_from_kept(user: str, player_id: str, ending: Table) -> Table:
+    if not is_users(ending, player_id, user):
+        return ending
+    return _without_user(name_in_kept(player_id, "", ending), player_id)
+
+
+def _without_user(table: Table, player_id: str) -> Table:
+    return replace(table, users={id_: u for id_, u in table.users.items() if id_ != player_id})

@@ -1,0 +1,90 @@
+"""A user's unfinished games, and waiting for them to change.
+
+A waiting inbox listens to each of its games, whose commits publish by themselves. So a worker that
+dies just after a commit leaves nobody asleep. A game that is new to the user is announced before
+its commit, when the user's index gets its entry, and again after it. If that second message never
+comes, the entry leaves the inbox in doubt, and it looks again two seconds later.
+"""
+
+import time
+from contextlib import closing
+from functools import partial
+from typing import NamedTuple
+
+from kings_corner.games.change import Change, Effect
+from kings_corner.games.events.feed import Feed
+from kings_corner.games.events.watching import OnHangUp
+from kings_corner.games.identity import Caller, digest
+from kings_corner.games.store.table import Table
+from kings_corner.infra.redis.database import Database
+from kings_corner.users.my_games import MyGames
+from kings_corner.users.needs import need
+from kings_corner.users.store.inbox_channels import InboxBells, summary_channel
+from kings_corner.users.store.seat_index import inbox_channel
+
+DOUBT_SECONDS = 2.0
+
+
+class Inbox(NamedTuple):
+    tables: list[Table]
+    cursor: str
+    is_in_doubt: bool = False  # nothing rings when a shard comes back
+
+
+class Inboxes(Effect):
+    def __init__(self, database: Database, my_games: MyGames, feed: Feed) -> None:
+        self._bells, self._my_games, self._feed = InboxBells(database), my_games, feed
+
+    def prepare(self, change: Change) -> None:
+        before, after = change.before, change.after
+        if not (before and (users := _users_shown(before))):
+            return
+        if not after or (users, _glance(before)) != (_users_shown(after), _glance(after)):
+            change.channels.append(summary_channel(before.id))
+
+    def finish(self, change: Change) -> None:
+        if change.seats_a_user:
+            self._bells.ring(_users_shown(change.after) - _users_shown(change.before))
+
+    def poll(self, caller: Caller, cursor: str | None, wait: int, on_hang_up: OnHangUp) -> Inbox:
+        """The inbox as soon as its cursor is not `cursor`, or after `wait` seconds."""
+        user = caller.user or ""
+        read, end = partial(self._read, user), time.monotonic() + wait
+        if not (wait and cursor):
+            return read()
+        listener = self._feed.listen(caller.limited_client, name=inbox_channel(user))
+        with closing(listener):
+            while (inbox := listener.read_with(read)).cursor == cursor:
+                if listener.is_dismissed or self._feed.closed or time.monotonic() >= end:
+                    break
+                listener.also_hear(summary_channel(table.id) for table in inbox.tables)
+                pauses = [end - time.monotonic(), *map(_seconds_left, inbox.tables)]
+                with on_hang_up(listener.dismiss):  # not sooner: the first read is still work
+                    listener.wait(min(pauses + [DOUBT_SECONDS] * inbox.is_in_doubt))
+        return inbox
+
+    def _read(self, user: str) -> Inbox:
+        """The cursor ignores the order, which any move can change."""
+        tables, is_in_doubt = self._my_games.unfinished_and_doubt(user)
+        shown = sorted((t.id, _glance(t), need(t, t.seat_of_user(user))) for t in tables)
+        return Inbox(tables, digest(repr(shown)), is_in_doubt)
+
+
+def _glance(table: Table) -> object:
+    """What every user's inbox shows of a game."""
+    game, users = table.game, table.users
+    players = [(player.name, users.get(player.id), player.ready) for player in game.players]
+    return game.status, table.deadline, game.on_turn, players
+
+
+def _users_shown(table: Table | None) -> set[str]:
+    """In whose inboxes a game is."""
+    if not (table and table.users) or table.ended_at:
+        return set()
+    present = [player.id for player in table.game.players if not player.resigned]
+    return {table.users[id_] for id_ in present if id_ in table.users}
+
+
+def _seconds_left(table: Table) -> float:
+    """Nothing rings when a game expires."""
+    return max(table.expires_at / 1000 - time.time(), 0.5)

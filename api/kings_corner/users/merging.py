@@ -1,0 +1,85 @@
+"""Making all that was a guest's an account's. Each step can be repeated."""
+
+from dataclasses import replace
+from functools import partial
+
+from kings_corner.games.identity import Caller
+from kings_corner.games.service import Decision, Tables
+from kings_corner.games.store.names import rewrite_user
+from kings_corner.games.store.table import Table
+from kings_corner.refusal import Refusal, unless_refused
+from kings_corner.rules.step import Step
+from kings_corner.safety.blocking import Blocking
+from kings_corner.users.erasure import Erasure
+from kings_corner.users.profiles import Users, erased_meanwhile
+from kings_corner.users.seat_walk import clear, entries_of, is_users, passes
+from kings_corner.users.store.records import Record
+from kings_corner.users.store.seat_index import Entry, Shelves, index_key, user_tag
+
+
+class Merging:
+    def __init__(self, tables: Tables, users: Users, erasure: Erasure, blocking: Blocking) -> None:
+        self._tables, self._users, self._erasure = tables, users, erasure
+        self._shelves, self._blocking = Shelves(tables.database), blocking
+
+    def merge(self, caller: Caller, account: str, guest: str) -> Record:
+        if not caller.is_signed_in:
+            raise Refusal("forbidden", "Only a signed-in user may merge a guest. Send their JWT.")
+        records = self._users.records
+        is_begun = records.read(guest).merged_into == user_tag(account)  # no ban stops it half way
+        seen = self._users.present(caller, account, unbanned=not is_begun)
+        if not is_begun:
+            self._tables.quota.spend(caller, index_key(account))
+        if not records.note_guest(account, seen, guest):  # for the account's erasure to find
+            raise erased_meanwhile()
+        if not records.claim(guest, account):
+            records.forget_guest(account, guest)
+            if (theirs := records.read(guest)).merged_into:
+                raise Refusal("forbidden", "That guest has been merged into another account.")
+            if theirs.is_banned:
+                raise Refusal("banned", "That guest has been banned.")
+            raise Refusal("forbidden", "That guest is being erased.")
+        self._blocking.hand_over(account, seen, guest)
+        hand_over = partial(self._hand_over, caller, account, guest)
+        for _ in passes():
+            clear(self._tables, guest, entries_of(self._tables, guest), hand_over)
+            if not records.absorb(account, seen, guest):
+                raise erased_meanwhile()
+            if records.erase(guest):
+                break
+        self._blocking.keep_apart(account)
+        return self._users.read(account)
+
+    def _hand_over(self, caller: Caller, account: str, guest: str, seat: Entry) -> None:
+        """A seat is given up instead if the account has one in that game."""
+        game_id, database = seat.game_id, self._tables.database
+        inherited = partial(_inherited, account, guest, seat.player_id)
+
+        def decide(table: Table, _: int | None) -> Decision:
+            return inherited(table), Step(table.game)
+
+        if until := self._shelves.expiry(guest, seat):
+            self._shelves.add(account, seat, until)
+        self._users.present(caller, account)
+        with unless_refused("game_not_found"):
+            self._tables.change(caller.acting_in(game_id), decide)
+        self._users.kept.alter(game_id, inherited)
+        snapshot = self._tables.games.load(game_id)
+        table = snapshot.table if snapshot else self._users.kept.ending(game_id)
+        if table and is_users(table, seat.player_id, guest):
+            self._erasure.erase_seat(guest, seat, by=account)
+        else:
+            rewrite_user(database, game_id, guest, account)
+
+
+def _inherited(account: str, guest: str, player_id: str, table: Table) -> Table:
+    is_seated = table.game.seat_of(player_id) is not None
+    is_second_seat = is_seated and table.seat_of_user(account) is not None
+    if not is_users(table, player_id, guest):
+        return table
+    if is_second_seat:
+        if is_users(table, table.token_holder or "", guest):  # the account now has those tokens
+            own = table.game.players[table.seat_of_user(account) or 0]
+            return replace(table, token_holder=own.id)
+        return table
+    return replace(table, users=table.users | {player_id: account})

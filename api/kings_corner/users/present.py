@@ -1,0 +1,98 @@
+"""Users' records, results, inboxes and blocks, and reports, as plain values."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import asdict
+
+from kings_corner.bots.levels import LEVELS
+from kings_corner.games.present import Json, given, timestamp
+from kings_corner.games.store.table import Table
+from kings_corner.rules.scoring import outcome
+from kings_corner.safety.store.blocks import Label
+from kings_corner.safety.store.reports import Report
+from kings_corner.users.inbox import Inbox
+from kings_corner.users.needs import need
+from kings_corner.users.profiles import Versus
+from kings_corner.users.store.records import Record, Tally
+
+
+def me(user: str, record: Record) -> Json:
+    return _user(user, record) | {"invitations_from": record.profile.invitations_from}
+
+
+def other(user: str, record: Record, versus: Versus) -> Json:
+    return _user(user, record) | {"versus": versus._asdict()}
+
+
+def result_page(user: str, found: Iterable[tuple[Tally, Table]], cursor: str | None) -> Json:
+    return given(results=[_result(user, *each) for each in found], next_cursor=cursor)
+
+
+def inbox(user: str, found: Inbox) -> Json:
+    games = [_inbox_game(table, table.seat_of_user(user)) for table in found.tables]
+    return {"games": games, "needs_me": sum("need" in g for g in games), "cursor": found.cursor}
+
+
+def block_list(labels: Iterable[Label]) -> Json:
+    return {"blocks": [given(user_id=user, name=name or None) for user, name in labels]}
+
+
+def report_page(reports: Iterable[Report], cursor: str | None) -> Json:
+    shown = [given(**asdict(each)) | {"created_at": timestamp(each.created_at)} for each in reports]
+    return given(reports=shown, next_cursor=cursor)
+
+
+def _user(user: str, record: Record) -> Json:
+    profile, counts = record.profile, record.counts
+    against: list[Json] = [
+        {"opponent": opponent, "played": played, "won": counts.get(f"won:{opponent}", 0)}
+        for opponent in ("human", *LEVELS)
+        if (played := counts.get(f"played:{opponent}"))
+    ]
+    stats = {
+        **{name: sum(each[name] for each in against) for name in ("played", "won")},
+        **{name: counts.get(name, 0) for name in ("streak", "best_streak")},
+        "against": against,
+    }
+    return given(
+        user_id=user, name=profile.name or None, avatar=profile.avatar or None, stats=stats
+    )
+
+
+def _result(user: str, tally: Tally, ending: Table) -> Json:
+    game = ending.game
+    winners = outcome(game)[0]
+    players = [
+        _player(ending, seat)
+        | given(id=p.id, won=seat in winners, resigned=p.resigned)
+        | given(points=p.points, chips=p.chips)
+        for seat, p in enumerate(game.players)
+    ]
+    return {
+        "game_id": ending.id,
+        "ended_at": timestamp(tally.ended_at),
+        "outcome": tally.outcome,
+        "your_seat": ending.seat_of_user(user),
+        "end_reason": game.end_reason,
+        "players": players,
+    }
+
+
+def _inbox_game(table: Table, seat: int | None) -> Json:
+    game = table.game
+    return given(
+        id=table.id,
+        status=game.status,
+        need=need(table, seat),
+        deadline=table.deadline and timestamp(table.deadline),
+        your_seat=seat,
+        on_turn=game.on_turn,
+        fixed_deal=table.seed is not None,
+        is_rematch=table.is_rematch,
+        players=[_player(table, n) | {"ready": p.ready} for n, p in enumerate(game.players)],
+    )
+
+
+def _player(table: Table, seat: int) -> Json:
+    player = table.game.players[seat]
+    return given(seat=seat, name=player.name, user_id=table.users.get(player.id), bot=player.bot)

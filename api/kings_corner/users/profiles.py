@@ -1,0 +1,155 @@
+"""Reading and changing a user's record."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from kings_corner.auth.guests import ID_PREFIX
+from kings_corner.games.identity import Caller
+from kings_corner.games.lifetimes import Lifetimes
+from kings_corner.games.quota import Quota
+from kings_corner.games.store.table import Table
+from kings_corner.infra.redis.database import Database
+from kings_corner.refusal import Refusal
+from kings_corner.replays.store import KeptGames
+from kings_corner.rules.scoring import outcome
+from kings_corner.safety.store.blocks import Blocks
+from kings_corner.safety.words import ForbiddenWords
+from kings_corner.users.store.records import (
+    MAX_RESULTS,
+    Profile,
+    ProfileChange,
+    Record,
+    Records,
+    Tally,
+)
+from kings_corner.users.store.seat_index import Tag, index_key, user_tag
+
+
+class Versus(NamedTuple):
+    played: int
+    won: int
+    lost: int
+
+
+class CannotInvite(Refusal):
+    """The same for every cause, so that a block cannot be told from the others."""
+
+    def __init__(self, user: str, blocked_with: str | None = None) -> None:
+        super().__init__("cannot_invite", "That user cannot be invited.")
+        self.user, self.blocked_with = user, blocked_with
+
+
+class TooManyInvitations(CannotInvite):
+    def __init__(self, user: str) -> None:
+        super().__init__(user)
+        self.code, self.detail = (
+            "too_many_games",
+            "An invited player has too many invitations waiting.",
+        )
+
+
+class Users:
+    def __init__(
+        self, database: Database, lifetimes: Lifetimes, words: ForbiddenWords | None = None
+    ) -> None:
+        self.records = Records(database, lifetimes.user, lifetimes.history)
+        self.kept, self.blocks = KeptGames(database), Blocks(database, self.records)
+        self.words = words or ForbiddenWords()
+
+    def read(self, user: str) -> Record:
+        """Their record, without a name that has been forbidden since they chose it."""
+        record = self.records.read(user)
+        if self.words.are_in(record.profile.name):
+            return record._replace(profile=replace(record.profile, name=""))
+        return record
+
+    def name_of(self, user: str) -> str:
+        return self.read(user).profile.name if user else ""
+
+    def current_id(self, user: str) -> str:
+        """The user's ID, or for a guest who has been merged, that of their account."""
+        if not user.startswith(ID_PREFIX) or not (account := self.records.read(user).merged_into):
+            return user
+        return self.records.id_of(account) or self._id_in_results(account) or user
+
+    def _id_in_results(self, account: Tag) -> str | None:
+        """Release 1.1.0 kept no ID at a merge, but the account's games have it."""
+        latest = [tally.game_id for tally in self.records.results(account, count=10)]
+        users = (
+            user for ending in self.kept.endings(latest).values() for user in ending.seated_users
+        )
+        return next((user for user in users if user_tag(user) == account), None)
+
+    def present(self, caller: Caller, user: str, unbanned: bool = False) -> Record:
+        """The record of a user who has not been merged, nor erased since the request began."""
+        record = self.records.read(user)
+        if record.merged_into:
+            refusal = merged_away()
+        elif record.erased_at > caller.began:
+            refusal = erased_meanwhile()
+        elif record.is_banned and unbanned:
+            refusal = Refusal("banned", "You have been banned from new games.")
+        else:
+            return record
+        raise refusal if user == caller.user else CannotInvite(user)
+
+    def set_profile(self, caller: Caller, user: str, wanted: ProfileChange, quota: Quota) -> Record:
+        record = self.present(caller, user, unbanned=True)
+        if wanted.applied_to(record.profile) not in (record.profile, Profile()):
+            quota.spend(caller, index_key(user))
+        if (profile := self.records.set_profile(user, record, wanted)) is None:
+            self.present(caller, user)
+            raise erased_meanwhile()
+        return record._replace(profile=profile)
+
+    def results(
+        self, user: str, cursor: str | None, limit: int
+    ) -> tuple[list[tuple[Tally, Table]], str | None]:
+        """Up to `limit` results, each with how its game ended, and the next page's cursor."""
+        tallies = self.records.results(user, cursor, limit + 1)
+        endings = self.kept.endings([tally.game_id for tally in tallies[:limit]])
+        found = [
+            (tally, ending)
+            for tally in tallies[:limit]
+            if (ending := endings.get(tally.game_id)) and ending.seat_of_user(user) is not None
+        ]
+        return found, tallies[limit - 1].cursor if len(tallies) > limit else None
+
+    def last_opponents(self, user: str) -> set[str]:
+        latest = self.kept.endings([tally.game_id for tally in self.records.results(user, count=1)])
+        return {other for ending in latest.values() for other in ending.users.values()} - {user}
+
+    def have_played(self, user: str, other: str) -> bool:
+        """From the two lists if they can tell, since the game's shard may be away."""
+        own = {tally.game_id for tally in self.records.results(user) if tally.outcome != "void"}
+        theirs = self.records.results(other)
+        if any(tally.game_id in own for tally in theirs):
+            return True
+        return len(theirs) == MAX_RESULTS and self.versus(user, other).played > 0
+
+    def versus(self, user: str, other: str) -> Versus:
+        """Over the user's kept results. A game that both won, or neither, is only played."""
+        theirs = self.records.results(other) if other != user else []
+        shared = {tally.game_id for tally in theirs}
+        # The other's list may have dropped games that are older than its last.
+        unknown = theirs[-1].cursor if len(theirs) == MAX_RESULTS else ""
+        own = [t for t in self.records.results(user) if t.outcome != "void"]
+        endings = self.kept.endings(
+            [t.game_id for t in own if t.game_id in shared or t.cursor < unknown]
+        )
+        leads = [
+            (ending.seat_of_user(user) in winners) - (seat in winners)
+            for ending in endings.values()
+            if (seat := ending.seat_of_user(other)) is not None
+            for winners in [outcome(ending.game)[0]]
+        ]
+        return Versus(len(leads), leads.count(1), leads.count(-1))
+
+
+def merged_away() -> Refusal:
+    return Refusal("invalid_token", "This guest has been merged into an account. Sign in.")
+
+
+def erased_meanwhile() -> Refusal:
+    return Refusal("forbidden", "You were erased while this request was on its way.")

@@ -1,0 +1,91 @@
+from flask import Response
+
+from kings_corner.games.identity import Caller
+from kings_corner.games.schemas.requests import LobbyQuery
+from kings_corner.http.callers import service
+from kings_corner.http.operations import Operations
+from kings_corner.http.replies import as_json
+from kings_corner.users import present as present_users
+from kings_corner.users.schemas import GuestMerge, OwnRecord, Profile, ResultPage, UserRecord
+from kings_corner.users.store import records as stored
+
+records = Operations("records", "A user's profile, statistics and past games.")
+
+
+@records.operation("GET", "/v1/me", answer=OwnRecord, token="user", limit="list")
+def get_me(caller: Caller) -> Response:
+    """Get my record
+
+    Your profile and statistics. A new user has both already, empty.
+    """
+    user = caller.user or ""
+    return as_json(present_users.me(user, service().users.read(user)))
+
+
+@records.operation(
+    "PUT",
+    "/v1/me/profile",
+    body=Profile,
+    answer=OwnRecord,
+    token="user",
+    limit="profile",
+    errors=(403,),
+)
+def set_profile(caller: Caller, profile: stored.ProfileChange) -> Response:
+    """Set my profile
+
+    Replaces the name and the avatar. `invitations_from` changes only if it is given. Seats
+    that you have already keep their names.
+    """
+    user = caller.user or ""
+    record = service().users.set_profile(caller, user, profile, service().tables.quota)
+    return as_json(present_users.me(user, record))
+
+
+@records.operation(
+    "GET", "/v1/users/<user_id>", answer=UserRecord, token="user", limit="list", errors=(404,)
+)
+def get_user(caller: Caller, user_id: str) -> Response:
+    """Get a user
+
+    Their profile and statistics, and how you have done against them. An unknown ID looks like a
+    new user's. The ID of a guest who has signed in gives their account, with its `user_id`.
+    """
+    users = service().users
+    user_id = users.current_id(user_id)
+    versus = users.versus(caller.user or "", user_id)
+    return as_json(present_users.other(user_id, users.read(user_id), versus))
+
+
+@records.operation(
+    "GET", "/v1/me/results", query=LobbyQuery, answer=ResultPage, token="user", limit="list"
+)
+def list_my_results(caller: Caller, limit: int = 20, cursor: str | None = None) -> Response:
+    """List my results
+
+    Newest first. They outlive their games, and so do their replays and reviews. A page can be
+    short: the list has ended only when there is no `next_cursor`.
+    """
+    user = caller.user or ""
+    return as_json(present_users.result_page(user, *service().users.results(user, cursor, limit)))
+
+
+@records.operation(
+    "POST",
+    "/v1/me/merge",
+    body=GuestMerge,
+    answer=OwnRecord,
+    token="user",
+    limit="profile",
+    keyed=False,
+    errors=(403,),
+)
+def merge_guest(caller: Caller, guest: str) -> Response:
+    """Merge a guest into my account
+
+    With a JWT. The guest's seats, results, statistics and blocks become yours, and so does its
+    profile if you have none. Where both sit in one game, the guest's seat is given up. Its token
+    stops working. After a failure, repeat it: nothing is counted twice.
+    """
+    account = caller.user or ""
+    return as_json(present_users.me(account, service().merging.merge(caller, account, guest)))

@@ -1,0 +1,189 @@
+"""The bodies of a user's record, results and inbox."""
+
+import re
+from typing import Any, get_args
+
+from marshmallow import ValidationError, post_load, validate
+from marshmallow.fields import Boolean, DateTime, Integer, String
+
+from kings_corner.auth.guests import TOKEN_PREFIX, guest_id
+from kings_corner.games.schemas.requests import Body, Query
+from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID, Reply
+from kings_corner.http.fields import (
+    BotLevel,
+    Choice,
+    GameStatus,
+    Name,
+    QueryInteger,
+    about,
+    between,
+    listed,
+    many,
+    one,
+    optional,
+)
+from kings_corner.refusal import Refusal
+from kings_corner.users.store import records
+
+_INVITERS = get_args(records.Inviters)
+_NAME = "Chosen by the user: show it as text, never as markup."
+_CURSOR = "1B2M2Y8AsgTpgAmY7PhCfg"
+
+
+def _require_plain(avatar: str) -> None:
+    if not re.fullmatch("[a-z0-9_-]*", avatar):
+        raise ValidationError("Must hold only a-z, 0-9, _ and -.")
+
+
+class Profile(Body):
+    """How a user appears, and who may invite them. A name or avatar that is left out is cleared."""
+
+    name = Name(**optional("For each seat that is given no other.", "Ada"))
+    avatar = String(
+        validate=[
+            validate.Length(max=40, error="Must be at most {max} characters."),
+            _require_plain,
+        ],
+        **optional("Of `a-z0-9_-`. Your app gives it meaning.", "owl"),
+    )
+    invitations_from = Choice(
+        _INVITERS,
+        **optional(
+            f"One of {listed(_INVITERS)}. At first `anyone`, and unchanged if left out.", "anyone"
+        ),
+    )
+
+    @post_load
+    def _profile(self, data: dict[str, Any], **_: Any) -> records.ProfileChange:
+        return records.ProfileChange(**data)
+
+
+class GuestMerge(Body):
+    """The guest that a user was before they signed in."""
+
+    guest_token = String(**about("From `createGuest`.", "kcg_example"))
+
+    @post_load
+    def _guest(self, data: dict[str, str], **_: Any) -> str:
+        token = data["guest_token"].strip()
+        if not token.startswith(TOKEN_PREFIX):
+            raise ValidationError(f"Must be a guest's token: {TOKEN_PREFIX}...", "guest_token")
+        try:
+            return guest_id(token)
+        except Refusal as refusal:  # a 401 would say that the JWT is wrong
+            raise ValidationError(refusal.detail, "guest_token") from None
+
+
+class InboxQuery(Query):
+    cursor = String(**optional("Of the inbox that you have.", _CURSOR))
+    wait = QueryInteger(
+        validate=between(0, 30), **optional("Seconds to wait for a change; 0 by default.", 0)
+    )
+
+
+class OpponentStats(Reply):
+    """A user's games against one kind of opponent."""
+
+    opponent = String(**about("`human`, or else the table's strongest bot level.", "human"))
+    played = Integer(**about("Games.", 3))
+    won = Integer(**about("Of those.", 2))
+
+
+class UserStats(Reply):
+    """Of all a user's games but the void ones."""
+
+    played = Integer(**about("Games that have ended.", 3))
+    won = Integer(**about("Of those. A shared win is a win.", 2))
+    streak = Integer(**about("Wins since the last loss.", 1))
+    best_streak = Integer(**about("The longest that has been.", 1))
+    against = many(OpponentStats, "For each kind that has been played.")
+
+
+class Versus(Reply):
+    """Your kept results in which the other user sat."""
+
+    played = Integer(**about("Games.", 3))
+    won = Integer(**about("Those that you won and they did not.", 2))
+    lost = Integer(**about("Those that they won and you did not.", 1))
+
+
+class _User(Reply):
+    user_id = String(**about("What a friend needs in order to invite this user.", USER_ID))
+    name = String(**optional(_NAME, "Ada"))
+    avatar = String(**optional("Your app gives it meaning.", "owl"))
+    stats = one(UserStats, "Their statistics.")
+
+
+class OwnRecord(_User):
+    """A user as they see themselves."""
+
+    invitations_from = String(**about(f"One of {listed(_INVITERS)}.", "anyone"))
+
+
+class UserRecord(_User):
+    """A user as another sees them."""
+
+    versus = one(Versus, "How you have done against them.")
+
+
+class _Seated(Reply):
+    seat = Integer(**about("The place in `players`.", 0))
+    name = String(**about(_NAME, "Ada"))
+    user_id = String(**optional("The seat's user.", USER_ID))
+    bot = BotLevel(**optional("A bot's level. Absent for a human.", "hard"))
+
+
+class ResultPlayer(_Seated):
+    """A player at the end of a game."""
+
+    id = String(**about("For `reportPlayer`.", "c5r8w1zd"))
+    won = Boolean(**about("Whether they are among the winners.", True))
+    resigned = Boolean(**about("Whether they had given up.", False))
+    points = Integer(**about("Their penalties. Fewer is better.", 0))
+    chips = Integer(**optional("In a chips game.", 40))
+
+
+class GameResult(Reply):
+    """How a game ended for you."""
+
+    game_id = String(**about("`getReplay` and `getReview` still take it.", GAME_ID))
+    ended_at = DateTime(**about("When it finished.", TIME))
+    outcome = String(**about("`won`, `lost`, or `void` for a game that counts nowhere.", "won"))
+    your_seat = Integer(**about("Your place in `players`.", 0))
+    end_reason = String(**about("As in a Game.", "completed"))
+    players = many(ResultPlayer, "In seat order.")
+
+
+class ResultPage(Reply):
+    """A page of a user's results."""
+
+    results = many(GameResult, "Newest first.")
+    next_cursor = String(**optional("Absent on the last page.", f"1798196400000-{GAME_ID}"))
+
+
+class InboxPlayer(_Seated):
+    """A player of an unfinished game."""
+
+    ready = Boolean(**about("False while they are only invited.", True))
+
+
+class InboxGame(Reply):
+    """What a home screen shows of a game."""
+
+    id = String(**about("The game's ID.", GAME_ID))
+    status = GameStatus(**about("Where the game stands.", "playing"))
+    need = String(**optional("What it waits for you to do: `move`, `deal` or `accept`.", "move"))
+    deadline = DateTime(**optional("As in a Game.", TIME))
+    your_seat = Integer(**about("Your place in `players`.", 0))
+    on_turn = Integer(**optional("The seat on turn, while playing.", 0))
+    is_rematch = Boolean(**about("Whether `rematch` made it.", False))
+    fixed_deal = Boolean(**optional("Whether it has a seed, so its creator can know all.", False))
+    players = many(InboxPlayer, "In seat order.")
+
+
+class Inbox(Reply):
+    """A user's unfinished games, without those that they have resigned."""
+
+    games = many(InboxGame, "Those with a `need` first, and of them the nearest deadline.")
+    needs_me = Integer(**about("How many have a `need`.", 1))
+    cursor = String(**about("Send it back to wait for a change.", _CURSOR))

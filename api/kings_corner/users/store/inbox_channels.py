@@ -1,0 +1,26 @@
+"""Telling whoever waits on a user's inbox, on any instance, to look again."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.users.store.seat_index import inbox_channel
+
+_RING = Script("redis.pcall(ARGV[1], KEYS[1], '')")
+
+
+def summary_channel(game_id: str) -> str:
+    """A commit publishes here when it changes what inboxes show of its game."""
+    return f"kc:{{{game_id}}}:summary"
+
+
+class InboxBells:
+    def __init__(self, database: Database) -> None:
+        self._database, self._sparing = database, Sparing(database)
+
+    def ring(self, users: Iterable[str]) -> None:
+        for channel in map(inbox_channel, users):
+            ring = partial(self._database.run, _RING, [channel], self._database.publish_command)
+            self._sparing.attempt(channel, ring, None)

@@ -1,0 +1,145 @@
+"""A user's profile, statistics and results. All are kept under a hash of their ID, on one shard."""
+
+import time
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.scripts import Script, named
+from kings_corner.users.store import record_scripts as scripts
+from kings_corner.users.store.seat_index import Tag, index_key, user_tag
+
+MAX_RESULTS = 1000
+
+Inviters = Literal["anyone", "played_with", "nobody"]
+Verdict = Literal["won", "lost", "void"]
+
+
+class Profile(msgspec.Struct, frozen=True):
+    name: str = ""
+    avatar: str = ""
+    invitations_from: Inviters = "anyone"
+
+
+class ProfileChange(NamedTuple):
+    name: str = ""
+    avatar: str = ""
+    invitations_from: Inviters | None = None  # None leaves it as it is
+
+    def applied_to(self, old: Profile) -> Profile:
+        return Profile(self.name, self.avatar, self.invitations_from or old.invitations_from)
+
+
+class Record(NamedTuple):
+    profile: Profile
+    counts: dict[str, int]  # "streak", "best_streak", and "played:" and "won:" for each opponent
+    merged_into: Tag | None
+    erasure: int  # Redis's time of a recent one, or 0. A write must name it
+    erased_at: float  # the same by `time.perf_counter`, and if anything later than it was
+    is_banned: bool = False
+
+
+class Tally(NamedTuple):
+    """What one game adds to one user's record."""
+
+    game_id: str
+    ended_at: int
+    outcome: Verdict
+    opponent: str
+
+    @property
+    def cursor(self) -> str:
+        return f"{self.ended_at:013}-{self.game_id}"
+
+    def __str__(self) -> str:
+        return f"{self.cursor}-{self.outcome}-{self.opponent}"
+
+
+class Records:
+    def __init__(self, database: Database, user_ttl: int, history_ttl: int) -> None:
+        self._database = database
+        self._terms = {"user_ttl": user_ttl, "history_ttl": history_ttl, "most": MAX_RESULTS}
+
+    def read(self, user: str) -> Record:
+        now, erasure, bans, stored = self.run(scripts.READ, user, durable=False)
+        fields = {n.decode(): value for n, value in zip(stored[::2], stored[1::2], strict=True)}
+        profile = msgspec.json.decode(fields.pop("profile", b"{}"), type=Profile)
+        account = fields.pop("merged_into", None)
+        counts = {name: int(value) for name, value in fields.items()}
+        erased_at = time.perf_counter() - (now - erasure) / 1000
+        merged_into = account and Tag(account.decode())
+        return Record(profile, counts, merged_into, erasure, erased_at, bool(bans))
+
+    def set_profile(self, user: str, seen: Record, wanted: ProfileChange) -> Profile | None:
+        """None if the user has been erased or merged since their record was `seen`."""
+        stored = self.run(scripts.SET_PROFILE, user, erasure=seen.erasure, **wanted._asdict())
+        return msgspec.json.decode(stored, type=Profile) if stored else None
+
+    def count(self, user: str, tally: Tally) -> Tag | bool:
+        """Count a game unless it has been. False for an erased seat; a merged guest's account."""
+        answer = self.run(scripts.COUNT, user, result=str(tally), **tally._asdict())
+        return Tag(answer.decode()) if isinstance(answer, bytes) else bool(answer)
+
+    def never_count(self, user: str, game_id: str) -> None:
+        self.run(scripts.NEVER_COUNT, user, game_id=game_id)
+
+    def results(self, user: str, before: str | None = None, count: int = -1) -> list[Tally]:
+        """Newest first."""
+        start = f"({before}" if before else "+"
+        names = self.run(scripts.RESULTS, user, durable=False, start=start, count=count)
+        parts = (name.decode().split("-") for name in names)
+        return [Tally(game_id, int(at), *rest) for at, game_id, *rest in parts]
+
+    def guests(self, account: str) -> list[Tag]:
+        """Those whom the account has begun to merge."""
+        tags = self._database.call("HKEYS", user_key(account, "guests"))
+        return [Tag(tag.decode()) for tag in tags]
+
+    def note_guest(self, account: str, seen: Record, guest: str) -> bool:
+        """False if the account has been erased since it was `seen`."""
+        ids: dict[str, Any] = {"guest": str(user_tag(guest)), "user_id": account}
+        return bool(self.run(scripts.NOTE_GUEST, account, erasure=seen.erasure, **ids))
+
+    def id_of(self, account: Tag) -> str | None:
+        """The ID of an account that has merged a guest."""
+        stored: bytes | None = self._database.call("GET", user_key(account, "id"))
+        return stored.decode() if stored else None
+
+    def forget_guest(self, account: str, guest: str) -> None:
+        self._database.call("HDEL", user_key(account, "guests"), user_tag(guest))
+
+    def claim(self, guest: str, account: str) -> bool:
+        """Close a guest's record for good. False if it is another's, banned or being erased."""
+        return bool(self.run(scripts.CLAIM, guest, account=str(user_tag(account))))
+
+    def absorb(self, account: str, seen: Record, guest: str) -> bool:
+        """Add a closed record to the account's, once. False as for `note_guest`."""
+        closed = self.run(scripts.EXPORT, guest, durable=False).decode()
+        fields: dict[str, Any] = {
+            "erasure": seen.erasure,
+            "guest": str(user_tag(guest)),
+            "closed": closed,
+        }
+        return bool(self.run(scripts.ABSORB, account, **fields))
+
+    def begin_erasure(self, user: str) -> str:
+        """Keep a guest from being merged meanwhile. "merging" or "merged" if it is too late."""
+        return str(self.run(scripts.BEGIN_ERASURE, user), "ascii")
+
+    def erase(self, user: str, bar_ms: int = 0) -> bool:
+        """Erase the record, as of `bar_ms` from now. False while the user has a seat or a guest."""
+        return bool(self.run(scripts.ERASE, user, bar_ms=bar_ms))
+
+    def run(self, script: Script, user: str, durable: bool = True, **fields: Any) -> Any:
+        asked = named(**self._terms, **fields)
+        return self._database.run(script, _keys(user), asked, durable=durable)
+
+
+def user_key(user: str, part: str) -> str:
+    return f"kc:user:{user_tag(user)}:{part}"
+
+
+def _keys(user: str) -> list[str]:
+    parts = "record results counted guests under-way erased banned blocks blocked-by history id"
+    return [*(user_key(user, part) for part in parts.split()), index_key(user)]

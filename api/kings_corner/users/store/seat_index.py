@@ -1,0 +1,169 @@
+"""Each user's index of their seats. Like the lobby, it holds hints.
+
+A seat moves from shelf to shelf and never back, so a late removal cannot take away a newer entry.
+Beside it lies its trace, which stays for as long as anything of the game may mention the user.
+"""
+
+from hashlib import sha256
+from typing import Literal, NamedTuple, get_args
+
+from kings_corner.games.store.table import Table
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.scripts import Script
+
+Shelf = Literal["invited", "seated", "finished", "left"]
+SHELVES: tuple[Shelf, ...] = get_args(Shelf)
+
+MAX_SENT = 20  # invitations from one sender that wait for one user
+
+_START = """
+local by_name, by_expiry, senders = unpack(KEYS)
+local function drop(names)
+  for _, key in ipairs({by_name, by_expiry}) do redis.call('ZREM', key, unpack(names)) end
+  redis.call('HDEL', senders, unpack(names))
+end
+local function expire_with_the_last()
+  local last = redis.call('ZRANGE', by_expiry, -1, -1, 'WITHSCORES')[2]
+  for _, key in ipairs(last and KEYS or {}) do redis.call('PEXPIREAT', key, last) end
+end
+local now = redis.call('TIME')[1] * 1000
+local expired = redis.call('ZRANGEBYSCORE', by_expiry, '-inf', now, 'LIMIT', 0, 1000)
+if #expired > 0 then drop(expired) end
+"""
+_ADD = Script(
+    _START
+    + """
+local name, expires_at, shelf, most, trace, trace_expires_at, sender, most_sent, publish, inbox =
+  unpack(ARGV)
+local is_new = not redis.call('ZSCORE', by_name, name)
+if most ~= '0' and is_new then
+  -- Games and not entries, since requests that race for one seat add an entry each.
+  local function game_of(entry) return entry:match('%-(%w+)%-') end
+  local counted, others, sent = {[game_of(name)] = true}, 0, 0
+  local names = redis.call('ZREVRANGEBYLEX', by_name, '(' .. shelf .. ';', '[' .. shelf .. ':')
+  for _, held in ipairs(names) do
+    if not counted[game_of(held)] then
+      counted[game_of(held)], others = true, others + 1
+      if sender ~= '' and redis.call('HGET', senders, held) == sender then sent = sent + 1 end
+    end
+  end
+  if others >= tonumber(most) or sent >= tonumber(most_sent) then return 0 end
+end
+if sender ~= '' then redis.call('HSETNX', senders, name, sender) end
+redis.call('ZADD', by_name, 0, name, 0, trace)
+redis.call('ZADD', by_expiry, 'GT', expires_at, name, trace_expires_at, trace)
+expire_with_the_last()
+if is_new and (shelf == 'invited' or shelf == 'seated') then redis.pcall(publish, inbox, '') end
+return 1
+"""
+)
+_REMOVE = Script(_START + "drop(ARGV) expire_with_the_last()")
+_READ = Script("""
+local count, found = ARGV[1], {}
+for i = 2, #ARGV, 2 do
+  local names = redis.call('ZREVRANGEBYLEX', KEYS[1], ARGV[i], ARGV[i + 1], 'LIMIT', 0, count)
+  for _, name in ipairs(names) do found[#found + 1] = name end
+end
+return found
+""")
+
+
+class Entry(NamedTuple):
+    shelf: Shelf
+    at: int  # when the game ended, on the finished shelf, and otherwise when it was created
+    game_id: str
+    player_id: str
+
+    @property
+    def cursor(self) -> str:
+        return f"{self.at:013}-{self.game_id}"
+
+    @property
+    def trace(self) -> "Entry":
+        return self._replace(shelf="left", at=0)
+
+    def __str__(self) -> str:
+        return f"{self.shelf}:{self.cursor}-{self.player_id}"
+
+
+def entry_of(table: Table, player_id: str) -> Entry:
+    seat = table.game.seat_of(player_id)
+    if seat is None or (table.game.players[seat].resigned and not table.ended_at):
+        return Entry("left", table.created_at, table.id, player_id)
+    if table.ended_at:
+        return Entry("finished", table.ended_at, table.id, player_id)
+    shelf: Shelf = "seated" if table.game.players[seat].ready else "invited"
+    return Entry(shelf, table.created_at, table.id, player_id)
+
+
+def kept_until(table: Table) -> int:
+    """The game's expiry. Where changes are many it is rounded up, by at most an eighth."""
+    if table.ended_at or (table.game.status == "waiting" and not table.quick_match):
+        return table.expires_at
+    span = table.expires_at - table.created_at
+    step = 1 << max(span.bit_length() - 4, 0)
+    return table.created_at + -(-span // step) * step
+
+
+class Shelves:
+    def __init__(self, database: Database, trace_seconds: int = 0) -> None:
+        """A trace outlasts its entry by `trace_seconds`."""
+        self._database, self._trace_ms = database, 1000 * trace_seconds
+
+    def add(
+        self, user: str, entry: Entry, expires_at: int, most: int = 0, sender: str = ""
+    ) -> bool:
+        """Add or renew an entry, which may be an invitation from `sender`.
+
+        False if it is new, and its shelf has `most` other games, or too many from that sender.
+        """
+        trace = str(entry.trace), expires_at + self._trace_ms
+        limit = sender and str(user_tag(sender)), MAX_SENT
+        inbox = self._database.publish_command, inbox_channel(user)
+        arguments = str(entry), expires_at, entry.shelf, most, *trace, *limit, *inbox
+        return bool(self._database.run(_ADD, _keys(user), *arguments, durable=True))
+
+    def remove(self, user: str, *entries: Entry) -> None:
+        self._database.run(_REMOVE, _keys(user), *map(str, entries))
+
+    def sent_by(self, sender: str, user: str) -> set[str]:
+        """The games to which the sender has invited the user."""
+        senders = self._database.call("HGETALL", _keys(user)[2])
+        tag = user_tag(sender).encode()
+        return {name.decode().split("-")[1] for name, by in senders.items() if by == tag}
+
+    def expiry(self, user: str, entry: Entry) -> int:
+        return int(self._database.call("ZSCORE", _keys(user)[1], str(entry)) or 0)
+
+    def read(
+        self, user: str, *shelves: Shelf, before: str | None = None, count: int = -1
+    ) -> list[Entry]:
+        """Up to `count` entries of each shelf that are older than a cursor, newest first."""
+        ends = [(f"({s}:{before}" if before else f"({s};", f"[{s}:") for s in shelves]
+        names = self._database.run(_READ, _keys(user)[:1], count, *sum(ends, ()))
+        parts = (name.decode().replace(":", "-").split("-") for name in names)
+        return [Entry(shelf, int(at), game_id, player) for shelf, at, game_id, player in parts]
+
+
+class Tag(str):
+    """Stands for a user wherever the store takes an ID, which it does not give away."""
+
+
+def user_tag(user: str) -> Tag:
+    """The braces keep all of a user's keys on one shard."""
+    if isinstance(user, Tag):
+        return user
+    return Tag("{" + sha256(user.encode()).hexdigest()[:32] + "}")
+
+
+def inbox_channel(user: str) -> str:
+    """A message here says that the user may have another unfinished game."""
+    return f"kc:user:{user_tag(user)}:inbox"
+
+
+def index_key(user: str) -> str:
+    return _keys(user)[0]
+
+
+def _keys(user: str) -> list[str]:
+    return [f"kc:user:{user_tag(user)}:{part}" for part in ("by-name", "by-expiry", "senders")]

@@ -1,0 +1,78 @@
+"""Ending a game that a user has walked away from, which would otherwise expire and never count.
+
+A game with a clock ends by itself. One without, and with two users or more, gets a job when it is
+dealt. Moves leave that job alone. When it comes due, it follows the game's expiry if that moved.
+"""
+
+from kings_corner.games.change import Change, Effect
+from kings_corner.games.identity import Caller
+from kings_corner.games.service import Decision, Tables, stale_version
+from kings_corner.games.store.table import Table
+from kings_corner.infra.jobs.queue import Job, WorkQueue
+from kings_corner.infra.jobs.runner import Crew
+from kings_corner.refusal import unless_refused
+from kings_corner.rules import seating
+from kings_corner.rules.scoring import standings
+from kings_corner.rules.step import Step
+from kings_corner.rules.timeouts import no_show
+from kings_corner.users.store.seat_index import kept_until
+
+NOTICE_MS = 3600 * 1000  # before the expiry, or a quarter of the lifetime if that is less
+LEASE_MS, AT_ONCE = 1000, 20
+REST_SECONDS = 60  # at most between looks at the queue
+
+
+class Expiries(Effect):
+    def __init__(self, tables: Tables) -> None:
+        self._tables = tables
+        self._notice_ms = min(NOTICE_MS, 1000 * tables.game_ttl // 4)
+        self.queue = WorkQueue(tables.database, "kc:expiries", LEASE_MS)
+        self.crew = Crew(self.queue, self._attend, AT_ONCE, min(REST_SECONDS, tables.game_ttl / 2))
+
+    def prepare(self, change: Change) -> None:
+        """Also about once a day while the game is played, in case its job has been lost."""
+        before, after = change.before, change.after
+        if not (after and after.can_be_walked_away_from):
+            return
+        if not (
+            before and before.can_be_walked_away_from and kept_until(before) == kept_until(after)
+        ):
+            self.queue.put(Job(after.id, 0), after.expires_at - self._notice_ms)
+
+    def finish(self, change: Change) -> None:
+        if (
+            change.before
+            and change.before.can_be_walked_away_from
+            and (change.ends_game or not change.after)
+        ):
+            self.queue.remove(Job(change.game_id, 0))
+
+    def _attend(self, job: Job, now: int) -> int | None:
+        snapshot = self._tables.games.load(job.game_id)
+        if snapshot is None or snapshot.table.ended_at:
+            self.queue.remove(job)
+            return None
+        seen = snapshot.table
+        if snapshot.now < (due := seen.expires_at - self._notice_ms):
+            return due
+        if seen.game.status == "waiting":  # its deal failed, and it may yet have another
+            return seen.expires_at + LEASE_MS
+
+        def decide(table: Table, _: int | None) -> Decision:
+            if table.version != seen.version:  # someone has moved just in time
+                raise stale_version(table)
+            return table, _resigned(table)
+
+        with unless_refused("stale_version", "game_not_found"):
+            self._tables.change(Caller(is_clock=True).sent_to(seen.id), decide)
+        return None  # when the lease ends, the job sees what has become of the game
+
+
+def _resigned(table: Table) -> Step:
+    """Whoever is on turn holds the game up. Between rounds all do, so whoever is behind goes."""
+    game, seat = table.game, table.game.on_turn
+    if seat is None:
+        seat = [seat for seat in standings(game) if game.players[seat].is_active_human][-1]
+    elif game.players[seat].id in table.absent:
+        return no_show(game)
+    return seating.resign(game, seat)

@@ -1,1 +1,0 @@
-"""Flask: the app factory, schemas, short views, problems and static files."""

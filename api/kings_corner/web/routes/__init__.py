@@ -1,1 +1,0 @@
-"""The views, one module for each tag of the OpenAPI document."""

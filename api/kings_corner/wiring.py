@@ -1,0 +1,104 @@
+"""The one place that puts the service together."""
+
+import threading
+from contextlib import suppress
+
+from kings_corner.auth.sign_in import SignIn
+from kings_corner.auth.sign_in_required import SignInRequired
+from kings_corner.games.clocks.runner import sweep_until
+from kings_corner.games.events.feed import Feed
+from kings_corner.games.hosting import Hosting
+from kings_corner.games.lifetimes import lifetimes_of
+from kings_corner.games.quota import Quota
+from kings_corner.games.service import Tables
+from kings_corner.games.store.reservations import Reservations
+from kings_corner.infra import metrics
+from kings_corner.infra.rate_limiter import Guard
+from kings_corner.infra.redis.counters import Counters
+from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.replicas import WATCH_SECONDS
+from kings_corner.infra.settings import Settings
+from kings_corner.matchmaking.quick_match import QuickMatch
+from kings_corner.safety.blocking import Blocking
+from kings_corner.safety.store.reports import Reports
+from kings_corner.safety.words import ForbiddenWords
+from kings_corner.users.erasure import Erasure
+from kings_corner.users.inbox import Inboxes
+from kings_corner.users.merging import Merging
+from kings_corner.users.my_games import MyGames
+from kings_corner.users.profiles import Users
+from kings_corner.users.results import Results
+from kings_corner.users.walking_away import Expiries
+from kings_corner.webhooks.delivery import Render, Webhooks
+
+TIDY_SECONDS = 1
+SHARDS_SECONDS = 20
+
+
+class Service:
+    """One for each worker. No request depends on anything that it remembers."""
+
+    def __init__(self, settings: Settings, render: Render) -> None:
+        """`render` makes a webhook's body, which is the web layer's business."""
+        self.settings = settings
+        self.database = Database(
+            settings.redis_url, settings.min_replicas, metrics.UNREPLICATED.inc
+        )
+        counters = Counters(self.database)
+        self.guard = Guard(counters, settings.rate_limit)
+        daily_limit = "off" if settings.rate_limit == "off" else settings.daily_limit
+        quota = Quota(self.database, counters, None if daily_limit == "off" else daily_limit)
+        lifetimes = lifetimes_of(settings)
+        self.tables = Tables(self.database, self.guard, quota, lifetimes)
+        self.users = Users(self.database, lifetimes, ForbiddenWords(settings.forbidden_words))
+        self.hosting = Hosting(self.tables, Reservations(self.database), self.users)
+        self.quick_match = QuickMatch(self.tables, Reservations(self.database), self.users)
+        self.my_games = MyGames(self.database, lifetimes)
+        self.sign_in = SignIn(settings, self.database)
+        self.feed = Feed(
+            self.database, self.tables.games, settings.max_listeners, settings.client_listeners
+        )
+        self.results = Results(self.database, lifetimes)
+        self.inboxes = Inboxes(self.database, self.my_games, self.feed)
+        self.erasure = Erasure(self.tables, self.users, self.results)
+        self.blocking = Blocking(self.tables, self.users, self.my_games)
+        self.reports = Reports(self.database)
+        self.merging = Merging(self.tables, self.users, self.erasure, self.blocking)
+        self.expiries = Expiries(self.tables)
+        self.tables.effects += self.results, self.inboxes, self.expiries
+        if settings.sign_in_required:
+            self.tables.effects.insert(0, SignInRequired())
+        self.webhooks = None
+        if settings.webhook_url:
+            self.webhooks = Webhooks(self.database, settings, render)
+            self.tables.effects.append(self.webhooks)
+        self._stopped = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=sweep_until, args=(self._stopped, self.tables), daemon=True).start()
+        threading.Thread(target=self._tidy, daemon=True).start()
+        threading.Thread(target=self._find_new_shards, daemon=True).start()
+        threading.Thread(target=self._watch_replicas, daemon=True).start()
+        crews = [self.results.crew, self.expiries.crew]
+        for crew in crews + ([self.webhooks.crew] if self.webhooks else []):
+            threading.Thread(target=crew.work_until, args=(self._stopped,), daemon=True).start()
+
+    def stop(self) -> None:
+        """End the sweeper, the streams and the long polls. Other requests are still served."""
+        self._stopped.set()
+        self.feed.close()
+
+    def _tidy(self) -> None:
+        while not self._stopped.wait(TIDY_SECONDS):
+            self.database.trim()
+            self.feed.tidy()
+
+    def _watch_replicas(self) -> None:
+        while not self._stopped.wait(WATCH_SECONDS):
+            with suppress(StoreUnavailable):
+                self.database.watch_replicas()
+
+    def _find_new_shards(self) -> None:
+        while not self._stopped.wait(SHARDS_SECONDS):
+            with suppress(StoreUnavailable):
+                self.database.find_new_shards()

@@ -9,7 +9,7 @@ from kings_corner.games import present
 from kings_corner.games.events.routes import events
 from kings_corner.games.routes.games import games
 from kings_corner.games.routes.moves import moves
-from kings_corner.http.concurrency import Gate
+from kings_corner.http.concurrency import ConcurrencyLimiter
 from kings_corner.http.cors import allow_origins
 from kings_corner.http.forwarding import behind_proxies
 from kings_corner.http.health import health
@@ -37,7 +37,9 @@ def create_app(settings: Settings) -> Flask:
     app = _routed_app()
     app.extensions["service"] = new_service(settings)
     if is_module_patched("socket"):  # other servers have only so many threads anyway
-        app.extensions["gate"] = Gate(lambda: app.extensions["service"].database.is_behind())
+        app.extensions["limiter"] = ConcurrencyLimiter(
+            lambda: app.extensions["service"].database.is_behind()
+        )
     track_requests(app)
     handle_errors(app)
     allow_origins(app, settings.cors_origins)

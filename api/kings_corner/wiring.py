@@ -10,10 +10,10 @@ from kings_corner.games.events.feed import Feed
 from kings_corner.games.hosting import Hosting
 from kings_corner.games.lifetimes import lifetimes_of
 from kings_corner.games.quota import Quota
-from kings_corner.games.service import Tables
+from kings_corner.games.service import GameService
 from kings_corner.games.store.reservations import Reservations
 from kings_corner.infra import metrics
-from kings_corner.infra.rate_limiter import Guard
+from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.infra.redis.counters import Counters
 from kings_corner.infra.redis.database import Database, StoreUnavailable
 from kings_corner.infra.redis.replicas import WATCH_SECONDS
@@ -28,7 +28,7 @@ from kings_corner.users.merging import Merging
 from kings_corner.users.my_games import MyGames
 from kings_corner.users.profiles import Users
 from kings_corner.users.results import Results
-from kings_corner.users.walking_away import Expiries
+from kings_corner.users.walking_away import WalkingAway
 from kings_corner.webhooks.delivery import Render, Webhooks
 
 TIDY_SECONDS = 1
@@ -45,11 +45,11 @@ class Service:
             settings.redis_url, settings.min_replicas, metrics.UNREPLICATED.inc
         )
         counters = Counters(self.database)
-        self.guard = Guard(counters, settings.rate_limit)
+        self.rate_limiter = RateLimiter(counters, settings.rate_limit)
         daily_limit = "off" if settings.rate_limit == "off" else settings.daily_limit
         quota = Quota(self.database, counters, None if daily_limit == "off" else daily_limit)
         lifetimes = lifetimes_of(settings)
-        self.tables = Tables(self.database, self.guard, quota, lifetimes)
+        self.tables = GameService(self.database, self.rate_limiter, quota, lifetimes)
         self.users = Users(self.database, lifetimes, ForbiddenWords(settings.forbidden_words))
         self.hosting = Hosting(self.tables, Reservations(self.database), self.users)
         self.quick_match = QuickMatch(self.tables, Reservations(self.database), self.users)
@@ -64,14 +64,14 @@ class Service:
         self.blocking = Blocking(self.tables, self.users, self.my_games)
         self.reports = Reports(self.database)
         self.merging = Merging(self.tables, self.users, self.erasure, self.blocking)
-        self.expiries = Expiries(self.tables)
-        self.tables.effects += self.results, self.inboxes, self.expiries
+        self.expiries = WalkingAway(self.tables)
+        self.tables.hooks += self.results, self.inboxes, self.expiries
         if settings.sign_in_required:
-            self.tables.effects.insert(0, SignInRequired())
+            self.tables.hooks.insert(0, SignInRequired())
         self.webhooks = None
         if settings.webhook_url:
             self.webhooks = Webhooks(self.database, settings, render)
-            self.tables.effects.append(self.webhooks)
+            self.tables.hooks.append(self.webhooks)
         self._stopped = threading.Event()
 
     def start(self) -> None:
@@ -79,9 +79,9 @@ class Service:
         threading.Thread(target=self._tidy, daemon=True).start()
         threading.Thread(target=self._find_new_shards, daemon=True).start()
         threading.Thread(target=self._watch_replicas, daemon=True).start()
-        crews = [self.results.crew, self.expiries.crew]
-        for crew in crews + ([self.webhooks.crew] if self.webhooks else []):
-            threading.Thread(target=crew.work_until, args=(self._stopped,), daemon=True).start()
+        crews = [self.results.runner, self.expiries.runner]
+        for runner in crews + ([self.webhooks.runner] if self.webhooks else []):
+            threading.Thread(target=runner.work_until, args=(self._stopped,), daemon=True).start()
 
     def stop(self) -> None:
         """End the sweeper, the streams and the long polls. Other requests are still served."""

@@ -181,7 +181,7 @@ def test_not_going_out_is_never_forced_however_little_it_costs(monkeypatch):
 def test_the_work_is_bounded_on_a_round_of_hoarders(monkeypatch):
     record, _ = next(rounds(seated(preset="pagat", tuck=True), Random(0), hoarding))
     pauses = []
-    monkeypatch.setattr("kings_corner.replays.rounds.Courtesy", lambda: lambda: pauses.append(1))
+    monkeypatch.setattr("kings_corner.replays.rounds.CpuYielder", lambda: lambda: pauses.append(1))
     turns = list(reviewed(record))
     assert len(turns) > 90
     assert 2 * review.ALLOWANCE < len(pauses) < 2 * review.ALLOWANCE + 40 * len(turns)

@@ -14,8 +14,8 @@ from kings_corner.infra.redis.counters import Counters
 from kings_corner.infra.redis.database import Database, StoreUnavailable
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.infra.settings import CannotStart
-from kings_corner.matchmaking.quick_match import Wish
-from kings_corner.users.store.seat_index import user_tag
+from kings_corner.matchmaking.quick_match import MatchRequest
+from kings_corner.users.store.seat_index import user_hash
 from tests.support.client import code, ok
 from tests.support.ports import free_port
 from tests.support.receiver import Receiver, owed
@@ -93,7 +93,7 @@ def test_quick_match_goes_on_beside_a_lost_shard(nodes, make_api, holding):
     (listed,) = (node for node in nodes.nodes if node.client.keys("kc:quick:*"))
     lost = listed if holding == "list" else nodes.owner(table["id"])
     guests = (User(api) for _ in count())
-    users = list(islice((u for u in guests if nodes.owner(user_tag(u.id)) is not lost), 8))
+    users = list(islice((u for u in guests if nodes.owner(user_hash(u.id)) is not lost), 8))
     lost.kill()
     games = [user.quick() for user in users]
     assert [game["status"] for game in games] == ["waiting", "playing"] * 4
@@ -103,8 +103,12 @@ def test_a_waiting_users_lost_shard_keeps_nobody_from_their_table(nodes, make_ap
     api = make_api(redis_url=nodes.url, rate_limit="off")
     for seconds in count(100):
         waiting, seeker = User(api), User(api)
-        table, lost = waiting.quick(turn_seconds=seconds), nodes.owner(user_tag(waiting.id))
-        needed = table["id"], user_tag(seeker.id), f"kc:quick:{Wish(turn_seconds=seconds).kind}:0"
+        table, lost = waiting.quick(turn_seconds=seconds), nodes.owner(user_hash(waiting.id))
+        needed = (
+            table["id"],
+            user_hash(seeker.id),
+            f"kc:quick:{MatchRequest(turn_seconds=seconds).kind}:0",
+        )
         if lost not in map(nodes.owner, needed):
             break
     lost.kill()

@@ -132,11 +132,11 @@ def test_while_redis_hangs_a_crowd_queues_and_is_let_in_only_slowly(single, crow
 
 def test_the_gate_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait(monkeypatch):
     monkeypatch.setattr(gate, "QUEUE_SECONDS", 0.05)
-    door, inside, shed = gate.Gate(lambda: False), [], []
+    door, inside, shed = gate.ConcurrencyLimiter(lambda: False), [], []
 
     def request(work):
         try:
-            with door.passage():
+            with door.place():
                 inside.append(work)
                 work()
         except Refusal as refusal:

@@ -7,7 +7,7 @@ import pytest
 from kings_corner.safety import bans, blocking
 from kings_corner.users import seat_walk as traces
 from kings_corner.users.store.records import user_key
-from kings_corner.users.store.seat_index import user_tag
+from kings_corner.users.store.seat_index import user_hash
 from tests.support.bars import ban, quick_pair, shared
 from tests.support.client import code, ok, wrong_fields
 from tests.support.faults import deaths, interleaved, staggered
@@ -173,14 +173,14 @@ def test_a_merge_leaves_nothing_of_the_guests_blocks(api, ada, bo, redis):
     pest = User(api)
     ok(bo.block(pest))
     ok(ada.merge(bo))
-    assert api.service.users.blocks.blockers(pest.id) == [user_tag(ada.id)]
+    assert api.service.users.blocks.blockers(pest.id) == [user_hash(ada.id)]
 
 
 def test_a_block_that_a_merge_overtakes_is_the_accounts_alone(api, ada):
     for calls in range(1, 8):
         guest, victim = User(api), User(api)
         staggered((calls, 999), partial(victim.block, guest), partial(ada.merge, guest))
-        assert api.service.users.blocks.blocked(victim.id) == [user_tag(ada.id)], calls
+        assert api.service.users.blocks.blocked(victim.id) == [user_hash(ada.id)], calls
 
 
 def test_a_ban_takes_a_seat_that_was_out_of_reach_and_none_in_a_game_dealt_meanwhile(

@@ -155,8 +155,8 @@ def test_nor_when_the_game_would_expire(api, ada, bo, unseen, monkeypatch):
     ok(again.post(1, "end-turn"))
     monkeypatch.setattr(expiries, "_notice_ms", 15 * 86400_000)
     expiries.queue.postpone((again.id, 0), 1)
-    expiries.crew.start_due()
-    expiries.crew.join()
+    expiries.runner.start_due()
+    expiries.runner.join()
     assert latest(ada, bo) == ["void", "void"]
 
 

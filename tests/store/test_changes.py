@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from datetime import datetime
 
-from kings_corner.games.change import Effect
+from kings_corner.games.change import CommitHook
 from kings_corner.games.identity import Caller
 from kings_corner.rules.step import Step
 from tests.support.client import code, ok
@@ -41,14 +41,14 @@ def test_a_decision_without_an_event_is_not_overwritten_by_one_that_raced_it(api
 def test_a_side_effect_is_given_the_game_before_and_after(api):
     seen = []
 
-    class Witness(Effect):
+    class Witness(CommitHook):
         def prepare(self, change):
             seen.append([table and len(table.tokens) for table in (change.before, change.after)])
 
         def finish(self, change):
             seen.append(len(change.events))
 
-    api.service.tables.effects.append(Witness())
+    api.service.tables.hooks.append(Witness())
     match = api.create(1)
     ok(match.post(None, "players"))
     ok(match.delete(0))
@@ -56,11 +56,11 @@ def test_a_side_effect_is_given_the_game_before_and_after(api):
 
 
 def test_a_side_effect_that_fails_after_the_commit_fails_nothing_else(api, caplog):
-    class Broken(Effect):
+    class Broken(CommitHook):
         def finish(self, change):
             raise KeyError
 
-    api.service.tables.effects.insert(0, Broken())
+    api.service.tables.hooks.insert(0, Broken())
     match = api.create(listed=True)
     ok(match.post(0, "deal"))
     assert api.service.tables.lobby.page(None, 10) == []

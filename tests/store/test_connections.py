@@ -17,7 +17,7 @@ from kings_corner.infra.redis.database import Database, StoreUnavailable
 from kings_corner.infra.redis.pool import Pool
 from kings_corner.infra.redis.readiness import Unfit, require_ready
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.infra.settings import CannotStart
 from tests.support.client import code, ok
 from tests.support.redis_servers import RedisServer
@@ -102,11 +102,11 @@ def test_a_shard_that_failed_is_left_alone_for_a_while(cluster, single, owned, m
         tries.append(1)
         raise StoreUnavailable
 
-    sparing, tries = Sparing(owned(Database(cluster.url))), []
+    sparing, tries = ShardBreaker(owned(Database(cluster.url))), []
     assert [sparing.attempt("key", failing, "spared") for _ in range(3)] == ["spared"] * 3
     assert (len(tries), sparing.reaches("key")) == (1, False)
 
-    sparing = Sparing(owned(Database(cluster.url)))
+    sparing = ShardBreaker(owned(Database(cluster.url)))
     with monkeypatch.context() as patch:
         patch.setattr(shards, "REST_SECONDS", -1)
         sparing.attempt("key", failing, None)
@@ -114,7 +114,7 @@ def test_a_shard_that_failed_is_left_alone_for_a_while(cluster, single, owned, m
     assert sparing.reaches("key")
 
     with pytest.raises(StoreUnavailable):
-        Sparing(owned(Database(single.url))).attempt("key", failing, None)
+        ShardBreaker(owned(Database(single.url))).attempt("key", failing, None)
 
 
 def test_a_redis_that_wants_more_replicas_is_not_ready(server, owned):

@@ -33,9 +33,9 @@ def listener(feed, match, owned):
     """Subscribed, and up to date."""
     listener = owned(feed.listen("", match.id))
     listener.wait(5)
-    assert listener.was_rung
+    assert listener.was_woken
     listener.read(0, 0)
-    assert not listener.was_rung
+    assert not listener.was_woken
     return listener
 
 
@@ -53,7 +53,7 @@ def test_a_publish_serves_only_a_listener_who_lacks_just_that(match, listener):
     assert [logged.event["card"] for logged in news.events] == ["9H", "8S"]
     others = (version - 3, 9), (version - 1, 9), (version - 2, 1)
     assert [listener.news(*asked) for asked in others] == [None] * 3
-    assert not listener.was_rung
+    assert not listener.was_woken
 
 
 def test_a_newcomer_reads_at_once_unless_it_has_the_last_change(feed, match, listener):
@@ -63,7 +63,7 @@ def test_a_newcomer_reads_at_once_unless_it_has_the_last_change(feed, match, lis
     for snapshot, must_read in ((before, True), (listener.read(0, 0), False)):
         with closing(feed.listen("", match.id)) as newcomer:
             newcomer.caught_up(snapshot)
-            assert newcomer.was_rung == must_read
+            assert newcomer.was_woken == must_read
 
 
 def test_a_change_without_an_event_and_a_deletion_send_listeners_to_the_log(api, match, listener):
@@ -72,13 +72,13 @@ def test_a_change_without_an_event_and_a_deletion_send_listeners_to_the_log(api,
     for change in (lambda: games.commit(table, []), lambda: games.delete(table)):
         assert change()
         listener.wait(5)
-        assert (listener.was_rung, listener.news(table.version, 9)) == (True, None)
+        assert (listener.was_woken, listener.news(table.version, 9)) == (True, None)
 
 
 @pytest.mark.parametrize("end", ["dismiss", "close"])
 def test_nobody_waits_once_their_client_or_the_feed_has_gone(feed, listener, end):
     listener.dismiss() if end == "dismiss" else feed.close()
-    assert listener.was_rung
+    assert listener.was_woken
     listener.read(0, 0)
     assert seconds(lambda: listener.wait(5)) < 4
 
@@ -96,7 +96,7 @@ def test_a_subscription_lasts_as_long_as_anyone_listens(feed, match, backend, mo
         staying.wait(5)
         staying.read(0, 0)
         ok(match.post(0, "draw"))
-        eventually(lambda: staying.was_rung and subscribed(), 3)
+        eventually(lambda: staying.was_woken and subscribed(), 3)
     feed.tidy()
     eventually(lambda: not subscribed(), 3)
 
@@ -144,7 +144,7 @@ def test_a_worker_that_stops_wakes_its_listeners_and_unsubscribes(api, listener,
 def test_a_listener_whose_subscription_is_cut_hears_the_next_change(match, listener, backend):
     for node in backend.primaries:
         node.client.client_kill_filter(_type="pubsub")
-    eventually(lambda: listener.was_rung, 5)
+    eventually(lambda: listener.was_woken, 5)
     version = listener.read(0, 0).table.version
     listener.wait(5)
     listener.read(0, 0)

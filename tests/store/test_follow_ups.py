@@ -21,9 +21,9 @@ class Noting(FollowUp):
     def __init__(self, api):
         super().__init__(Outbox(api.service.database, "notes", "notes", "noter"), 4)
         self.noted, self.pauses = [], []
-        api.service.tables.effects.append(self)
+        api.service.tables.hooks.append(self)
 
-    def owed(self, change):
+    def outbox_messages(self, change):
         return [(logged.seq, b"note") for logged in change.events]
 
     def carry_out(self, game_id, message, visit):
@@ -31,9 +31,9 @@ class Noting(FollowUp):
 
     def work(self):
         """One look at the queue. How many jobs are left."""
-        self.crew.join()
-        self.crew.start_due()
-        self.crew.join()
+        self.runner.join()
+        self.runner.start_due()
+        self.runner.join()
         return self.outbox.queue.size()
 
 
@@ -80,7 +80,7 @@ def test_a_change_that_is_known_to_have_failed_takes_its_job_back(api):
     ok(match.post(None, "players"))
     step = seating.rename(stale.table.game, 0, "Late")
     assert tables.commit(Caller(), stale.now, stale.table, step) is None
-    noting.crew.join()
+    noting.runner.join()
     assert noting.outbox.queue.size() == 0
 
 
@@ -88,7 +88,7 @@ def test_a_failure_is_tried_again_when_its_pause_ends(api):
     noting = Noting(api)
     noting.pauses = [60_000]
     api.create(1)
-    noting.crew.join()
+    noting.runner.join()
     now, _, due = noting.outbox.queue.lease(1)
     assert 50_000 < due - now <= 60_000
 
@@ -97,7 +97,7 @@ def test_a_game_that_is_held_up_keeps_one_job_and_its_order(api):
     noting = Noting(api)
     noting.pauses = [500]
     match = api.create(1)
-    noting.crew.join()
+    noting.runner.join()
     for _ in range(2):
         ok(match.post(None, "players"))
     eventually(lambda: noting.work() <= 1)

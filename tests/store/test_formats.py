@@ -41,7 +41,7 @@ def shape(path, kind):
 
 def todays_shape():
     lines = (line for n, d in DECODERS.items() for line in shape(n, inspect.type_info(d.shape)))
-    return {line for line in lines if not line.startswith(("state.format", "state.stamp"))}
+    return {line for line in lines if not line.startswith(("state.format", "state.state_hash"))}
 
 
 def test_the_stored_shape_is_the_sum_of_its_formats():

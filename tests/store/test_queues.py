@@ -8,7 +8,7 @@ import pytest
 
 from kings_corner.infra.jobs import runner as crew
 from kings_corner.infra.jobs.queue import Job, WorkQueue
-from kings_corner.infra.jobs.runner import Crew
+from kings_corner.infra.jobs.runner import JobRunner
 from tests.support.tools import eventually
 
 MINUTE = 60_000
@@ -33,7 +33,7 @@ def working(queue, monkeypatch):
     monkeypatch.setattr(queue, "lease", lambda count: looks.append(count) or lease(count))
 
     def start(do, hands):
-        work = Crew(queue, do, hands).work_until
+        work = JobRunner(queue, do, hands).work_until
         threading.Thread(target=work, args=(stopped,), daemon=True).start()
         return looks
 
@@ -81,7 +81,9 @@ def test_a_backlog_is_worked_off_without_a_rest_and_with_only_so_many_hands(queu
 
 def test_a_job_that_is_offered_or_comes_due_while_it_runs_is_not_started_twice(queue):
     started, release = [], threading.Event()
-    hands = Crew(queue, lambda job, now: started.append(job.mark) or (release.wait(5) and None), 2)
+    hands = JobRunner(
+        queue, lambda job, now: started.append(job.mark) or (release.wait(5) and None), 2
+    )
     for mark in (1, 1, 2, 3):
         hands.offer(Job("game", mark), 0)
     queue.put(Job("game", 4), 1)
@@ -93,7 +95,7 @@ def test_a_job_that_is_offered_or_comes_due_while_it_runs_is_not_started_twice(q
 
 def test_a_broken_job_is_put_off(queue, redis):
     queue.put(Job("game", 1), 1)
-    hands = Crew(queue, lambda job, now: 1 / 0, 1)
+    hands = JobRunner(queue, lambda job, now: 1 / 0, 1)
     hands.start_due()
     hands.join()
     now, _, due = queue.lease(1)
@@ -109,7 +111,7 @@ def test_joining_a_crew_waits_for_a_job_that_is_being_put_off(queue, monkeypatch
         put_off.append(due)
 
     monkeypatch.setattr(queue, "postpone", postpone_slowly)
-    hands = Crew(queue, lambda job, now: now + 1, 1)
+    hands = JobRunner(queue, lambda job, now: now + 1, 1)
     hands.offer(Job("game", 1), 7)
     assert begun.wait(20)
     hands.join()
@@ -118,7 +120,7 @@ def test_joining_a_crew_waits_for_a_job_that_is_being_put_off(queue, monkeypatch
 
 def test_a_job_that_is_put_off_can_be_started_again_at_once(queue, monkeypatch):
     tries = []
-    hands = Crew(queue, lambda job, now: tries.append(now) or (2 if now == 1 else None), 1)
+    hands = JobRunner(queue, lambda job, now: tries.append(now) or (2 if now == 1 else None), 1)
     monkeypatch.setattr(queue, "postpone", hands.offer)
     hands.offer(Job("game", 1), 1)
     eventually(lambda: tries == [1, 2], 5)
@@ -133,7 +135,7 @@ def test_joining_waits_for_a_job_whose_thread_is_only_just_starting(queue, monke
         start(thread)
 
     monkeypatch.setattr(threading.Thread, "start", start_slowly)
-    hands = Crew(queue, lambda job, now: done.append(job), 1)
+    hands = JobRunner(queue, lambda job, now: done.append(job), 1)
     start(threading.Thread(target=hands.offer, args=(Job("game", 1), 1)))
     assert starting.wait(20)
     hands.join()
@@ -145,7 +147,7 @@ def test_a_job_that_gets_no_thread_keeps_no_hand(queue, monkeypatch, caplog):
         raise RuntimeError("can't start new thread")
 
     tries = []
-    hands = Crew(queue, lambda job, now: tries.append(now), 1)
+    hands = JobRunner(queue, lambda job, now: tries.append(now), 1)
     with monkeypatch.context() as patch:
         patch.setattr(threading.Thread, "start", refuse)
         hands.offer(Job("game", 1), 1)
@@ -160,7 +162,7 @@ def test_a_crew_keeps_nothing_of_the_jobs_that_it_has_finished(queue):
         gc.collect()
         return sum(type(each) in (threading.Thread, threading.Event) for each in gc.get_objects())
 
-    hands = Crew(queue, lambda job, now: None, 1)
+    hands = JobRunner(queue, lambda job, now: None, 1)
     before = kept()
     for number in range(100):
         hands.offer(Job("game", number), 1)

@@ -170,6 +170,6 @@ def test_times_must_fit_a_games_life(make_api):
 
 def test_a_seeker_who_queues_too_long_in_a_worker_is_turned_away(api, users, monkeypatch):
     monkeypatch.setattr(quick_match, "QUEUE_SECONDS", 0.01)
-    with api.service.quick_match._in_turn(quick_match.Wish().kind):
+    with api.service.quick_match._in_turn(quick_match.MatchRequest().kind):
         assert code(users[0].post("/v1/quick-match")) == "overloaded"
     assert users[0].games() == []

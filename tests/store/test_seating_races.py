@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.games.store.game_store import Games
+from kings_corner.games.store.game_store import GameStore
 from kings_corner.games.store.reservations import Reservations
 from kings_corner.matchmaking import quick_match
 from kings_corner.users import my_games, seats
@@ -40,7 +40,7 @@ def kinds():
 
 
 def entries(user):
-    return user.api.service.my_games.shelves.read(user.id, "seated", "invited")
+    return user.api.service.my_games.seat_index.read(user.id, "seated", "invited")
 
 
 @pytest.mark.parametrize("keys", [(KEY, KEY), (KEY, str(uuid4())), (None, None)], ids=range(3))
@@ -178,7 +178,7 @@ def test_a_refused_rematch_costs_its_asker_no_place(api, monkeypatch):
 def test_the_loser_of_two_rematches_in_one_millisecond_takes_no_entry_away(apis, api, monkeypatch):
     ada, bo = User(api), User(api)
     match, now = ada.against(bo, seed="x").play_out(), api.service.tables.games.now()
-    monkeypatch.setattr(Games, "now", lambda *_: now)
+    monkeypatch.setattr(GameStore, "now", lambda *_: now)
     twins = [partial(match.via(each).post, 0, "rematch") for each in apis[:2]]
     (game_id,) = {ok(answer)["id"] for answer in staggered((2, 99), *twins)}
     assert ada.games() == bo.games() == [game_id]

@@ -225,7 +225,7 @@ def test_an_entry_whose_commit_never_came_does_not_trouble_an_erasure(api):
     ada, match = User(api), api.dealt()
     before = match.game()
     for game_id, player_id in ((match.id, before["players"][0]["id"]), ("z" * 12, "nobody")):
-        api.service.my_games.shelves.add(ada.id, Entry("seated", 1, game_id, player_id), 2**45)
+        api.service.my_games.seat_index.add(ada.id, Entry("seated", 1, game_id, player_id), 2**45)
     ok(api.send("DELETE", "/v1/me", token=ada.token))
     assert match.game() == before
 

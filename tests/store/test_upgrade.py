@@ -47,7 +47,7 @@ def test_a_waiting_quick_matchs_key_still_works_and_its_wait_ends(api, ada, run_
 
 def test_a_waiting_webhook_is_delivered_under_its_id(ada, make_api, owned, keys):
     receiver, game_id = owned(Receiver()), SAVED["webhooks"]["game_id"]
-    make_api(webhook_url=receiver.url, webhook_secret=SECRETS).service.webhooks.crew.start_due()
+    make_api(webhook_url=receiver.url, webhook_secret=SECRETS).service.webhooks.runner.start_due()
     eventually(lambda: not keys("*:outbox") and not keys("kc:webhooks*"))
     assert types(receiver.taken[game_id]) == ["player_joined"] * 2
     assert receiver.tries[0]["id"] == SAVED["webhooks"]["first_id"]

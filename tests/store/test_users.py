@@ -176,7 +176,7 @@ def test_games_and_invitations_have_a_limit_each(api, ada, bo, monkeypatch):
 
 def test_a_stale_entry_is_dropped_but_not_one_for_a_newer_release(api, ada, redis, monkeypatch):
     monkeypatch.setattr(my_games, "GRACE_MS", -1000)
-    shelves, newer = api.service.my_games.shelves, ada.create()
+    shelves, newer = api.service.my_games.seat_index, ada.create()
     kept = shelves.read(ada.id, "seated")
     redis.set(state_key(newer.id), '{"format": 99}')
     for game_id in ("zzzzzzzzzzzz", api.dealt().id):
@@ -188,16 +188,16 @@ def test_moves_leave_the_index_alone_and_only_users_games_need_format_2(
     api, ada, bo, redis, monkeypatch
 ):
     match, plain = ada.against(bo), api.dealt()
-    monkeypatch.setattr(my_games.Shelves, "add", None)
+    monkeypatch.setattr(my_games.SeatIndex, "add", None)
     for _ in range(5):
         match.step()
     assert [json.loads(redis.get(state_key(m.id)))["format"] for m in (match, plain)] == [2, 1]
 
 
 def test_an_entry_that_a_dead_worker_left_behind_is_dropped_and_one_ahead_is_kept(api, ada, bo):
-    match, shelves = ada.create(bo, User(api)), api.service.my_games.shelves
+    match, shelves = ada.create(bo, User(api)), api.service.my_games.seat_index
     (invited,), until = shelves.read(bo.id, "invited"), api.service.tables.games.now() + 60_000
-    seated = invited._replace(shelf="seated")
+    seated = invited._replace(state="seated")
     shelves.add(bo.id, seated, until)
     assert (bo.games(), shelves.read(bo.id, "invited", "seated")) == ([match.id], [invited, seated])
     ok(match.post(1, "players"))
@@ -207,14 +207,14 @@ def test_an_entry_that_a_dead_worker_left_behind_is_dropped_and_one_ahead_is_kep
 
 def test_an_entry_for_anothers_seat_shows_nothing_and_waits_for_its_merge(api, ada, bo):
     ada.create()
-    shelves = api.service.my_games.shelves
+    shelves = api.service.my_games.seat_index
     (entry,) = shelves.read(ada.id, "seated")
     shelves.add(bo.id, entry, shelves.expiry(ada.id, entry))
     assert (bo.games(), shelves.read(bo.id, "seated")) == ([], [entry])
 
 
 def test_a_game_stays_in_a_users_list_for_as_long_as_it_lives(api, make_api, ada, bo, redis):
-    match, shelves = ada.against(bo), api.service.my_games.shelves
+    match, shelves = ada.against(bo), api.service.my_games.seat_index
     ok(match.via(make_api(game_ttl=3 * api.service.tables.game_ttl)).post(0, "draw"))
     expires_at = api.service.tables.games.load(match.id).table.expires_at
     for user in (ada, bo):

@@ -79,7 +79,7 @@ def test_only_a_pause_and_never_a_couriers_lease_puts_off_other_jobs(make_api, r
     receiver.behave = lambda message: 500
     api = make_api(webhook_url=receiver.url, webhook_secret=tuple(SECRETS))
     match, outbox = api.create(), api.service.webhooks.outbox
-    api.service.webhooks.crew.join()
+    api.service.webhooks.runner.join()
     assert outbox.next(match.id, "one").retry_at > 0
     eventually(lambda: outbox.next(match.id, "one").message)
     visit = outbox.next(match.id, "another")
@@ -122,7 +122,7 @@ def test_retry_after_lengthens_a_pause_up_to_ten_minutes(
         asked = formatdate(time.time() + int(asked[3:]), usegmt=True)
     receiver.behave, receiver.headers = lambda message: 429, {"Retry-After": asked} if asked else {}
     match = api.create(1)
-    api.service.webhooks.crew.join()
+    api.service.webhooks.runner.join()
     visit = api.service.webhooks.outbox.next(match.id, "another")
     assert (visit.retry_at - visit.now) / 1000 == pytest.approx(seconds, abs=4)
 

@@ -24,7 +24,7 @@ def unheard(make_api):
     def make(**chosen):
         hooks = {"webhook_url": "http://127.0.0.1:1/", "webhook_secret": tuple(SECRETS)}
         api = make_api(**SETTINGS, **hooks, **chosen)
-        api.service.webhooks.crew.offer = lambda job, now: None
+        api.service.webhooks.runner.offer = lambda job, now: None
         return api
 
     return make
@@ -42,7 +42,7 @@ def catch_up(api, monkeypatch):
     """Does what a living worker would about a dead one's results."""
     monkeypatch.setattr(outbox, "CLAIM_MS", 0)
     monkeypatch.setattr(follow_ups, "REMIND_MS", 0)
-    crew = api.service.results.crew
+    crew = api.service.results.runner
     return lambda: (crew.start_due(), crew.join())
 
 

@@ -217,9 +217,9 @@ def test_support_erases_what_an_abandoned_merge_left(api, ada, bo, redis, everyt
 
 def test_support_erasing_a_merged_guest_spares_the_account(api, ada, bo, redis):
     match = bo.against(User(api))
-    entries = api.service.my_games.shelves.read(bo.id, "seated")
+    entries = api.service.my_games.seat_index.read(bo.id, "seated")
     ok(ada.merge(bo))
-    api.service.my_games.shelves.add(bo.id, *entries, 2**45)
+    api.service.my_games.seat_index.add(bo.id, *entries, 2**45)
     state = redis.get(state_key(match.id))
     ok(erased_by_support(bo))
     assert (redis.get(state_key(match.id)), code(bo.get("/v1/me"))) == (state, "invalid_token")
@@ -230,7 +230,7 @@ def test_a_seat_of_an_earlier_release_is_found_too(unheard, everything, then):
     ada = named_user(api := unheard(), 0)
     api.service.results.finish = lambda change: None
     match = ada.create() if then == "deleted" else ada.against(User(api))
-    shelves = api.service.my_games.shelves
+    shelves = api.service.my_games.seat_index
     shelves.remove(ada.id, *shelves.read(ada.id, "left"))
     ok(match.delete(0) if then == "deleted" else match.post(0, "resign"))
     assert ada.games() == []
@@ -276,7 +276,7 @@ def test_a_guest_who_is_merged_half_way_through_a_request_is_told(api, ada, requ
 def test_an_entry_for_anothers_seat_erases_nothing_of_theirs(api, ada, bo):
     """A merge that dies half way leaves such an entry."""
     ada.beat(User(api))
-    shelves, results = api.service.my_games.shelves, ada.results()
+    shelves, results = api.service.my_games.seat_index, ada.results()
     (entry,) = shelves.read(ada.id, "finished")
     shelves.add(bo.id, entry, shelves.expiry(ada.id, entry))
     ok(bo.erase())

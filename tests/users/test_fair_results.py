@@ -112,8 +112,8 @@ class TestWalkingAway:
             redis.set(state_key(match.id), json.dumps(stored))
             expiries = api.service.expiries
             expiries.queue.postpone((match.id, 0), 1)
-            expiries.crew.start_due()
-            expiries.crew.join()
+            expiries.runner.start_due()
+            expiries.runner.join()
 
         return age
 
@@ -174,8 +174,8 @@ class TestWalkingAway:
         match, expiries = ada.against(bo), api.service.expiries
         redis.delete(state_key(match.id))
         expiries.queue.postpone((match.id, 0), 1)
-        expiries.crew.start_due()
-        expiries.crew.join()
+        expiries.runner.start_due()
+        expiries.runner.join()
         assert expiries.queue.size() == 0
 
 

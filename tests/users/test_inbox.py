@@ -3,7 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from kings_corner.games.change import Effect
+from kings_corner.games.change import CommitHook
 from kings_corner.games.clocks.runner import sweep
 from kings_corner.games.events.feed import Listener
 from kings_corner.users.store.inbox_channels import summary_channel
@@ -152,15 +152,15 @@ def test_a_change_between_its_read_and_its_wait_is_not_missed(api, ada, bo, monk
     also_hear, channel = Listener.also_hear, feed._channels[summary_channel(match.id)]
 
     def late(listener, names):
-        before = channel.rung_at
+        before = channel.woken_at
         ok(match.post(0, "end-turn"))
-        eventually(lambda: channel.rung_at > before)
+        eventually(lambda: channel.woken_at > before)
         also_hear(listener, names)
 
     monkeypatch.setattr(Listener, "also_hear", late)
     with ThreadPoolExecutor() as pool:
         assert pool.submit(ada.inbox, cursor=cursor, wait=15).result(10)["needs_me"] == 1
-    assert channel.bells == set()
+    assert channel.wake_ups == set()
 
 
 def test_an_invitation_shows_at_once_however_long_its_commit_took(api, ada, bo, monkeypatch):
@@ -171,12 +171,12 @@ def test_an_invitation_shows_at_once_however_long_its_commit_took(api, ada, bo, 
         doubts.append((inbox := read(user)).is_in_doubt)
         return inbox
 
-    class Slow(Effect):
+    class Slow(CommitHook):
         def prepare(self, change):
             eventually(lambda: any(doubts))
 
     monkeypatch.setattr(api.service.inboxes, "_read", noting)
-    api.service.tables.effects.append(Slow())
+    api.service.tables.hooks.append(Slow())
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(bo.inbox, cursor=cursor, wait=15)
         eventually(lambda: len(doubts) == 2)  # before and after it has subscribed

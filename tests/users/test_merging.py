@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from kings_corner.users import seats
-from kings_corner.users.store.seat_index import user_tag
+from kings_corner.users.store.seat_index import user_hash
 from tests.support.client import code, ok, wrong_fields
 from tests.support.faults import deaths, interleaved
 from tests.support.users import User
@@ -145,4 +145,7 @@ def test_a_merge_leaves_the_guest_only_its_forwarding(api, ada, bo, keys):
     ok(bo.set_profile(name="Bo"))
     bo.beat(User(api))
     ok(ada.merge(bo))
-    assert [key.rpartition(":")[2] for key in keys(f"*{user_tag(bo.id)}*")] == ["counted", "record"]
+    assert [key.rpartition(":")[2] for key in keys(f"*{user_hash(bo.id)}*")] == [
+        "counted",
+        "record",
+    ]

@@ -151,9 +151,9 @@ def test_a_report_is_sent_at_once(make_api, owned):
     receiver = owned(Receiver())
     api = make_api(**SETTINGS, webhook_url=receiver.url, webhook_secret=tuple(SECRETS))
     match = api.create()
-    api.service.webhooks.crew.join()
+    api.service.webhooks.runner.join()
     ok(match.post(0, f"players/{match.game()['players'][1]['id']}/report", {"reason": "other"}))
-    api.service.webhooks.crew.join()
+    api.service.webhooks.runner.join()
     assert types(receiver.tries)[-1] == "player_reported"
 
 

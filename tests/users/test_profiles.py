@@ -109,7 +109,7 @@ def test_someone_who_has_resigned_keeps_their_seat_number_and_loses_their_place(
         for shown in (match.get(seat), match.get(seat, "score")):
             assert (bo.id in shown.text) == (seat == 0)
         assert (ada.games(), ada.inbox()["games"]) == ([], [])
-        assert api.service.my_games.shelves.read(ada.id, "seated") == []
+        assert api.service.my_games.seat_index.read(ada.id, "seated") == []
     assert ("your_seat" in match.game(), ada.games(finished=True)) == (False, [match.id])
 
 

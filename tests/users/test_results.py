@@ -272,4 +272,4 @@ def test_a_kept_name_that_staff_clear_becomes_a_plain_one(api, ada, bo):
 
 def test_a_counted_game_leaves_the_shelves_of_unfinished_ones(api, ada, bo):
     ada.beat(bo)
-    assert api.service.my_games.shelves.read(ada.id, "invited", "seated") == []
+    assert api.service.my_games.seat_index.read(ada.id, "invited", "seated") == []

@@ -9,7 +9,7 @@ from gevent.event import Event
 
 from kings_corner.games.events.feed import Listener
 from kings_corner.http import concurrency as gate_module
-from kings_corner.http.concurrency import Gate
+from kings_corner.http.concurrency import ConcurrencyLimiter
 from tests.support.client import ok
 from tests.support.users import User
 
@@ -26,7 +26,7 @@ class Request:
     close = end
 
     def _work(self, gate):
-        with gate.passage():
+        with gate.place():
             self.has_begun = True
             self._may_end.wait()
 
@@ -43,7 +43,7 @@ def two_at_once(monkeypatch):
 
 
 def test_while_redis_is_behind_each_end_lets_one_begin_in_order():
-    gate = Gate(lambda: True)
+    gate = ConcurrencyLimiter(lambda: True)
     requests = [Request(gate) for _ in range(5)]
     for ended, request in enumerate(requests):
         assert begun(requests) == [number < ended + 2 for number in range(5)]
@@ -52,7 +52,7 @@ def test_while_redis_is_behind_each_end_lets_one_begin_in_order():
 
 def test_requests_that_only_wait_keep_no_place(owned):
     behind = []
-    gate = Gate(lambda: bool(behind))
+    gate = ConcurrencyLimiter(lambda: bool(behind))
     requests = [owned(Request(gate)) for _ in range(3)]
     assert begun(requests) == [True] * 3
     behind.append(True)
@@ -70,10 +70,10 @@ def keep_the_loop_busy(step):
 @pytest.mark.parametrize("behind", [False, True])
 def test_a_worker_that_is_denied_the_cpu_does_not_take_work_for_waiting(monkeypatch, behind):
     monkeypatch.setattr(gate_module, "STUCK_SECONDS", 0.1)
-    gate, story = Gate(lambda: behind), []
+    gate, story = ConcurrencyLimiter(lambda: behind), []
 
     def request():
-        with gate.passage():
+        with gate.place():
             story.append("began")
             for _ in range(10):
                 keep_the_loop_busy(lambda: time.sleep(0.02))  # as a CPU quota stops a process
@@ -88,7 +88,7 @@ def test_requests_that_only_wait_keep_no_place_in_a_worker_that_never_rests(
     monkeypatch, owned, behind
 ):
     monkeypatch.setattr(gate_module, "STUCK_SECONDS", 0.1)
-    gate = Gate(lambda: behind)
+    gate = ConcurrencyLimiter(lambda: behind)
     *_, last = [owned(Request(gate)) for _ in range(3)]
     start = time.process_time()
     while not last.has_begun and time.process_time() < start + 2:
@@ -103,7 +103,7 @@ def test_a_long_poll_gives_up_its_place_as_soon_as_it_waits(api, monkeypatch, ow
         "events": partial(api.get, f"{match.path}/events", after=match.game()["version"]),
         "inbox": partial(user.get, "/v1/me/inbox", cursor=user.inbox()["cursor"]),
     }[poll]
-    gate = api.app.extensions["gate"] = Gate(lambda: True)
+    gate = api.app.extensions["limiter"] = ConcurrencyLimiter(lambda: True)
     others = []
 
     def wait(listener, seconds):

@@ -197,7 +197,7 @@ def test_terminals_get_text(api):
 def test_a_bots_thought_gives_way_to_the_workers_other_requests(api, monkeypatch):
     match, pauses = api.dealt(deck=QUICK_WIN), []
     ok(match.post(0, "draw"))
-    monkeypatch.setattr("kings_corner.games.autoplay.Courtesy", lambda: lambda: pauses.append(1))
+    monkeypatch.setattr("kings_corner.games.autoplay.CpuYielder", lambda: lambda: pauses.append(1))
     ok(match.get(0, "hint"))
     assert pauses
 

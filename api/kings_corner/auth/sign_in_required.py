@@ -1,13 +1,13 @@
 """KINGS_SIGN_IN_REQUIRED: only users with an account take a seat, so that a ban holds."""
 
 from kings_corner.auth.guests import ID_PREFIX
-from kings_corner.games.change import Change, Effect
+from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.store.table import Table
 from kings_corner.refusal import Refusal
 from kings_corner.users.profiles import CannotInvite
 
 
-class SignInRequired(Effect):
+class SignInRequired(CommitHook):
     """It goes by what a change does to the table, so no way of taking a seat can pass it by."""
 
     def prepare(self, change: Change) -> None:

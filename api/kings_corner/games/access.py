@@ -2,17 +2,17 @@
 
 from kings_corner.games.identity import Caller, no_such_game, token_required
 from kings_corner.games.store.table import Table
-from kings_corner.infra.rate_limiter import Guard
+from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.refusal import Refusal
 
 
-def admit(guard: Guard, caller: Caller, table: Table) -> int | None:
+def admit(rate_limiter: RateLimiter, caller: Caller, table: Table) -> int | None:
     """The caller's seat, or None for a spectator. Refuses a wrong or a missing token."""
     seat = caller.seat_at(table)
     if seat is None and not caller.is_admin:
         # Else a guesser could still tell a hit from a miss. Players skip the round trip.
         if _may_be_guessing(caller):
-            guard.check("guess", caller.client)
+            rate_limiter.check("guess", caller.client)
         if caller.token is not None:
             raise Refusal("invalid_token", "That token belongs to no player in this game.")
         if caller.needs_token and caller.user:
@@ -22,10 +22,10 @@ def admit(guard: Guard, caller: Caller, table: Table) -> int | None:
     return seat
 
 
-def missed(guard: Guard, caller: Caller) -> Refusal:
+def missed(rate_limiter: RateLimiter, caller: Caller) -> Refusal:
     """Count a request for a game that does not exist as a guess."""
     if _may_be_guessing(caller):
-        guard.spend("guess", caller.client)
+        rate_limiter.spend("guess", caller.client)
     return no_such_game()
 
 

@@ -62,7 +62,7 @@ def _chance(seed: str | None, purpose: str, moment: object) -> Random:
     return SystemRandom() if seed is None else Random(f"{seed}:{purpose}:{moment}")
 
 
-class Courtesy:
+class CpuYielder:
     """Call it often during long work, so that the worker's other requests get a turn."""
 
     def __init__(self) -> None:
@@ -76,10 +76,10 @@ class Courtesy:
 
 class _Pause:
     def __init__(self, may_think_long: Callable[[], bool]) -> None:
-        self._give_way, self._positions, self._may_think_long = Courtesy(), 0, may_think_long
+        self._yield_cpu, self._positions, self._may_think_long = CpuYielder(), 0, may_think_long
 
     def __call__(self) -> bool:
         """Whether to cut the search short."""
-        self._give_way()
+        self._yield_cpu()
         self._positions += 1
         return self._positions == LONG_SEARCH and not self._may_think_long()

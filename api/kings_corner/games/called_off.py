@@ -5,7 +5,7 @@ from typing import Literal
 import msgspec
 
 from kings_corner.games.identity import Caller, digest
-from kings_corner.games.store.game_store import Kept, outbox_key
+from kings_corner.games.store.game_store import ExtraWrite, outbox_key
 from kings_corner.games.store.table import Table, encode
 from kings_corner.infra.redis.database import Database
 from kings_corner.refusal import Refusal
@@ -28,13 +28,13 @@ class _Notice(msgspec.Struct):
     players: list[str]  # hashes, which say nothing without the user's ID or the token
 
 
-def notice(table: Table, caller: Caller, cause: Cause) -> dict[str, Kept]:
+def notice(table: Table, caller: Caller, cause: Cause) -> dict[str, ExtraWrite]:
     """What to leave in the game's place, for as long as it would have lasted."""
     users = (table.users[p.id] for p in table.game.players if p.id in table.users)
     players = [*table.tokens, *(_user_hash(table.id, user) for user in users)]
     if table.ended_at or set(players) <= {_hash_of(caller, table.id)}:
         return {}
-    return {_key(table.id): Kept(encode(_Notice(cause, players)).decode(), table.expires_at)}
+    return {_key(table.id): ExtraWrite(encode(_Notice(cause, players)).decode(), table.expires_at)}
 
 
 def called_off(database: Database, caller: Caller) -> Refusal | None:

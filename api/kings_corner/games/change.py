@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from kings_corner.games.clocks.turns import deadline_after, with_banks
 from kings_corner.games.identity import Caller
-from kings_corner.games.store.game_store import Kept
+from kings_corner.games.store.game_store import ExtraWrite
 from kings_corner.games.store.table import Logged, Table
 from kings_corner.rules.step import Step
 
@@ -16,8 +16,10 @@ class Change(NamedTuple):
     before: Table | None  # as it was loaded; None if the change creates the game
     after: Table | None  # None if the change deletes the game
     events: Sequence[Logged]
-    owed: dict[str, list[bytes]]  # by outbox: the messages that follow-ups add to the commit
-    kept: dict[str, Kept]  # by key: what else effects add to it
+    outbox_messages: dict[
+        str, list[bytes]
+    ]  # by outbox: the messages that follow-ups add to the commit
+    kept: dict[str, ExtraWrite]  # by key: what else effects add to it
     channels: list[str]  # on which effects have the commit publish
 
     @property
@@ -36,7 +38,7 @@ class Change(NamedTuple):
         return self.after is not None and not self.after.users.items() <= known.items()
 
 
-class Effect:
+class CommitHook:
     """Something that a change brings about beyond its own game."""
 
     def prepare(self, change: Change) -> None:
@@ -64,5 +66,5 @@ def advanced(table: Table, step: Step, now: int, game_ttl: int) -> Table:
         expires_at=expires_at,
         deadline=deadline,
         ended_at=table.ended_at or (now if step.game.status == "finished" else None),
-        stamp="",
+        state_hash="",
     )

@@ -6,7 +6,7 @@ removed after it, and checked against the game by whoever reads them.
 
 from dataclasses import dataclass
 
-from kings_corner.games.change import Change, Effect
+from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.clocks.deadlines import Deadlines, alarm
 from kings_corner.games.lifetimes import Lifetimes
 from kings_corner.infra import metrics
@@ -18,13 +18,13 @@ from kings_corner.users.seats import Seats
 MOVES: set[EventType] = {"card_drawn", "card_played", "card_tucked", "pile_shifted", "turn_ended"}
 
 
-def effects_of(database: Database, lifetimes: Lifetimes, deadlines: Deadlines) -> list[Effect]:
+def effects_of(database: Database, lifetimes: Lifetimes, deadlines: Deadlines) -> list[CommitHook]:
     seats = Seats(database, lifetimes)  # first, since it may refuse the change
     return [seats, _Listings(Lobby(database)), _Alarms(deadlines), _Metrics()]
 
 
 @dataclass
-class _Listings(Effect):
+class _Listings(CommitHook):
     lobby: Lobby
 
     def prepare(self, change: Change) -> None:
@@ -37,7 +37,7 @@ class _Listings(Effect):
 
 
 @dataclass
-class _Alarms(Effect):
+class _Alarms(CommitHook):
     deadlines: Deadlines
 
     def prepare(self, change: Change) -> None:
@@ -49,7 +49,7 @@ class _Alarms(Effect):
             self.deadlines.remove(entry)
 
 
-class _Metrics(Effect):
+class _Metrics(CommitHook):
     def finish(self, change: Change) -> None:
         happened = [logged.event["type"] for logged in change.events]
         metrics.MOVES.inc(sum(kind in MOVES for kind in happened))

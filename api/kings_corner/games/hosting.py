@@ -19,7 +19,7 @@ from kings_corner.games.identity import (
     token_secret,
 )
 from kings_corner.games.receipts import key_reused
-from kings_corner.games.service import Decision, Deletion, Outcome, Tables
+from kings_corner.games.service import Decision, Deletion, GameService, Outcome
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.reservations import Reservation, Reservations
 from kings_corner.games.store.table import Table
@@ -84,7 +84,7 @@ class Admission(NamedTuple):
 
 
 class Hosting:
-    def __init__(self, tables: Tables, reservations: Reservations, users: Users) -> None:
+    def __init__(self, tables: GameService, reservations: Reservations, users: Users) -> None:
         self._tables, self._reservations = tables, reservations
         self._users = users
 
@@ -162,7 +162,7 @@ class Hosting:
                 require_host(table, seat, "remove another player")
             leaving = seat_of_player(table, player_id)
             reason = seating.own_reason(table.game, leaving) if leaving == asking else "removed"
-            return without(self._tables, table, leaving, reason)
+            return remove_waiting_player(self._tables, table, leaving, reason)
 
         self._tables.change(caller, decide)
 
@@ -194,7 +194,9 @@ class Hosting:
         return player._replace(name=self._users.name_of(player.user_id) or player.name)
 
 
-def without(tables: Tables, table: Table, seat: int, reason: LeaveReason) -> Decision:
+def remove_waiting_player(
+    tables: GameService, table: Table, seat: int, reason: LeaveReason
+) -> Decision:
     """The decision to take a player from a waiting game, which goes with its last ready human."""
     step = seating.leave(table.game, seat, reason)
     if step.game.host is None:

@@ -14,7 +14,7 @@ class Lifetimes(NamedTuple):
     webhooks: int = 0
 
     @property
-    def trace(self) -> int:
+    def erasure_marker(self) -> int:
         """After a game has gone, something may mention its users for this long."""
         return max(self.history, self.webhooks)
 

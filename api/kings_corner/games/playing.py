@@ -6,7 +6,7 @@ from functools import partial
 
 from kings_corner.games.autoplay import bot_moves, deal_next
 from kings_corner.games.identity import Caller, require_host, require_player, seat_of_player
-from kings_corner.games.service import Outcome, Tables
+from kings_corner.games.service import GameService, Outcome
 from kings_corner.games.store.table import Table
 from kings_corner.refusal import Refusal
 from kings_corner.rules import seating, turns
@@ -18,7 +18,7 @@ from kings_corner.rules.undo import undo
 LONG_HINT_COST = 20  # of an allowance of its own, so that ordinary hints keep theirs
 
 
-def deal(tables: Tables, caller: Caller, deck: Sequence[Card]) -> Outcome:
+def deal(tables: GameService, caller: Caller, deck: Sequence[Card]) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         require_player(table, seat)
         if table.game.status == "waiting" and not table.is_anyones_deal:
@@ -35,33 +35,33 @@ def deal(tables: Tables, caller: Caller, deck: Sequence[Card]) -> Outcome:
     return tables.change(caller, decide)
 
 
-def make_moves(tables: Tables, caller: Caller, moves: Sequence[Move]) -> Outcome:
+def make_moves(tables: GameService, caller: Caller, moves: Sequence[Move]) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         return table, turns.make_moves(table.game, require_player(table, seat), moves)
 
     return tables.change(caller, decide, from_copy=True)
 
 
-def undo_move(tables: Tables, caller: Caller) -> Outcome:
+def undo_move(tables: GameService, caller: Caller) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         return table, undo(table.game, require_player(table, seat))
 
     return tables.change(caller, decide)
 
 
-def resign(tables: Tables, caller: Caller) -> Outcome:
+def resign(tables: GameService, caller: Caller) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         return table, seating.resign(table.game, require_player(table, seat))
 
     return tables.change(caller, decide)
 
 
-def hint(tables: Tables, caller: Caller) -> tuple[Move, ...]:
+def hint(tables: GameService, caller: Caller) -> tuple[Move, ...]:
     snapshot, seat = tables.look(caller)
     table = snapshot.table
     game, seat = table.game, require_player(table, seat)
     if not game.rules.hints and sum(player.is_active_human for player in game.players) > 1:
         raise Refusal("hints_off", "This game is played without hints.")
     game.require_turn(seat)
-    may_think_long = partial(tables.guard.allows, "long hint", caller.client, LONG_HINT_COST)
+    may_think_long = partial(tables.rate_limiter.allows, "long hint", caller.client, LONG_HINT_COST)
     return bot_moves("hard", table.game, table.seed, may_think_long)

@@ -1,9 +1,9 @@
 """Limits on what is stored: by one client in a day, and by everyone when Redis is nearly full."""
 
-from kings_corner.games.change import Change, Effect
+from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.identity import Caller
 from kings_corner.games.store.game_store import state_key
-from kings_corner.infra.rate_limiter import Guard
+from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.infra.redis.counters import Counters
 from kings_corner.infra.redis.database import Database, StoreUnavailable
 from kings_corner.infra.redis.memory import Memory
@@ -19,15 +19,17 @@ LEAST_DAILY_EVENTS = 50_000  # however low that limit is: enough for the longest
 MOST_CLIENTS = 10_000
 
 
-class Quota(Effect):
+class Quota(CommitHook):
     def __init__(self, database: Database, counters: Counters, daily_limit: int | None) -> None:
         self._memory, self._is_limited = Memory(database), daily_limit is not None
         requests = events = "off"
         if daily_limit:
             requests = f"{daily_limit}/day"
             events = f"{max(daily_limit * EVENTS_EACH, LEAST_DAILY_EVENTS)}/day"
-        self._requests = Guard(counters, requests, "You have stored all that you may today.")
-        self._events = Guard(counters, events, "Your long games have grown all they may today.")
+        self._requests = RateLimiter(counters, requests, "You have stored all that you may today.")
+        self._events = RateLimiter(
+            counters, events, "Your long games have grown all they may today."
+        )
         self._uncounted: dict[str, int] = {}  # events by client, which this worker has yet to count
 
     def spend(self, caller: Caller, key: str) -> None:

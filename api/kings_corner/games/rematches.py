@@ -11,7 +11,7 @@ from kings_corner.games.identity import (
     require_may_create,
     require_player,
 )
-from kings_corner.games.service import Decision, Deletion, Outcome, Tables
+from kings_corner.games.service import Decision, Deletion, GameService, Outcome
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
 from kings_corner.refusal import Refusal
@@ -26,7 +26,7 @@ _TAIL = 5 * MAX_REMATCHES  # events, among which are all of a game's `rematch_cr
 OFFER_TURNS, SHORTEST_OFFER_SECONDS, CLOCKLESS_OFFER_SECONDS = 2, 60, 3 * 24 * 3600
 
 
-def rematch(tables: Tables, users: Users, caller: Caller) -> Outcome:
+def rematch(tables: GameService, users: Users, caller: Caller) -> Outcome:
     """Create the new game, then link it. All who ask at once create the same one."""
     spend_once = cache(partial(tables.quota.spend, caller, state_key(caller.game_id)))
 
@@ -43,7 +43,7 @@ def rematch(tables: Tables, users: Users, caller: Caller) -> Outcome:
         try:
             game_id = _open_for_the_willing(tables, users, caller, table, game, asking.id)
         except Refusal:
-            if tables.games.stamp(table.id)[1] == table.stamp:
+            if tables.games.state_hash(table.id)[1] == table.state_hash:
                 raise
             return table, Step(table.game)  # this loses its race, and all is decided again
         linked = Event(type="rematch_created", game_id=game_id)
@@ -99,7 +99,7 @@ def _with_those_who_stay(table: Table) -> Game:
 
 
 def _open_for_the_willing(
-    tables: Tables, users: Users, caller: Caller, old: Table, game: Game, asking: str
+    tables: GameService, users: Users, caller: Caller, old: Table, game: Game, asking: str
 ) -> str:
     """Those who cannot be invited are left out, for as long as the rest are enough."""
     game, present = _with_current_names(users, old, game), {*old.users, *old.tokens.values()}
@@ -136,12 +136,12 @@ def _left_out(users: Users, refusal: CannotInvite, caller: Caller) -> str:
     return user if other == caller.user and users.blocks.has(other, user) else other
 
 
-def _offer_ms(tables: Tables, turn_seconds: int | None) -> int:
+def _offer_ms(tables: GameService, turn_seconds: int | None) -> int:
     seconds = OFFER_TURNS * turn_seconds if turn_seconds else CLOCKLESS_OFFER_SECONDS
     return min(1000 * max(seconds, SHORTEST_OFFER_SECONDS), 1000 * tables.game_ttl // 2)
 
 
-def _open(tables: Tables, caller: Caller, old: Table, step: Step) -> str:
+def _open(tables: GameService, caller: Caller, old: Table, step: Step) -> str:
     game_id = derived_id(f"{old.id}:{old.rematch_id}")
     staying = {player.id for player in step.game.players}
     users = {id_: user for id_, user in old.users.items() if id_ in staying}
@@ -175,13 +175,13 @@ def _token_holder(old: Table) -> str | None:
     return None if seat is None else old.game.players[seat].id
 
 
-def _first_answer(tables: Tables, caller: Caller) -> str | None:
+def _first_answer(tables: GameService, caller: Caller) -> str | None:
     """The rematch that was the current one when the caller's key was first used."""
     receipt = tables.look(caller, receipt_id=caller.receipt_id)[0].receipt
     return receipt and _links(tables, caller.game_id, receipt.after + receipt.events)[-1]
 
 
-def _links(tables: Tables, game_id: str, version: int) -> list[str]:
+def _links(tables: GameService, game_id: str, version: int) -> list[str]:
     """The rematches that a game had had by `version`, oldest first."""
     snapshot = tables.games.load(game_id, after=max(version - _TAIL, 0), limit=min(version, _TAIL))
     if snapshot is None:

@@ -18,12 +18,12 @@ from kings_corner.games.identity import Caller
 from kings_corner.games.lifetimes import Lifetimes
 from kings_corner.games.quota import Quota
 from kings_corner.games.receipts import receipt_for
-from kings_corner.games.store.game_store import Games, Snapshot
+from kings_corner.games.store.game_store import GameStore, Snapshot
 from kings_corner.games.store.reservations import ADMISSION_SECONDS
 from kings_corner.games.store.table import Logged, Receipt, Table
 from kings_corner.infra import metrics
 from kings_corner.infra.logs import log
-from kings_corner.infra.rate_limiter import Guard, RateLimited
+from kings_corner.infra.rate_limiter import RateLimited, RateLimiter
 from kings_corner.infra.redis.database import Database, StoreUnavailable
 from kings_corner.lobby.store import Lobby
 from kings_corner.refusal import ErrorCode, Refusal
@@ -60,17 +60,17 @@ Decide = Callable[[Table, int | None], Decision]
 NewTable = Callable[[int], Table]
 
 
-class Tables:
+class GameService:
     def __init__(
-        self, database: Database, guard: Guard, quota: Quota, lifetimes: Lifetimes
+        self, database: Database, rate_limiter: RateLimiter, quota: Quota, lifetimes: Lifetimes
     ) -> None:
         self.lifetimes = lifetimes
         self.database = database
-        self.games = Games(database)
+        self.games = GameStore(database)
         self.lobby = Lobby(database)
         self.deadlines = Deadlines(database)
-        self.effects = [quota, *effects_of(database, lifetimes, self.deadlines)]
-        self.guard, self.quota = guard, quota
+        self.hooks = [quota, *effects_of(database, lifetimes, self.deadlines)]
+        self.rate_limiter, self.quota = rate_limiter, quota
         self.game_ttl = lifetimes.game
 
     def change(
@@ -98,7 +98,7 @@ class Tables:
     ) -> Outcome:
         copy = self.games.last_seen(caller.game_id) if from_copy else None
         for snapshot, seat in self._attempts(caller, copy, new):
-            if replay := self.replay(caller, snapshot):
+            if replay := self.repeated_response(caller, snapshot):
                 return replay
             table = snapshot.table
             try:
@@ -127,7 +127,7 @@ class Tables:
         """The game, with the `parts` that `Games.load` offers, and the caller's seat."""
         return self._admitted(caller, self.games.load(caller.game_id, **parts))
 
-    def replay(self, caller: Caller, snapshot: Snapshot) -> Outcome | None:
+    def repeated_response(self, caller: Caller, snapshot: Snapshot) -> Outcome | None:
         """The first answer to the caller's idempotency key, if it has had one."""
         receipt = receipt_for(caller, snapshot)
         if receipt is None:
@@ -159,8 +159,8 @@ class Tables:
         change = Change(caller, before if before.version else None, new, events, {}, {}, [])
         write = partial(
             partial(self.games.commit, new, events, step.result, caller.receipt_id, receipt),
-            stamp=before.stamp,
-            owed=change.owed,
+            state_hash=before.state_hash,
+            outbox_messages=change.outbox_messages,
             kept=change.kept,
             channels=change.channels,
             unless_repeated=not held,
@@ -175,7 +175,11 @@ class Tables:
         seconds = SEATING_MS // 1000 if table.is_rematch else ADMISSION_SECONDS
         change = Change(caller, table, None, (), {}, notice(table, caller, cause), [])
         write = partial(
-            self.games.delete, table, owed=change.owed, kept=change.kept, channels=change.channels
+            self.games.delete,
+            table,
+            outbox_messages=change.outbox_messages,
+            kept=change.kept,
+            channels=change.channels,
         )
         is_reserved = table.quick_match or table.users
         return self._apply(change, partial(write, keep_id_seconds=seconds if is_reserved else 0))
@@ -198,8 +202,8 @@ class Tables:
 
     def _admitted(self, caller: Caller, snapshot: Snapshot | None) -> tuple[Snapshot, int | None]:
         if snapshot is None:
-            raise called_off(self.database, caller) or missed(self.guard, caller)
-        seat = admit(self.guard, caller, snapshot.table)
+            raise called_off(self.database, caller) or missed(self.rate_limiter, caller)
+        seat = admit(self.rate_limiter, caller, snapshot.table)
         if (entry := alarm(snapshot.table)) and snapshot.now > entry.deadline + OVERDUE_MS:
             with suppress(StoreUnavailable):
                 self.deadlines.add(entry)  # a failover may have lost it
@@ -207,16 +211,16 @@ class Tables:
 
     def _apply(self, change: Change, write: Callable[[], bool]) -> bool:
         try:
-            for effect in self.effects:
+            for effect in self.hooks:
                 effect.prepare(change)
         except Refusal as refusal:
             if not isinstance(refusal, StoreUnavailable):  # whose caller has waited long enough
-                _each([effect.cancel for effect in self.effects], change)
+                _each([effect.cancel for effect in self.hooks], change)
             raise
         is_written = write()  # if this raises, nobody knows whether it has written
         if not is_written:
             metrics.CONFLICTS.inc()
-        _each([effect.finish if is_written else effect.cancel for effect in self.effects], change)
+        _each([effect.finish if is_written else effect.cancel for effect in self.hooks], change)
         return is_written
 
 

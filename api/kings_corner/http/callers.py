@@ -98,7 +98,7 @@ def _admin(request: Request) -> Caller:
     if given is None:
         raise Refusal("token_required", "Send an admin key as 'Authorization: Bearer <key>'.")
     if not (key := _one_of(wired.settings.admin_keys, given)):
-        wired.guard.spend("admin", address)
+        wired.rate_limiter.spend("admin", address)
         raise Refusal("invalid_token", "That is not an admin key.")
     request.environ["kings.facts"]["admin"] = wired.settings.admin_keys.index(key) + 1
     return Caller(address, token=key, is_admin=True)

@@ -19,7 +19,7 @@ QUEUE_SECONDS = 5.0  # after which a request is turned away unstarted
 STUCK_SECONDS = 0.1
 
 
-class Gate:
+class ConcurrencyLimiter:
     """For a gevent worker. Requests that are merely waiting, as long polls do, keep no place."""
 
     def __init__(self, redis_is_behind: Callable[[], bool]) -> None:
@@ -30,16 +30,16 @@ class Gate:
         self._idle = gevent.get_hub().loop.idle()
 
     @contextmanager
-    def passage(self) -> Iterator[None]:
+    def place(self) -> Iterator[None]:
         if len(self._working) >= AT_ONCE or self._queue.locked():
             self._wait()
         self._working.add(gevent.getcurrent())
         try:
             yield
         finally:
-            self.step_aside()
+            self.give_up_place()
 
-    def step_aside(self) -> None:
+    def give_up_place(self) -> None:
         """Give up this request's place, if it still has one."""
         if (request := gevent.getcurrent()) in self._working:
             self._working.remove(request)

@@ -15,8 +15,8 @@ _READABLE = 1
 
 def while_polling(notify: Callable[[], None]) -> AbstractContextManager[None]:
     """`on_hang_up` for a long poll that begins to wait, and so needs no place at the gate."""
-    if gate := this_app().extensions.get("gate"):
-        gate.step_aside()
+    if limiter := this_app().extensions.get("limiter"):
+        limiter.give_up_place()
     return on_hang_up(this_request().environ, notify)
 
 

@@ -42,15 +42,15 @@ def checking(
 
     @wraps(view)
     def queued(**named: Any) -> flask.Response:
-        gate = this_app().extensions.get("gate")
-        with gate.passage() if gate else nullcontext():
+        limiter = this_app().extensions.get("limiter")
+        with limiter.place() if limiter else nullcontext():
             return checked(**named)
 
     def checked(**named: Any) -> flask.Response:
         request = this_request()
         caller, game_id = callers.identify(request, token), ""
         if limit:
-            callers.service().guard.spend(limit, caller.client)
+            callers.service().rate_limiter.spend(limit, caller.client)
         if token == "user":
             _require_user(caller)
         if api_key is True or (api_key and not (caller.token or caller.user)):

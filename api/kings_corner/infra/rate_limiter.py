@@ -16,7 +16,7 @@ class RateLimited(Refusal):
         self.seconds = seconds
 
 
-class Guard:
+class RateLimiter:
     def __init__(self, counters: Counters, rate: str, cause: str = "Too many requests.") -> None:
         self._counters, self._cause = counters, cause
         self._limiter = FixedWindowRateLimiter(counters)

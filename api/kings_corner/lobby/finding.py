@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable
 
-from kings_corner.games.service import Tables
+from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 
 BATCHES = 3  # read for one page at most, however many of the lobby's hints are stale
 
 
 def open_games(
-    tables: Tables,
+    tables: GameService,
     cursor: str | None,
     limit: int,
     visible: Callable[[Iterable[Table]], list[Table]],

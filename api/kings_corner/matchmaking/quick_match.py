@@ -17,12 +17,12 @@ from kings_corner.games.effects import MOVES
 from kings_corner.games.hosting import Admission, seat_given_up
 from kings_corner.games.identity import Caller, digest, new_id
 from kings_corner.games.receipts import key_reused
-from kings_corner.games.service import ATTEMPTS, Decision, Outcome, Tables
+from kings_corner.games.service import ATTEMPTS, Decision, GameService, Outcome
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.reservations import ADMISSION_SECONDS, Reservation, Reservations
 from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.matchmaking.store import QuickTables, Wait, note_wait
 from kings_corner.refusal import Refusal, unless_refused
 from kings_corner.rules import seating
@@ -33,7 +33,7 @@ from kings_corner.rules.step import Step
 from kings_corner.rules.terms import Level
 from kings_corner.users.profiles import Users
 from kings_corner.users.seats import CannotJoin
-from kings_corner.users.store.seat_index import index_key, user_tag
+from kings_corner.users.store.seat_index import index_key, user_hash
 
 QUEUE_SECONDS = 5.0
 DOUBLE_TAP_MS = 3000
@@ -44,7 +44,7 @@ MAX_VISITS, MAX_VISITORS = 3, 500
 
 
 @dataclass(frozen=True)
-class Wish:
+class MatchRequest:
     name: str = ""
     max_players: int = MIN_PLAYERS
     rules: Rules = Rules(hints=False)  # noqa: RUF009 - frozen
@@ -82,18 +82,18 @@ class Wish:
 
 
 class QuickMatch:
-    def __init__(self, tables: Tables, reservations: Reservations, users: Users) -> None:
+    def __init__(self, tables: GameService, reservations: Reservations, users: Users) -> None:
         self._tables, self._reservations = tables, reservations
-        self._sparing = Sparing(tables.database)
+        self._breaker = ShardBreaker(tables.database)
         self._users = users
         self._queues = [threading.Lock() for _ in range(64)]
 
-    def find(self, caller: Caller, wish: Wish) -> Admission:
-        wish = replace(wish, name=wish.name or self._users.name_of(caller.user or ""))
+    def find(self, caller: Caller, wanted: MatchRequest) -> Admission:
+        wanted = replace(wanted, name=wanted.name or self._users.name_of(caller.user or ""))
         if not self._reservations.has(caller.receipt_id):
             self._tables.quota.spend(caller, index_key(caller.user or ""))
-        with self._in_turn(wish.kind):
-            held, outcome = self._search(caller, wish)
+        with self._in_turn(wanted.kind):
+            held, outcome = self._search(caller, wanted)
         if caller.key and not held.created:
             with suppress(StoreUnavailable):
                 self._reservations.complete(caller.receipt_id, held)
@@ -112,9 +112,9 @@ class QuickMatch:
         finally:
             queue.release()
 
-    def _search(self, caller: Caller, wish: Wish) -> tuple[Reservation, Outcome]:
-        seconds, passed, refused = self._kept_seconds(wish), set[str](), ""
-        listed = QuickTables(self._tables.database, self._sparing, wish.kind, seconds)
+    def _search(self, caller: Caller, wanted: MatchRequest) -> tuple[Reservation, Outcome]:
+        seconds, passed, refused = self._kept_seconds(wanted), set[str](), ""
+        listed = QuickTables(self._tables.database, self._breaker, wanted.kind, seconds)
         next_table = partial(self._next_table, caller.user or "", listed, passed)
         for _ in range(ATTEMPTS):
             game_id = next_table()
@@ -126,8 +126,8 @@ class QuickMatch:
             if held.game_id != game_id:  # a repeat came first, and may have moved the user on
                 game_id = next_table()
             there, is_current = caller.sent_to(held.game_id), held.game_id == game_id
-            sit = partial(self._tables.change, there, partial(self._sit, there, wish))
-            new = partial(wish.table, game_id) if is_current and not held.created else None
+            sit = partial(self._tables.change, there, partial(self._sit, there, wanted))
+            new = partial(wanted.table, game_id) if is_current and not held.created else None
             with unless_refused("game_full", "game_not_found"), suppress(DamagedGame, CannotJoin):
                 return held, sit(new=new)
             if held.created or self._tables.games.has_receipt(held.game_id, caller.receipt_id):
@@ -141,7 +141,7 @@ class QuickMatch:
     def _next_table(self, user: str, listed: QuickTables, passed: set[str]) -> str:
         """The user's latest table, or else the oldest. Those out of reach join the `passed`."""
         searches = Reservations(self._tables.database, "search", listed.seconds)
-        search = f"{user_tag(user)}:{listed.kind}"
+        search = f"{user_hash(user)}:{listed.kind}"
         for _ in range(ATTEMPTS):
             fresh = new_id()
             if not self._reaches(fresh):
@@ -169,22 +169,24 @@ class QuickMatch:
                 return next((game_id for game_id, shun in is_avoided.items() if not shun), oldest)
         return oldest
 
-    def _kept_seconds(self, wish: Wish) -> int:
+    def _kept_seconds(self, wanted: MatchRequest) -> int:
         """For how long an ID is given out. If it outlived its table, that would be remade."""
-        return min(wish.longest_wait + 60, ADMISSION_SECONDS, self._tables.game_ttl)
+        return min(wanted.longest_wait + 60, ADMISSION_SECONDS, self._tables.game_ttl)
 
     def _reaches(self, game_id: str) -> bool:
-        return self._sparing.reaches(state_key(game_id))
+        return self._breaker.reaches(state_key(game_id))
 
-    def _sit(self, caller: Caller, wish: Wish, table: Table, seat: int | None) -> Decision:
+    def _sit(
+        self, caller: Caller, wanted: MatchRequest, table: Table, seat: int | None
+    ) -> Decision:
         if seat is not None and (table.is_matchmaking or self._has_just_sat(table, seat)):
             return table, Step(table.game)
         if not _is_open(table) or countOf(table.users.values(), caller.user) >= MAX_VISITS:
             raise Refusal("game_full", "This table has no seat for you.")
-        player = Player(new_id(8), wish.name)
+        player = Player(new_id(8), wanted.name)
         if 0 < len(table.game.players) < table.game.max_players - 1:
-            deadline = self._tables.games.now(table.id) + 1000 * wish.wait_seconds
-            wait, seconds = Wait(deadline, wish.bot), self._kept_seconds(wish)
+            deadline = self._tables.games.now(table.id) + 1000 * wanted.wait_seconds
+            wait, seconds = Wait(deadline, wanted.bot), self._kept_seconds(wanted)
             note_wait(self._tables.database, table.id, player.id, wait, seconds)
         users = table.users | {player.id: caller.user or ""}
         return replace(table, users=users), seating.join(table.game, player)
@@ -197,7 +199,7 @@ class QuickMatch:
         return came is not None and self._tables.games.now(table.id) <= came + DOUBLE_TAP_MS
 
 
-def arrival(tables: Tables, table: Table, seat: int) -> int | None:
+def arrival(tables: GameService, table: Table, seat: int) -> int | None:
     """When a player sat down, if they have yet to make a move."""
     latest = tables.games.load(table.id, after=-LATEST_EVENTS, limit=LATEST_EVENTS)
     if latest is None:

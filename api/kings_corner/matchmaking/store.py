@@ -9,7 +9,7 @@ import msgspec
 from kings_corner.games.store.table import encode
 from kings_corner.infra.redis.database import Database, StoreUnavailable
 from kings_corner.infra.redis.scripts import Script, named
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.rules.terms import Level
 
 CHOICE = 10  # tables that a seeker chooses among
@@ -40,10 +40,10 @@ redis.call('EXPIRE', KEYS[1], seconds)
 class QuickTables:
     """One kind's list of IDs, oldest first. The first seeker who is sent to one makes its table."""
 
-    def __init__(self, database: Database, sparing: Sparing, kind: str, seconds: int) -> None:
+    def __init__(self, database: Database, breaker: ShardBreaker, kind: str, seconds: int) -> None:
         """The list is kept for so many `seconds` after its last seeker."""
         self._database, self.kind, self.seconds = database, kind, seconds
-        self._sparing = sparing
+        self._breaker = breaker
 
     def oldest(self, passed: Collection[str], fresh: str) -> list[str]:
         """The first IDs that have not been `passed`. If there is none, `fresh` joins the list."""
@@ -59,7 +59,7 @@ class QuickTables:
 
     def _list(self) -> str:
         for number in range(1 + SPARE_LISTS):
-            if self._sparing.reaches(key := f"kc:quick:{self.kind}:{number}"):
+            if self._breaker.reaches(key := f"kc:quick:{self.kind}:{number}"):
                 return key
         raise StoreUnavailable
 

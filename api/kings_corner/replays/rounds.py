@@ -5,10 +5,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from kings_corner.bots.review import Judgement, Reviewer
-from kings_corner.games.autoplay import Courtesy
+from kings_corner.games.autoplay import CpuYielder
 from kings_corner.games.identity import Caller, no_such_game
 from kings_corner.games.playing import LONG_HINT_COST
-from kings_corner.games.service import Tables
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import Snapshot
 from kings_corner.games.store.table import Logged, Table
 from kings_corner.refusal import Refusal
@@ -33,7 +33,7 @@ class ReviewedTurn(NamedTuple):
     judgement: Judgement
 
 
-def past_round(tables: Tables, caller: Caller, number: int | None) -> PastRound:
+def past_round(tables: GameService, caller: Caller, number: int | None) -> PastRound:
     """That round, or else the latest whose hands the caller may see."""
     if caller.user:
         kept = KeptGames(tables.database)
@@ -78,24 +78,24 @@ def played_rounds(
 
 
 def frames(record: Record) -> Iterator[Frame]:
-    give_way = Courtesy()
+    yield_cpu = CpuYielder()
     for number, turn in enumerate(replay(record)):
         yield from turn.frames if number else [turn.before, *turn.frames]
-        give_way()
+        yield_cpu()
 
 
 def review(
-    tables: Tables, caller: Caller, number: int | None
+    tables: GameService, caller: Caller, number: int | None
 ) -> tuple[PastRound, list[ReviewedTurn]]:
     past = past_round(tables, caller, number)
-    tables.guard.spend("review", caller.client, LONG_HINT_COST)
+    tables.rate_limiter.spend("review", caller.client, LONG_HINT_COST)
     return past, list(reviewed(past.record))
 
 
 def reviewed(record: Record) -> Iterator[ReviewedTurn]:
     """Each turn that came to its end."""
-    give_way, start = Courtesy(), 0
-    reviewers = [Reviewer(give_way) for _ in range(record.players)]
+    yield_cpu, start = CpuYielder(), 0
+    reviewers = [Reviewer(yield_cpu) for _ in range(record.players)]
     for turn in replay(record):
         seat = turn.before.game.dealt.turn.seat
         if turn.frames and turn.frames[-1].game.on_turn != seat:
@@ -122,7 +122,7 @@ def _past(table: Table, number: int, count: int, played: PlayedRound) -> PastRou
     return PastRound(table, number, count, Record(game.rules, *parts))
 
 
-def _backwards(tables: Tables, snapshot: Snapshot) -> Iterator[Logged]:
+def _backwards(tables: GameService, snapshot: Snapshot) -> Iterator[Logged]:
     """The log from its end, where the wanted round usually is."""
     for end in range(snapshot.table.version, 0, -PAGE):
         after = max(end - PAGE, 0)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kings_corner.games.store.formats import Decoder
-from kings_corner.games.store.game_store import Games, outbox_key
+from kings_corner.games.store.game_store import GameStore, outbox_key
 from kings_corner.games.store.table import Logged, Table, decode_table, encode, encode_table
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
@@ -32,7 +32,7 @@ class KeptGames:
     """A game's last commit writes both keys. The rounds hold no name and no user's ID."""
 
     def __init__(self, database: Database) -> None:
-        self._database, self._games = database, Games(database)
+        self._database, self._games = database, GameStore(database)
 
     def values(self, table: Table, rounds: Sequence[PlayedRound]) -> dict[str, str]:
         """By key: what to keep of a game."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from kings_corner.games.identity import Caller
-from kings_corner.games.service import Tables
+from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.refusal import Refusal
 from kings_corner.safety.store.blocks import MAX_BLOCKS, Label
@@ -13,21 +13,21 @@ from kings_corner.users.my_games import MyGames
 from kings_corner.users.profiles import Users, erased_meanwhile
 from kings_corner.users.seat_walk import waiting_tables
 from kings_corner.users.store.records import Record
-from kings_corner.users.store.seat_index import Tag, index_key, user_tag
+from kings_corner.users.store.seat_index import UserHash, index_key, user_hash
 
 RECENT_RESULTS = 20  # in which a name is looked for
 _ERASED = re.compile("erased_([0-9a-f]{32})")  # stands for a blocked user whose ID has gone
 
 
 class Blocking:
-    def __init__(self, tables: Tables, users: Users, my_games: MyGames) -> None:
+    def __init__(self, tables: GameService, users: Users, my_games: MyGames) -> None:
         self._tables, self._users, self._my_games = tables, users, my_games
         self._blocks = users.blocks
 
     def block(self, caller: Caller, user: str, user_id: str) -> None:
-        own, other = self._users.present(caller, user), self._meant(user_id)
+        own, other = self._users.require_active(caller, user), self._meant(user_id)
         seen = self._users.read(other)
-        if other == user_tag(user):
+        if other == user_hash(user):
             raise Refusal("forbidden", "You cannot block yourself.")
         if not self._blocks.has(user, other):
             self._tables.quota.spend(caller, index_key(user))
@@ -38,7 +38,7 @@ class Blocking:
             if added is None:
                 self._blocks.remove(user, other)
                 raise Refusal("too_many_blocks", f"You have blocked {MAX_BLOCKS:,} users.")
-            self._users.present(caller, user)
+            self._users.require_active(caller, user)
             raise erased_meanwhile()
         if self._meant(user_id) != other:  # a merge has come between, and may have missed this
             self.block(caller, user, user_id)
@@ -66,7 +66,7 @@ class Blocking:
         for blocker in blocks.blockers(guest):
             theirs = self._users.records.read(blocker)
             if blocks.has(blocker, guest):
-                label = blocks.labels(blocker, [user_tag(guest)]).get(user_tag(guest))
+                label = blocks.labels(blocker, [user_hash(guest)]).get(user_hash(guest))
                 heir = theirs.merged_into or blocker
                 self._add(heir, account, seen, Label(account, label.name if label else ""))
             blocks.remove(blocker, guest)
@@ -86,11 +86,11 @@ class Blocking:
     def _add(
         self, blocker: str, other: str, seen: Record, label: Label | None, own: Record | None = None
     ) -> None:
-        if user_tag(blocker) != user_tag(other):
+        if user_hash(blocker) != user_hash(other):
             self._blocks.hint(blocker, other, seen, label)
             self._blocks.add(blocker, own or self._users.records.read(blocker), other)
 
-    def _meant(self, user_id: str) -> Tag:
+    def _meant(self, user_id: str) -> UserHash:
         """The user, or the account into which they have been merged."""
         return self._users.records.read(_tag(user_id)).merged_into or _tag(user_id)
 
@@ -109,7 +109,7 @@ class Blocking:
         """
         for one, another in ((other, user), (user, other)):
             tables = waiting_tables(self._tables, one, "invited", "seated")
-            sent = self._my_games.shelves.sent_by(another, one)
+            sent = self._my_games.seat_index.sent_by(another, one)
             for table in tables:
                 if table.id in sent or seat_of(table, another) is not None:
                     leaving = user if table.quick_match else one
@@ -122,6 +122,6 @@ class Blocking:
                     )
 
 
-def _tag(user_id: str) -> Tag:
+def _tag(user_id: str) -> UserHash:
     erased = _ERASED.fullmatch(user_id)
-    return Tag(f"{{{erased[1]}}}") if erased else user_tag(user_id)
+    return UserHash(f"{{{erased[1]}}}") if erased else user_hash(user_id)

@@ -2,7 +2,7 @@
 
 from kings_corner.games.hosting import MAX_LOBBY_EVENTS
 from kings_corner.games.identity import Caller, derived_id, no_such_player
-from kings_corner.games.service import ATTEMPTS, Tables, stale_version
+from kings_corner.games.service import ATTEMPTS, GameService, stale_version
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import StoreUnavailable
@@ -13,7 +13,7 @@ from kings_corner.webhooks.delivery import Webhooks
 
 
 def report(
-    tables: Tables, webhooks: Webhooks | None, caller: Caller, player_id: str, reason: Reason
+    tables: GameService, webhooks: Webhooks | None, caller: Caller, player_id: str, reason: Reason
 ) -> None:
     """A repeat finds the first report, and owes its webhook only if the first attempt did not."""
     reports = Reports(tables.database)
@@ -41,7 +41,7 @@ def report(
     raise StoreUnavailable("This game is changing too fast. Try again shortly.")
 
 
-def _scene(tables: Tables, caller: Caller) -> tuple[Table, str, str]:
+def _scene(tables: GameService, caller: Caller) -> tuple[Table, str, str]:
     """The game, the caller's player, and where it is stored.
 
     Deleting a game hides nobody, and nor does removing the user who would report.
@@ -56,7 +56,7 @@ def _scene(tables: Tables, caller: Caller) -> tuple[Table, str, str]:
     return snapshot.table, snapshot.table.game.players[seat].id, state_key(caller.game_id)
 
 
-def _name(tables: Tables, table: Table, player_id: str) -> str:
+def _name(tables: GameService, table: Table, player_id: str) -> str:
     """Of a player who sits at the table, or who came and left."""
     if (seat := table.game.seat_of(player_id)) is not None:
         return table.game.players[seat].name

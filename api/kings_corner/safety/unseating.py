@@ -1,8 +1,8 @@
 """Taking away a user's seat at a table that has not been dealt."""
 
-from kings_corner.games.hosting import without
+from kings_corner.games.hosting import remove_waiting_player
 from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, Tables
+from kings_corner.games.service import Decision, GameService
 from kings_corner.games.store.table import Table
 from kings_corner.refusal import unless_refused
 from kings_corner.rules.seating import own_reason
@@ -11,7 +11,7 @@ from kings_corner.users.seat_walk import is_users
 
 
 def unseat(
-    tables: Tables, game_id: str, user: str, *, by: str = "", only_if_invited: bool = False
+    tables: GameService, game_id: str, user: str, *, by: str = "", only_if_invited: bool = False
 ) -> None:
     """The reason in the log must betray no block or ban.
 
@@ -26,7 +26,9 @@ def unseat(
         if only_if_invited and game.players[seat].ready:
             return table, Step(game)
         is_removed = remover is not None and remover != seat and game.players[remover].ready
-        return without(tables, table, seat, "removed" if is_removed else own_reason(game, seat))
+        return remove_waiting_player(
+            tables, table, seat, "removed" if is_removed else own_reason(game, seat)
+        )
 
     with unless_refused("game_not_found"):
         tables.change(Caller().sent_to(game_id), decide)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from kings_corner.games.hosting import PlayerToken, without
+from kings_corner.games.hosting import PlayerToken, remove_waiting_player
 from kings_corner.games.identity import (
     Caller,
     digest,
@@ -14,7 +14,7 @@ from kings_corner.games.identity import (
     seat_of_player,
     token_secret,
 )
-from kings_corner.games.service import Decision, Deletion, Outcome, Tables
+from kings_corner.games.service import Decision, Deletion, GameService, Outcome
 from kings_corner.games.store.names import rewrite_names
 from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import even_if_full
@@ -27,7 +27,7 @@ from kings_corner.rules.step import Step
 
 
 @even_if_full()
-def delete_game(tables: Tables, caller: Caller) -> None:
+def delete_game(tables: GameService, caller: Caller) -> None:
     """With what is kept of it, which may be all that is left."""
     was_there = False
     with unless_refused("game_not_found"):
@@ -38,11 +38,11 @@ def delete_game(tables: Tables, caller: Caller) -> None:
         raise no_such_game()
 
 
-def remove_player(tables: Tables, caller: Caller, player_id: str) -> None:
+def remove_player(tables: GameService, caller: Caller, player_id: str) -> None:
     def decide(table: Table, _: int | None) -> Decision:
         seat = seat_of_player(table, player_id)
         if table.game.status == "waiting":
-            return without(tables, table, seat, "removed")
+            return remove_waiting_player(tables, table, seat, "removed")
         if table.game.players[seat].resigned:
             return table, Step(table.game)
         return table, seating.resign(table.game, seat)
@@ -50,7 +50,7 @@ def remove_player(tables: Tables, caller: Caller, player_id: str) -> None:
     tables.change(caller, decide)
 
 
-def rename_player(tables: Tables, caller: Caller, player_id: str, name: str) -> Outcome:
+def rename_player(tables: GameService, caller: Caller, player_id: str, name: str) -> Outcome:
     """Also in what is kept of the game, which may be all that is left."""
     kept, outcome = KeptGames(tables.database), None
     with unless_refused("game_not_found"):
@@ -68,7 +68,7 @@ def rename_player(tables: Tables, caller: Caller, player_id: str, name: str) -> 
     return outcome
 
 
-def replace_token(tables: Tables, caller: Caller, player_id: str) -> tuple[PlayerToken, bool]:
+def replace_token(tables: GameService, caller: Caller, player_id: str) -> tuple[PlayerToken, bool]:
     """The new token, and whether this is a repeat."""
     token = make_token(f"{caller.token}:{token_secret(caller)}", caller.game_id, player_id)
 
@@ -84,7 +84,7 @@ def replace_token(tables: Tables, caller: Caller, player_id: str) -> tuple[Playe
     return PlayerToken(player_id, seat, token), outcome.replayed
 
 
-def renamed(tables: Tables, table: Table, player_id: str, name: str) -> Step:
+def renamed(tables: GameService, table: Table, player_id: str, name: str) -> Step:
     """The past is rewritten first. If a change gets in before the commit, it is done again."""
     game, seat = table.game, table.game.seat_of(player_id)
     name = name or _unused_name(game, seat)

@@ -8,9 +8,9 @@ import time
 from dataclasses import replace
 from functools import partial
 
-from kings_corner.games.hosting import without
+from kings_corner.games.hosting import remove_waiting_player
 from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, Tables
+from kings_corner.games.service import Decision, GameService
 from kings_corner.games.store.names import rewrite_names, rewrite_user
 from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import StoreUnavailable, even_if_full
@@ -30,7 +30,7 @@ BAR_MS = 100
 
 
 class Erasure:
-    def __init__(self, tables: Tables, users: Users, results: Results) -> None:
+    def __init__(self, tables: GameService, users: Users, results: Results) -> None:
         self._tables, self._users, self._results = tables, users, results
 
     @even_if_full()  # it takes a few bytes on its way to freeing more
@@ -77,7 +77,9 @@ class Erasure:
         if seat is None or table.game.status == "finished" or table.game.players[seat].resigned:
             return table, step
         if table.game.status == "waiting":
-            return without(self._tables, table, seat, seating.own_reason(table.game, seat))
+            return remove_waiting_player(
+                self._tables, table, seat, seating.own_reason(table.game, seat)
+            )
         return table, step.then(seating.resign, seat)
 
 

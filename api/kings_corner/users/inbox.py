@@ -11,7 +11,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from kings_corner.games.change import Change, Effect
+from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.events.feed import Feed
 from kings_corner.games.events.watching import OnHangUp
 from kings_corner.games.identity import Caller, digest
@@ -19,7 +19,7 @@ from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import Database
 from kings_corner.users.my_games import MyGames
 from kings_corner.users.needs import need
-from kings_corner.users.store.inbox_channels import InboxBells, summary_channel
+from kings_corner.users.store.inbox_channels import InboxChannels, summary_channel
 from kings_corner.users.store.seat_index import inbox_channel
 
 DOUBT_SECONDS = 2.0
@@ -31,9 +31,9 @@ class Inbox(NamedTuple):
     is_in_doubt: bool = False  # nothing rings when a shard comes back
 
 
-class Inboxes(Effect):
+class Inboxes(CommitHook):
     def __init__(self, database: Database, my_games: MyGames, feed: Feed) -> None:
-        self._bells, self._my_games, self._feed = InboxBells(database), my_games, feed
+        self._channels, self._my_games, self._feed = InboxChannels(database), my_games, feed
 
     def prepare(self, change: Change) -> None:
         before, after = change.before, change.after
@@ -44,7 +44,7 @@ class Inboxes(Effect):
 
     def finish(self, change: Change) -> None:
         if change.seats_a_user:
-            self._bells.ring(_users_shown(change.after) - _users_shown(change.before))
+            self._channels.wake(_users_shown(change.after) - _users_shown(change.before))
 
     def poll(self, caller: Caller, cursor: str | None, wait: int, on_hang_up: OnHangUp) -> Inbox:
         """The inbox as soon as its cursor is not `cursor`, or after `wait` seconds."""

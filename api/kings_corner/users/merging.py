@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, Tables
+from kings_corner.games.service import Decision, GameService
 from kings_corner.games.store.names import rewrite_user
 from kings_corner.games.store.table import Table
 from kings_corner.refusal import Refusal, unless_refused
@@ -14,20 +14,22 @@ from kings_corner.users.erasure import Erasure
 from kings_corner.users.profiles import Users, erased_meanwhile
 from kings_corner.users.seat_walk import clear, entries_of, is_users, passes
 from kings_corner.users.store.records import Record
-from kings_corner.users.store.seat_index import Entry, Shelves, index_key, user_tag
+from kings_corner.users.store.seat_index import Entry, SeatIndex, index_key, user_hash
 
 
 class Merging:
-    def __init__(self, tables: Tables, users: Users, erasure: Erasure, blocking: Blocking) -> None:
+    def __init__(
+        self, tables: GameService, users: Users, erasure: Erasure, blocking: Blocking
+    ) -> None:
         self._tables, self._users, self._erasure = tables, users, erasure
-        self._shelves, self._blocking = Shelves(tables.database), blocking
+        self._seat_index, self._blocking = SeatIndex(tables.database), blocking
 
     def merge(self, caller: Caller, account: str, guest: str) -> Record:
         if not caller.is_signed_in:
             raise Refusal("forbidden", "Only a signed-in user may merge a guest. Send their JWT.")
         records = self._users.records
-        is_begun = records.read(guest).merged_into == user_tag(account)  # no ban stops it half way
-        seen = self._users.present(caller, account, unbanned=not is_begun)
+        is_begun = records.read(guest).merged_into == user_hash(account)  # no ban stops it half way
+        seen = self._users.require_active(caller, account, unbanned=not is_begun)
         if not is_begun:
             self._tables.quota.spend(caller, index_key(account))
         if not records.note_guest(account, seen, guest):  # for the account's erasure to find
@@ -58,9 +60,9 @@ class Merging:
         def decide(table: Table, _: int | None) -> Decision:
             return inherited(table), Step(table.game)
 
-        if until := self._shelves.expiry(guest, seat):
-            self._shelves.add(account, seat, until)
-        self._users.present(caller, account)
+        if until := self._seat_index.expiry(guest, seat):
+            self._seat_index.add(account, seat, until)
+        self._users.require_active(caller, account)
         with unless_refused("game_not_found"):
             self._tables.change(caller.acting_in(game_id), decide)
         self._users.kept.alter(game_id, inherited)

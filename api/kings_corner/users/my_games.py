@@ -4,12 +4,12 @@ from contextlib import suppress
 from math import inf
 
 from kings_corner.games.lifetimes import Lifetimes
-from kings_corner.games.store.game_store import Games, state_key
+from kings_corner.games.store.game_store import GameStore, state_key
 from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import DamagedGame, Database, StoreUnavailable
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.users.needs import NEEDS, need
-from kings_corner.users.store.seat_index import SHELVES, Entry, Shelves, entry_of
+from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex, entry_of
 
 GRACE_MS = 30_000  # for which an entry without a seat may be a commit still on its way
 BATCHES = 3  # read for one page at most, however many entries are stale
@@ -19,8 +19,11 @@ class MyGames:
     """Games on a cluster's shard that is away are left out."""
 
     def __init__(self, database: Database, lifetimes: Lifetimes) -> None:
-        self.shelves, self._games = Shelves(database, lifetimes.trace), Games(database)
-        self._game_ttl, self._sparing = lifetimes.game, Sparing(database)
+        self.seat_index, self._games = (
+            SeatIndex(database, lifetimes.erasure_marker),
+            GameStore(database),
+        )
+        self._game_ttl, self._breaker = lifetimes.game, ShardBreaker(database)
 
     def unfinished(self, user: str) -> list[Table]:
         """Those that need the user, nearest deadline first, then the rest; latest change first."""
@@ -34,7 +37,7 @@ class MyGames:
                 return True, 0, 0, -table.expires_at
             return False, table.deadline or inf, NEEDS.index(needed), -table.expires_at
 
-        found = self._checked(user, entries := self.shelves.read(user, "invited", "seated"))
+        found = self._checked(user, entries := self.seat_index.read(user, "invited", "seated"))
         return sorted(found.values(), key=urgency), len(found) < len(entries)
 
     def finished(self, user: str, cursor: str | None, limit: int) -> tuple[list[Table], str | None]:
@@ -42,7 +45,7 @@ class MyGames:
         found: list[Table] = []
         for _ in range(BATCHES):
             wanted = limit - len(found)
-            entries = self.shelves.read(user, "finished", before=cursor, count=wanted + 1)
+            entries = self.seat_index.read(user, "finished", before=cursor, count=wanted + 1)
             found += self._checked(user, entries[:wanted]).values()
             cursor = entries[wanted - 1].cursor if len(entries) > wanted else None
             if cursor is None or len(found) == limit:
@@ -61,14 +64,14 @@ class MyGames:
             elif self._is_outgrown(user, entry, table) if table else self._is_gone(entry):
                 stale.append(entry)
                 if table and is_theirs:  # an older seat has no trace yet
-                    self.shelves.add(user, entry.trace, table.expires_at)
+                    self.seat_index.add(user, entry.erasure_marker, table.expires_at)
         if stale:
             with suppress(StoreUnavailable):
-                self.shelves.remove(user, *stale)
+                self.seat_index.remove(user, *stale)
         return found
 
     def _is_gone(self, entry: Entry) -> bool:
-        if self._sparing.reaches(state_key(entry.game_id)):
+        if self._breaker.reaches(state_key(entry.game_id)):
             with suppress(DamagedGame, StoreUnavailable):  # it exists, but not for this release
                 is_old = self._games.now(entry.game_id) > entry.at + GRACE_MS
                 return is_old and self._games.load(entry.game_id) is None
@@ -77,10 +80,10 @@ class MyGames:
     def _is_outgrown(self, user: str, entry: Entry, table: Table) -> bool:
         """Whether an entry that is not true of its game is behind it, and not ahead of a commit."""
         if entry.player_id in table.users:
-            shelf = entry_of(table, entry.player_id).shelf
+            state = entry_of(table, entry.player_id).state
             is_theirs = table.users[entry.player_id] == user  # else a merge may be on its way
-            return is_theirs and SHELVES.index(shelf) >= SHELVES.index(entry.shelf)
+            return is_theirs and SEAT_STATES.index(state) >= SEAT_STATES.index(entry.state)
         if table.game.status != "waiting":
             return True
-        added_at = self.shelves.expiry(user, entry) - 1000 * self._game_ttl
+        added_at = self.seat_index.expiry(user, entry) - 1000 * self._game_ttl
         return self._games.now(table.id) > added_at + GRACE_MS

@@ -23,7 +23,7 @@ from kings_corner.users.store.records import (
     Records,
     Tally,
 )
-from kings_corner.users.store.seat_index import Tag, index_key, user_tag
+from kings_corner.users.store.seat_index import UserHash, index_key, user_hash
 
 
 class Versus(NamedTuple):
@@ -73,15 +73,15 @@ class Users:
             return user
         return self.records.id_of(account) or self._id_in_results(account) or user
 
-    def _id_in_results(self, account: Tag) -> str | None:
+    def _id_in_results(self, account: UserHash) -> str | None:
         """Release 1.1.0 kept no ID at a merge, but the account's games have it."""
         latest = [tally.game_id for tally in self.records.results(account, count=10)]
         users = (
             user for ending in self.kept.endings(latest).values() for user in ending.seated_users
         )
-        return next((user for user in users if user_tag(user) == account), None)
+        return next((user for user in users if user_hash(user) == account), None)
 
-    def present(self, caller: Caller, user: str, unbanned: bool = False) -> Record:
+    def require_active(self, caller: Caller, user: str, unbanned: bool = False) -> Record:
         """The record of a user who has not been merged, nor erased since the request began."""
         record = self.records.read(user)
         if record.merged_into:
@@ -95,11 +95,11 @@ class Users:
         raise refusal if user == caller.user else CannotInvite(user)
 
     def set_profile(self, caller: Caller, user: str, wanted: ProfileChange, quota: Quota) -> Record:
-        record = self.present(caller, user, unbanned=True)
+        record = self.require_active(caller, user, unbanned=True)
         if wanted.applied_to(record.profile) not in (record.profile, Profile()):
             quota.spend(caller, index_key(user))
         if (profile := self.records.set_profile(user, record, wanted)) is None:
-            self.present(caller, user)
+            self.require_active(caller, user)
             raise erased_meanwhile()
         return record._replace(profile=profile)
 

@@ -10,24 +10,24 @@ from kings_corner.bots.levels import LEVELS
 from kings_corner.games.change import Change
 from kings_corner.games.follow_ups import FollowUp
 from kings_corner.games.lifetimes import Lifetimes
-from kings_corner.games.store.game_store import Games, Kept, over_key
-from kings_corner.games.store.outbox import Message, Outbox, Visit
+from kings_corner.games.store.game_store import ExtraWrite, GameStore, over_key
+from kings_corner.games.store.outbox import Message, Outbox, OutboxStatus
 from kings_corner.games.store.reservations import ADMISSION_SECONDS
 from kings_corner.games.store.table import Table, encode
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.replays.rounds import played_rounds
 from kings_corner.rules.scoring import outcome
 from kings_corner.users.profiles import Users
 from kings_corner.users.store.records import Tally, Verdict
 from kings_corner.users.store.seat_index import (
     Entry,
-    Shelf,
-    Shelves,
-    Tag,
+    SeatIndex,
+    SeatState,
+    UserHash,
     entry_of,
     index_key,
-    user_tag,
+    user_hash,
 )
 
 AT_ONCE = 20  # games that one worker counts in the background
@@ -49,8 +49,15 @@ class Results(FollowUp):
 
     def __init__(self, database: Database, lifetimes: Lifetimes) -> None:
         super().__init__(Outbox(database, "results", "uncounted", "counter"), AT_ONCE)
-        self._users, self._shelves = Users(database, lifetimes), Shelves(database, lifetimes.trace)
-        self._games, self._sparing, self._lifetimes = Games(database), Sparing(database), lifetimes
+        self._users, self._seat_index = (
+            Users(database, lifetimes),
+            SeatIndex(database, lifetimes.erasure_marker),
+        )
+        self._games, self._breaker, self._lifetimes = (
+            GameStore(database),
+            ShardBreaker(database),
+            lifetimes,
+        )
 
     def prepare(self, change: Change) -> None:
         table = change.after
@@ -58,43 +65,43 @@ class Results(FollowUp):
             change.kept.update(self._kept(change, table, table.ended_at))
             super().prepare(change)
 
-    def owed(self, change: Change) -> Iterator[tuple[int, bytes]]:
+    def outbox_messages(self, change: Change) -> Iterator[tuple[int, bytes]]:
         if change.after and (dues := list(_dues(change.after))):
             yield change.after.version, encode(dues)
 
-    def carry_out(self, game_id: str, message: Message, visit: Visit) -> int | None:
+    def carry_out(self, game_id: str, message: Message, status: OutboxStatus) -> int | None:
         """Merged guests come last, so that a game which both sat in counts as the account's."""
         dues, is_whole = msgspec.json.decode(message.body, type=list[Due]), True
         for due in dues:
-            user = Tag(due.user)
-            counted = self._sparing.attempt(index_key(user), partial(self._count, user, due), None)
-            if isinstance(counted, Tag):
+            user = UserHash(due.user)
+            counted = self._breaker.attempt(index_key(user), partial(self._count, user, due), None)
+            if isinstance(counted, UserHash):
                 dues.append(due._replace(user=counted))
             is_whole &= counted is not None
-        return None if is_whole else min(1000 * (visit.failures + 1), LONGEST_PAUSE_MS)
+        return None if is_whole else min(1000 * (status.failures + 1), LONGEST_PAUSE_MS)
 
-    def _count(self, user: Tag, due: Due) -> Tag | bool:
+    def _count(self, user: UserHash, due: Due) -> UserHash | bool:
         if (counted := self._users.records.count(user, due.tally)) is True:
-            self._shelves.add(user, due.entry, due.expires_at)
-            shelves: tuple[Shelf, ...] = "invited", "seated", "left"
-            self._shelves.remove(
-                user, *(due.entry._replace(shelf=shelf, at=due.created_at) for shelf in shelves)
+            self._seat_index.add(user, due.entry, due.expires_at)
+            seat_index: tuple[SeatState, ...] = "invited", "seated", "left"
+            self._seat_index.remove(
+                user, *(due.entry._replace(state=state, at=due.created_at) for state in seat_index)
             )
         return counted
 
-    def _kept(self, change: Change, table: Table, now: int) -> Iterator[tuple[str, Kept]]:
+    def _kept(self, change: Change, table: Table, now: int) -> Iterator[tuple[str, ExtraWrite]]:
         # A seeker who is sent to a game that has expired would make another with its ID.
         if table.quick_match and self._lifetimes.finished < ADMISSION_SECONDS:
-            yield over_key(table.id), Kept("", now + 1000 * ADMISSION_SECONDS)
+            yield over_key(table.id), ExtraWrite("", now + 1000 * ADMISSION_SECONDS)
         if not (table.users and self._lifetimes.history):
             return
         stored = self._games.load(table.id, limit=table.version, results=True)
-        if (stored and stored.table.stamp) != (change.before and change.before.stamp):
+        if (stored and stored.table.state_hash) != (change.before and change.before.state_hash):
             return  # the commit is going to fail
         log = [*(stored.events if stored else ()), *change.events]
         rounds = list(played_rounds(table, stored.results if stored else [], reversed(log)))
         for key, value in self._users.kept.values(table, rounds[::-1]).items():
-            yield key, Kept(value, now + 1000 * self._lifetimes.history)
+            yield key, ExtraWrite(value, now + 1000 * self._lifetimes.history)
 
 
 def _dues(table: Table) -> Iterator[Due]:
@@ -105,7 +112,7 @@ def _dues(table: Table) -> Iterator[Due]:
         if user := table.users.get(player.id):
             entry = entry_of(table, player.id)
             tally = Tally(table.id, entry.at, _verdict(table, seat), opponent)
-            yield Due(str(user_tag(user)), tally, entry, table.created_at, table.expires_at)
+            yield Due(str(user_hash(user)), tally, entry, table.created_at, table.expires_at)
 
 
 def _verdict(table: Table, seat: int) -> Verdict:

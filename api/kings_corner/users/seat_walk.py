@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from kings_corner.games import service as path
-from kings_corner.games.service import Tables
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
-from kings_corner.infra.redis.shard_breaker import Sparing
-from kings_corner.users.store.seat_index import SHELVES, Entry, Shelf, Shelves, user_tag
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
+from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex, SeatState, user_hash
 
 PAUSE_SECONDS = 0.02
 PATIENCE_SECONDS = 0.5  # for a game that fails; a slower failure is a shard that does not answer
@@ -23,26 +23,26 @@ def passes() -> Iterator[int]:
     raise StoreUnavailable("This user's games keep changing. Repeat the request.")
 
 
-def entries_of(tables: Tables, user: str) -> list[Entry]:
-    return Shelves(tables.database).read(user, *SHELVES)
+def entries_of(tables: GameService, user: str) -> list[Entry]:
+    return SeatIndex(tables.database).read(user, *SEAT_STATES)
 
 
 def clear(
-    tables: Tables, user: str, entries: Iterable[Entry], deal_with: Callable[[Entry], None]
+    tables: GameService, user: str, entries: Iterable[Entry], deal_with: Callable[[Entry], None]
 ) -> None:
     """Deal with each seat, and only then drop its entries, so that a repeat finds what is left."""
     seats, failure = defaultdict(list), None
     for entry in entries:
-        seats[entry.trace].append(entry)
+        seats[entry.erasure_marker].append(entry)
     end = time.monotonic() + path.SEATING_MS / 1000
-    for trace, theirs in seats.items():
+    for erasure_marker, theirs in seats.items():
         began = time.monotonic()
         try:
             while time.monotonic() < end and any(_may_yet_be_seated(tables, e) for e in theirs):
                 time.sleep(PAUSE_SECONDS)
-                theirs = [e for e in entries_of(tables, user) if e.trace == trace]
-            deal_with(trace)
-            Shelves(tables.database).remove(user, trace, *theirs)
+                theirs = [e for e in entries_of(tables, user) if e.erasure_marker == erasure_marker]
+            deal_with(erasure_marker)
+            SeatIndex(tables.database).remove(user, erasure_marker, *theirs)
         except (StoreUnavailable, DamagedGame) as error:
             if time.monotonic() > began + PATIENCE_SECONDS:
                 raise
@@ -51,17 +51,17 @@ def clear(
         raise failure
 
 
-def waiting_tables(tables: Tables, user: str, *shelves: Shelf) -> list[Table]:
+def waiting_tables(tables: GameService, user: str, *seat_index: SeatState) -> list[Table]:
     """Where the user has a seat on these shelves, once the seatings on their way have committed.
 
     Games on a shard that is away are left out.
     """
-    end, sparing = time.monotonic() + path.SEATING_MS / 1000, Sparing(tables.database)
+    end, breaker = time.monotonic() + path.SEATING_MS / 1000, ShardBreaker(tables.database)
     while True:
-        entries = Shelves(tables.database).read(user, *shelves)
+        entries = SeatIndex(tables.database).read(user, *seat_index)
         found = tables.games.tables([entry.game_id for entry in entries], spare=True)
         if time.monotonic() >= end or not any(
-            sparing.attempt(state_key(e.game_id), partial(_may_yet_be_seated, tables, e), False)
+            breaker.attempt(state_key(e.game_id), partial(_may_yet_be_seated, tables, e), False)
             for e in entries
             if not (e.game_id in found and e.player_id in found[e.game_id].users)
         ):
@@ -70,18 +70,18 @@ def waiting_tables(tables: Tables, user: str, *shelves: Shelf) -> list[Table]:
     for entry in entries:  # an earlier attempt may have taken the seat, and got a 503
         table = found.get(entry.game_id)
         has_gone = not table or table.game.seat_of(entry.player_id) is None
-        if has_gone and sparing.reaches(state_key(entry.game_id)):
+        if has_gone and breaker.reaches(state_key(entry.game_id)):
             tables.games.confirm(entry.game_id)
     return [table for table in found.values() if table.game.status == "waiting"]
 
 
 def is_users(table: Table, player_id: str, user: str) -> bool:
-    return player_id in table.users and user_tag(table.users[player_id]) == user_tag(user)
+    return player_id in table.users and user_hash(table.users[player_id]) == user_hash(user)
 
 
-def _may_yet_be_seated(tables: Tables, entry: Entry) -> bool:
+def _may_yet_be_seated(tables: GameService, entry: Entry) -> bool:
     """Whether the commit that an entry was added for may still be on its way."""
-    if entry.shelf == "left":
+    if entry.state == "left":
         return False
     if snapshot := tables.games.load(entry.game_id):
         table = snapshot.table

@@ -5,9 +5,9 @@ It goes by what a change does to a table's users, so no way of seating one can p
 
 from functools import partial
 
-from kings_corner.games.change import Change, Effect
+from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.lifetimes import Lifetimes
-from kings_corner.games.store.game_store import Games
+from kings_corner.games.store.game_store import GameStore
 from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import Database
 from kings_corner.refusal import Refusal
@@ -26,27 +26,27 @@ class CannotJoin(Refusal):
         super().__init__("forbidden", "This game cannot be joined by its ID.")
 
 
-class Seats(Effect):
+class Seats(CommitHook):
     """`Results` moves the entries of a game that ends, which so needs no user's shard."""
 
     def __init__(self, database: Database, lifetimes: Lifetimes) -> None:
-        self._my_games, self._games = MyGames(database, lifetimes), Games(database)
-        self._shelves, self._lifetimes = self._my_games.shelves, lifetimes
+        self._my_games, self._games = MyGames(database, lifetimes), GameStore(database)
+        self._seat_index, self._lifetimes = self._my_games.seat_index, lifetimes
         self._users = Users(database, lifetimes)
 
     def prepare(self, change: Change) -> None:
         before, known = _seats(change.before), change.before.users if change.before else {}
         admitted = []
         for (user, entry), until in _seats(change.after).items():
-            accepts = entry.shelf == "seated" and (user, entry) not in before
+            accepts = entry.state == "seated" and (user, entry) not in before
             if known.get(entry.player_id, user) != user:  # by a merge, which nothing bars
-                self._shelves.add(user, entry, until)
-                self._users.present(change.caller, user)
+                self._seat_index.add(user, entry, until)
+                self._users.require_active(change.caller, user)
             elif accepts or entry.player_id not in known:
                 self._admit(change, user, entry, until)
                 admitted.append((user, entry))
             elif before.get((user, entry)) != until and not change.ends_game:
-                self._shelves.add(user, entry, until)
+                self._seat_index.add(user, entry, until)
         # Last, so that a rematch parts a blocked pair only if both could otherwise play.
         for user, entry in admitted:
             self._keep_apart(user, entry, _company(change, user) & {change.caller.user})
@@ -59,10 +59,12 @@ class Seats(Effect):
         before = _seats(change.before)
         for user, entry in before.keys() - _seats(change.after).keys():
             if change.after is None and self._lifetimes.webhooks:
-                self._shelves.add(user, entry.trace, before[user, entry])  # an older seat has none
-            elif change.after is None and entry.shelf != "finished":
-                self._shelves.remove(user, entry.trace)
-            self._shelves.remove(user, entry)
+                self._seat_index.add(
+                    user, entry.erasure_marker, before[user, entry]
+                )  # an older seat has none
+            elif change.after is None and entry.state != "finished":
+                self._seat_index.remove(user, entry.erasure_marker)
+            self._seat_index.remove(user, entry)
 
     def cancel(self, change: Change) -> None:
         """Only a player whose ID this attempt made up is sure to be no other attempt's."""
@@ -71,21 +73,23 @@ class Seats(Effect):
         known = change.before.users if change.before else {}
         for user, entry in _seats(change.after):
             if entry.player_id not in known:
-                self._shelves.remove(user, entry, entry.trace)
+                self._seat_index.remove(user, entry, entry.erasure_marker)
 
     def _admit(self, change: Change, user: str, entry: Entry, until: int) -> None:
         """Seat or invite the user, or refuse the whole change."""
-        is_invited = entry.shelf == "invited"
+        is_invited = entry.state == "invited"
         sender = change.caller.user or "" if is_invited else ""
-        add = partial(self._shelves.add, user, entry, until, sender=sender)
-        if not add(MAX_GAMES * (is_invited or entry.shelf == "seated")):
+        add = partial(self._seat_index.add, user, entry, until, sender=sender)
+        if not add(MAX_GAMES * (is_invited or entry.state == "seated")):
             self._my_games.unfinished(user)  # which drops the stale entries
             more = PLACES_FOR_FRIENDS if is_invited and self._have_played(change, user) else 0
             if not add(MAX_GAMES + more):
                 raise TooManyInvitations(user) if is_invited else _too_many_games()
 
         # Only now: an erasure, merge, ban or block that these reads miss will find the entry.
-        inviters = self._users.present(change.caller, user, unbanned=True).profile.invitations_from
+        inviters = self._users.require_active(
+            change.caller, user, unbanned=True
+        ).profile.invitations_from
         is_choosy = is_invited and inviters != "anyone"
         if is_choosy and (inviters == "nobody" or not self._have_played(change, user)):
             raise CannotInvite(user)
@@ -93,7 +97,7 @@ class Seats(Effect):
     def _keep_apart(self, user: str, entry: Entry, others: set[str]) -> None:
         for other in others:
             if self._users.blocks.lies_between(user, other):
-                raise CannotInvite(user, other) if entry.shelf == "invited" else CannotJoin()
+                raise CannotInvite(user, other) if entry.state == "invited" else CannotJoin()
 
     def _have_played(self, change: Change, user: str) -> bool:
         """Whether the caller has with the user."""

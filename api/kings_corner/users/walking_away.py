@@ -4,12 +4,12 @@ A game with a clock ends by itself. One without, and with two users or more, get
 dealt. Moves leave that job alone. When it comes due, it follows the game's expiry if that moved.
 """
 
-from kings_corner.games.change import Change, Effect
+from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, Tables, stale_version
+from kings_corner.games.service import Decision, GameService, stale_version
 from kings_corner.games.store.table import Table
 from kings_corner.infra.jobs.queue import Job, WorkQueue
-from kings_corner.infra.jobs.runner import Crew
+from kings_corner.infra.jobs.runner import JobRunner
 from kings_corner.refusal import unless_refused
 from kings_corner.rules import seating
 from kings_corner.rules.scoring import standings
@@ -22,12 +22,14 @@ LEASE_MS, AT_ONCE = 1000, 20
 REST_SECONDS = 60  # at most between looks at the queue
 
 
-class Expiries(Effect):
-    def __init__(self, tables: Tables) -> None:
+class WalkingAway(CommitHook):
+    def __init__(self, tables: GameService) -> None:
         self._tables = tables
         self._notice_ms = min(NOTICE_MS, 1000 * tables.game_ttl // 4)
         self.queue = WorkQueue(tables.database, "kc:expiries", LEASE_MS)
-        self.crew = Crew(self.queue, self._attend, AT_ONCE, min(REST_SECONDS, tables.game_ttl / 2))
+        self.runner = JobRunner(
+            self.queue, self._attend, AT_ONCE, min(REST_SECONDS, tables.game_ttl / 2)
+        )
 
     def prepare(self, change: Change) -> None:
         """Also about once a day while the game is played, in case its job has been lost."""

@@ -8,8 +8,8 @@ from typing import cast
 from kings_corner.games.change import Change
 from kings_corner.games.follow_ups import FollowUp
 from kings_corner.games.identity import Caller
-from kings_corner.games.store.game_store import Games
-from kings_corner.games.store.outbox import REMIND_MS, Message, Outbox, Visit
+from kings_corner.games.store.game_store import GameStore
+from kings_corner.games.store.outbox import REMIND_MS, Message, Outbox, OutboxStatus
 from kings_corner.games.store.table import Logged, Table
 from kings_corner.infra import metrics
 from kings_corner.infra.logs import log
@@ -36,9 +36,9 @@ class Webhooks(FollowUp):
     def __init__(self, database: Database, settings: Settings, render: Render) -> None:
         super().__init__(Outbox(database, "webhooks", "outbox", "courier"), AT_ONCE)
         self._receiver = Receiver(settings.webhook_url, settings.webhook_secret, AT_ONCE)
-        self._render, self._games = render, Games(database)
+        self._render, self._games = render, GameStore(database)
 
-    def owed(self, change: Change) -> Iterator[tuple[int, bytes]]:
+    def outbox_messages(self, change: Change) -> Iterator[tuple[int, bytes]]:
         """Of a change's turns only the last counts: bots have already taken the others."""
         table = change.after
         if table is None:
@@ -77,25 +77,27 @@ class Webhooks(FollowUp):
         body = _with(body, report_id=report.id, notify=notify, **whose)
         message = Message(job.mark, table.version, body)
         is_owed = self.outbox.add(table, source, message, report.cursor, REPORT_SECONDS)
-        self.crew.offer(job, job.mark // 1000)
+        self.runner.offer(job, job.mark // 1000)
         return is_owed
 
-    def carry_out(self, game_id: str, message: Message, visit: Visit) -> int | None:
+    def carry_out(self, game_id: str, message: Message, status: OutboxStatus) -> int | None:
         # A failover can give a seq to another event, so the ID has the time too.
-        body = _with(message.body, superseded=visit.waiting > 1, notify=[])
+        body = _with(message.body, superseded=status.waiting > 1, notify=[])
         failure = self._receiver.post(f"msg_{game_id}_{message.seq}_{message.mark}", body)
         if failure is None:
             metrics.WEBHOOKS_DELIVERED.inc()
             return None
         metrics.WEBHOOKS_FAILED.inc()
         facts = {"facts": {"game_id": game_id, "seq": message.seq, "cause": failure.cause}}
-        if failure.is_unwanted or visit.now >= message.mark // 1000 + GIVE_UP_MS:
+        if failure.is_unwanted or status.now >= message.mark // 1000 + GIVE_UP_MS:
             metrics.WEBHOOKS_DROPPED.inc()
             why = "at the receiver's wish" if failure.is_unwanted else "after 24 hours"
             log.error(f"A webhook was dropped {why}", extra=facts)
             return None
         log.warning("A webhook failed", extra=facts)
-        return max(pause_ms(visit.failures), int(min(1000 * failure.retry_after, LONGEST_PAUSE_MS)))
+        return max(
+            pause_ms(status.failures), int(min(1000 * failure.retry_after, LONGEST_PAUSE_MS))
+        )
 
 
 def _cause(caller: Caller, table: Table, event: Event) -> dict[str, object]:

@@ -8,10 +8,10 @@ from kings_corner.games.clocks.deadlines import Alarm
 from kings_corner.games.clocks.outages import BEAT_SECONDS
 from kings_corner.games.clocks.time_up import time_up
 from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, Tables, stale_version
+from kings_corner.games.service import Decision, GameService, stale_version
 from kings_corner.games.store.table import Table
 from kings_corner.infra.jobs.queue import Job
-from kings_corner.infra.jobs.runner import Crew
+from kings_corner.infra.jobs.runner import JobRunner
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
 from kings_corner.refusal import unless_refused
@@ -21,7 +21,7 @@ BATCH = 20  # clocks that one worker runs out at once
 GRACE_MS = 30_000  # for which a hint that matches no game may be a commit still on its way
 
 
-def sweep_until(stopped: threading.Event, tables: Tables) -> None:
+def sweep_until(stopped: threading.Event, tables: GameService) -> None:
     threading.Thread(target=_crew(tables).work_until, args=(stopped,), daemon=True).start()
     threading.Thread(target=_beat_until, args=(stopped, tables), daemon=True).start()
     while not stopped.wait(min(TICK_SECONDS, tables.game_ttl)):
@@ -29,26 +29,26 @@ def sweep_until(stopped: threading.Event, tables: Tables) -> None:
             tables.lobby.prune()
 
 
-def sweep(tables: Tables) -> int:
+def sweep(tables: GameService) -> int:
     """Deal with one batch of due alarms, and return how many it held."""
-    crew = _crew(tables)
-    due = crew.start_due()
-    crew.join()
+    runner = _crew(tables)
+    due = runner.start_due()
+    runner.join()
     return due
 
 
-def _beat_until(stopped: threading.Event, tables: Tables) -> None:
+def _beat_until(stopped: threading.Event, tables: GameService) -> None:
     """Side by side, so that a shard that does not answer makes no gap on the others."""
     while not stopped.wait(BEAT_SECONDS):
         for queue in list(tables.deadlines.occupied):
             threading.Thread(target=tables.deadlines.beat, args=(queue,), daemon=True).start()
 
 
-def _crew(tables: Tables) -> Crew:
-    return Crew(tables.deadlines, partial(_attend, tables), BATCH)
+def _crew(tables: GameService) -> JobRunner:
+    return JobRunner(tables.deadlines, partial(_attend, tables), BATCH)
 
 
-def _attend(tables: Tables, job: Job, now: int) -> int | None:
+def _attend(tables: GameService, job: Job, now: int) -> int | None:
     """Returns when the alarm is to ring again, if it has rung early."""
     alarm = Alarm(*job)
     try:
@@ -61,7 +61,7 @@ def _attend(tables: Tables, job: Job, now: int) -> int | None:
     return alarm.deadline if now < alarm.deadline else None
 
 
-def _ring(tables: Tables, alarm: Alarm, now: int) -> bool:
+def _ring(tables: GameService, alarm: Alarm, now: int) -> bool:
     """Apply the timeout, unless a move gets in first. False if that changed nothing."""
 
     def decide(table: Table, _: int | None) -> Decision:

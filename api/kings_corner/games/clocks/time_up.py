@@ -6,14 +6,14 @@ from kings_corner.games.autoplay import deal_next
 from kings_corner.games.clocks.downtime import found_late, with_time_back
 from kings_corner.games.clocks.turns import turn_ms
 from kings_corner.games.rematches import lapse
-from kings_corner.games.service import Decision, Deletion, Tables, stale_version
+from kings_corner.games.service import Decision, Deletion, GameService, stale_version
 from kings_corner.games.store.table import Table
 from kings_corner.matchmaking.quick_match import arrival, stop_waiting
 from kings_corner.rules.step import Step
 from kings_corner.rules.timeouts import no_show, time_out
 
 
-def time_up(tables: Tables, table: Table, deadline: int, now: int) -> Decision:
+def time_up(tables: GameService, table: Table, deadline: int, now: int) -> Decision:
     """An alarm can also ring early: after an outage, so that its time is given back at once."""
     deadlines, length = tables.deadlines, partial(_length, tables, table, deadline)
     if put_off := with_time_back(deadlines, table, length) or found_late(
@@ -37,7 +37,7 @@ def time_up(tables: Tables, table: Table, deadline: int, now: int) -> Decision:
     return table, (no_show if is_no_show else time_out)(table.game)
 
 
-def _length(tables: Tables, table: Table, deadline: int) -> int:
+def _length(tables: GameService, table: Table, deadline: int) -> int:
     if table.is_matchmaking:
         return deadline - (arrival(tables, table, 0) or table.created_at)
     if table.game.status == "waiting":

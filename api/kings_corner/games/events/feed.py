@@ -13,7 +13,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TypeVar
 
-from kings_corner.games.store.game_store import Games, Snapshot, state_key
+from kings_corner.games.store.game_store import GameStore, Snapshot, state_key
 from kings_corner.infra import metrics
 from kings_corner.infra.redis.database import Database, StoreUnavailable
 from kings_corner.infra.redis.subscriber import Subscriber
@@ -29,34 +29,34 @@ LINGER_SECONDS = 2.0  # for which a subscription outlives its last listener
 class _Channel:
     """What one game's listeners share."""
 
-    __slots__ = ("bells", "game_id", "latest", "name", "reads", "rung_at", "subscriber")
+    __slots__ = ("game_id", "latest", "name", "reads", "subscriber", "wake_ups", "woken_at")
 
     def __init__(self, game_id: str, name: str) -> None:
         self.game_id, self.name = game_id, name
         self.subscriber: Subscriber | None = None
-        self.bells: set[threading.Event] = set()  # one for each listener
+        self.wake_ups: set[threading.Event] = set()  # one for each listener
         self.reads: dict[tuple[int, int], Future[Snapshot | None]] = {}  # begun since the ring
         self.latest: Snapshot | None = None  # if the last ring brought a change
-        self.rung_at = 0.0
+        self.woken_at = 0.0
 
-    def ring(self, latest: Snapshot | None = None) -> None:
-        self.reads, self.latest, self.rung_at = {}, latest, time.monotonic()
-        for bell in self.bells:
-            bell.set()
+    def wake(self, latest: Snapshot | None = None) -> None:
+        self.reads, self.latest, self.woken_at = {}, latest, time.monotonic()
+        for wake_up in self.wake_ups:
+            wake_up.set()
 
 
 class Feed:
     """One for each worker, with one pub/sub connection to each shard."""
 
     def __init__(
-        self, database: Database, games: Games, max_listeners: int, client_listeners: int
+        self, database: Database, games: GameStore, max_listeners: int, client_listeners: int
     ) -> None:
         self.closed = False
         self._database, self._games = database, games
         self._room, self._client_listeners = max_listeners, client_listeners
         self._held = Counter[str]()  # by client
         self._channels: dict[str, _Channel] = {}
-        self._deserted: dict[str, float] = {}  # when a channel's last listener left
+        self._unused_since: dict[str, float] = {}  # when a channel's last listener left
         self._subscribers: dict[object, Subscriber] = {}
         self._lock = threading.Lock()  # never held across I/O
         self._readers = threading.Semaphore(READERS)
@@ -90,8 +90,8 @@ class Feed:
         """Unsubscribe from the games to which no long poll has come back."""
         before = time.monotonic() - LINGER_SECONDS
         with self._lock:
-            for name in [name for name, since in self._deserted.items() if since < before]:
-                del self._deserted[name]
+            for name in [name for name, since in self._unused_since.items() if since < before]:
+                del self._unused_since[name]
                 if subscriber := self._channels.pop(name).subscriber:
                     subscriber.unsubscribe(name)
 
@@ -100,18 +100,18 @@ class Feed:
         self.closed = True
         with self._lock:
             for channel in self._channels.values():
-                channel.ring()
+                channel.wake()
             for subscriber in self._subscribers.values():
                 subscriber.close()
 
     def _channel(self, name: str, game_id: str = "") -> _Channel:
         """Call it with the lock held, and add a bell before releasing that."""
-        self._deserted.pop(name, None)
+        self._unused_since.pop(name, None)
         if name not in self._channels:
             self._channels[name] = _Channel(game_id, name)
         return self._channels[name]
 
-    def _leave(self, client: str, channels: Iterable[_Channel], bell: threading.Event) -> None:
+    def _leave(self, client: str, channels: Iterable[_Channel], wake_up: threading.Event) -> None:
         metrics.LISTENERS.dec()
         with self._lock:
             self._room += 1
@@ -119,9 +119,9 @@ class Feed:
             if not self._held[client]:
                 del self._held[client]
             for channel in channels:
-                channel.bells.remove(bell)
-                if not channel.bells:
-                    self._deserted[channel.name] = time.monotonic()
+                channel.wake_ups.remove(wake_up)
+                if not channel.wake_ups:
+                    self._unused_since[channel.name] = time.monotonic()
 
     def _subscribe(self, channel: _Channel) -> None:
         pool = self._database.pool_for(channel.name)
@@ -142,14 +142,14 @@ class Feed:
         with self._lock:
             if channel := self._channels.get(name):
                 channel.subscriber = subscriber if subscribed else None
-                channel.ring()
+                channel.wake()
             elif subscribed:
                 subscriber.unsubscribe(name)
 
     def _published(self, name: str, message: bytes) -> None:
         with self._lock:
             if channel := self._channels.get(name):
-                channel.ring(self._games.announced(channel.game_id, message))
+                channel.wake(self._games.announced(channel.game_id, message))
 
     def _lost(self, subscriber: Subscriber) -> None:
         with self._lock:
@@ -157,7 +157,7 @@ class Feed:
             for channel in self._channels.values():
                 if channel.subscriber is subscriber:
                     channel.subscriber = None
-                    channel.ring()
+                    channel.wake()
 
     def _queued(self, read: Callable[[], T]) -> T:
         if not self._readers.acquire(timeout=READER_WAIT_SECONDS):
@@ -172,13 +172,13 @@ class Listener:
     """Call `wait` and `read` in turn, and `close` in the end."""
 
     __slots__ = (
-        "_bell",
         "_channel",
         "_client",
         "_feed",
         "_game_id",
         "_others",
         "_read_at",
+        "_wake_up",
         "is_dismissed",
     )
 
@@ -188,37 +188,37 @@ class Listener:
         self.is_dismissed = False
         self._others: tuple[_Channel, ...] = ()
         self._read_at = 0.0
-        self._bell = threading.Event()
-        channel.bells.add(self._bell)
+        self._wake_up = threading.Event()
+        channel.wake_ups.add(self._wake_up)
         if channel.subscriber:  # a ring may have just been missed, so read at once
-            self._bell.set()
+            self._wake_up.set()
 
     @property
-    def was_rung(self) -> bool:
-        return self._bell.is_set()
+    def was_woken(self) -> bool:
+        return self._wake_up.is_set()
 
     def dismiss(self) -> None:
         """End the wait, because the client has gone."""
         self.is_dismissed = True
-        self._bell.set()
+        self._wake_up.set()
 
     def caught_up(self, snapshot: Snapshot) -> None:
         """Say what has just been read. If nothing later was heard, the first wait is a real one."""
         latest = self._channel.latest
-        if latest and latest.table.stamp == snapshot.table.stamp:
-            self._bell.clear()
+        if latest and latest.table.state_hash == snapshot.table.state_hash:
+            self._wake_up.clear()
 
     def wait(self, seconds: float) -> None:
         """Return when the game may have changed since the last read, or the time is up."""
-        if not (self._bell.is_set() or self.is_dismissed or self._feed.closed):
+        if not (self._wake_up.is_set() or self.is_dismissed or self._feed.closed):
             for channel in (self._channel, *self._others):
                 if channel.subscriber is None:
                     self._feed._subscribe(channel)
-            self._bell.wait(seconds)
+            self._wake_up.wait(seconds)
 
     def news(self, after: int, limit: int) -> Snapshot | None:
         """The published change, if it is all that has happened after `after`. It costs no read."""
-        self._bell.clear()
+        self._wake_up.clear()
         latest = self._channel.latest
         return (
             latest
@@ -228,7 +228,7 @@ class Listener:
 
     def read(self, after: int, limit: int) -> Snapshot | None:
         """The game and its next events. Listeners who ask the same at once share one read."""
-        self._bell.clear()
+        self._wake_up.clear()
         reads, mine = self._channel.reads, Future[Snapshot | None]()
         shared = reads.setdefault((after, limit), mine)
         if shared is mine:
@@ -243,7 +243,7 @@ class Listener:
 
     def read_with(self, read: Callable[[], T]) -> T:
         """Like `read`, for what is not a game."""
-        self._bell.clear()
+        self._wake_up.clear()
         self._read_at = time.monotonic()
         return self._feed._queued(read)
 
@@ -251,17 +251,17 @@ class Listener:
         """Wake for these channels too, even if they have rung since `read_with` began."""
         with self._feed._lock:
             channels = map(self._feed._channel, names)
-            new = [channel for channel in channels if self._bell not in channel.bells]
+            new = [channel for channel in channels if self._wake_up not in channel.wake_ups]
             self._others += tuple(new)
             for channel in new:
-                channel.bells.add(self._bell)
-                if channel.rung_at >= self._read_at:
-                    self._bell.set()
+                channel.wake_ups.add(self._wake_up)
+                if channel.woken_at >= self._read_at:
+                    self._wake_up.set()
 
-    def stamp(self) -> tuple[int, str]:
-        if not self._bell.is_set():
+    def state_hash(self) -> tuple[int, str]:
+        if not self._wake_up.is_set():
             self._channel.latest = None  # a quiet game need not be kept in memory
-        return self._feed._queued(partial(self._feed._games.stamp, self._game_id))
+        return self._feed._queued(partial(self._feed._games.state_hash, self._game_id))
 
     def close(self) -> None:
-        self._feed._leave(self._client, (self._channel, *self._others), self._bell)
+        self._feed._leave(self._client, (self._channel, *self._others), self._wake_up)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from kings_corner.games.events.feed import Feed
 from kings_corner.games.identity import Caller, no_such_game
-from kings_corner.games.service import Outcome, Tables, stale_version
+from kings_corner.games.service import GameService, Outcome, stale_version
 from kings_corner.games.store.game_store import Snapshot
 from kings_corner.infra.redis.database import StoreUnavailable
 
@@ -24,7 +24,7 @@ OnHangUp = Callable[[Callable[[], None]], AbstractContextManager[object]]
 
 
 def poll(
-    tables: Tables,
+    tables: GameService,
     feed: Feed,
     caller: Caller,
     after: int,
@@ -55,7 +55,7 @@ def poll(
     return Outcome(snapshot.table, caller.seat_at(snapshot.table), snapshot.events)
 
 
-def is_spent(tables: Tables, caller: Caller, after: int) -> bool:
+def is_spent(tables: GameService, caller: Caller, after: int) -> bool:
     """Whether a stream from `after` has nothing left to tell. Refuses a bad token or cursor."""
     return _is_spent(_checked(tables.look(caller)[0], after), after)
 
@@ -67,7 +67,7 @@ class Stream:
         self._feed, self._after, self._heartbeat = feed, after, heartbeat
         self._listener = feed.listen(caller.limited_client, caller.game_id)
         self._behind, self._spent = True, False
-        self._stamp, self._ends_at = "", math.inf
+        self._state_hash, self._ends_at = "", math.inf
 
     def shown(self, show: Callable[[Snapshot | None], T]) -> Iterator[T]:
         """What `show` makes of each change, and of None when there has been none."""
@@ -87,17 +87,17 @@ class Stream:
             listener.wait(self._heartbeat)
         if self._feed.closed:
             raise StoreUnavailable("This instance is shutting down.")
-        if not (self._behind or listener.was_rung):
-            now, stamp = listener.stamp()
-            if stamp == self._stamp and now < self._ends_at:
+        if not (self._behind or listener.was_woken):
+            now, state_hash = listener.state_hash()
+            if state_hash == self._state_hash and now < self._ends_at:
                 return None
         heard = None if self._behind else listener.news(after, STREAM_PAGE)
         snapshot = _checked(heard or listener.read(after, STREAM_PAGE), after)
-        table, is_new = snapshot.table, snapshot.table.stamp != self._stamp
+        table, is_new = snapshot.table, snapshot.table.state_hash != self._state_hash
         self._after += len(snapshot.events)
         self._behind = self._after < table.version
         self._spent = _is_spent(snapshot, self._after)
-        self._stamp, self._ends_at = table.stamp, (table.ended_at or math.inf) + LINGER_MS
+        self._state_hash, self._ends_at = table.state_hash, (table.ended_at or math.inf) + LINGER_MS
         return snapshot if is_new or snapshot.events else None
 
 

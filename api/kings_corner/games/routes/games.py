@@ -22,7 +22,7 @@ from kings_corner.http.replies import (
     wants_text,
 )
 from kings_corner.lobby import finding
-from kings_corner.matchmaking.quick_match import Wish
+from kings_corner.matchmaking.quick_match import MatchRequest
 
 games = Operations("games", "Create, find, join and leave games, and read their state.")
 
@@ -67,7 +67,7 @@ def create_game(caller: Caller, wanted: hosting.NewGame, lookahead: bool = False
     errors=(403, 404, 409),
     lookahead=True,
 )
-def quick_match(caller: Caller, wish: Wish, lookahead: bool = False) -> Response:
+def quick_match(caller: Caller, wanted: MatchRequest, lookahead: bool = False) -> Response:
     """Play now
 
     Takes a seat at the oldest waiting table of this kind, or opens one. It deals itself when it is
@@ -75,8 +75,8 @@ def quick_match(caller: Caller, wish: Wish, lookahead: bool = False) -> Response
     or deleted. Asking again while waiting, or within three seconds and before moving, gives the
     same game. `removePlayer` cancels.
     """
-    _require_within_lifetime(turn_seconds=wish.turn_seconds, wait_seconds=wish.wait_seconds)
-    return _admitted(service().quick_match.find(caller, wish), lookahead)
+    _require_within_lifetime(turn_seconds=wanted.turn_seconds, wait_seconds=wanted.wait_seconds)
+    return _admitted(service().quick_match.find(caller, wanted), lookahead)
 
 
 @games.operation(

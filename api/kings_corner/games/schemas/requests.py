@@ -31,7 +31,7 @@ from kings_corner.matchmaking.quick_match import (
     LONGEST_LIVE_WAIT,
     LONGEST_WAIT,
     SLOW_TURN_SECONDS,
-    Wish,
+    MatchRequest,
 )
 from kings_corner.rules import moves, options
 from kings_corner.rules.cards import DECK
@@ -171,13 +171,13 @@ class QuickMatchOptions(Body):
     bank_seconds = _bank_seconds()
 
     @post_load(pass_original=True)
-    def _wish(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> Wish:
+    def _wish(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> MatchRequest:
         if not (sent.get("rules") or {}).get("hints"):  # a stranger could not see them being used
             data["rules"] = replace(data.get("rules", options.Rules()), hints=False)
-        if (wish := Wish(**data)).wait_seconds > wish.longest_wait:
-            limit = f"{wish.longest_wait}, unless turn_seconds is {SLOW_TURN_SECONDS} or more"
+        if (wanted := MatchRequest(**data)).wait_seconds > wanted.longest_wait:
+            limit = f"{wanted.longest_wait}, unless turn_seconds is {SLOW_TURN_SECONDS} or more"
             raise ValidationError(f"Must be at most {limit}.", "wait_seconds")
-        return wish
+        return wanted
 
 
 class Renaming(Body):

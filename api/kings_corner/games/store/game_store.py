@@ -24,7 +24,7 @@ from kings_corner.games.store.table import (
 )
 from kings_corner.infra.redis.database import DamagedGame, Database, StoreUnavailable
 from kings_corner.infra.redis.scripts import Script, named
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.rules.step import RoundResult
 
 OUTBOX_SECONDS = 2 * 24 * 3600  # after its last message
@@ -33,7 +33,7 @@ OUTBOX_SECONDS = 2 * 24 * 3600  # after its last message
 OVERSTAY_MS = 7 * 24 * 3600 * 1000
 
 
-class Kept(NamedTuple):
+class ExtraWrite(NamedTuple):
     """A value that a commit writes beside its game, which it may outlive."""
 
     value: str
@@ -74,11 +74,11 @@ def _keys(game_id: str) -> list[str]:
     return [f"kc:{{{game_id}}}:{part}" for part in ("state", "log", "rounds", "receipts")]
 
 
-class Games:
+class GameStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.copies = Copies()
-        self._sparing = Sparing(database)
+        self._breaker = ShardBreaker(database)
         # All of a server's databases share its channels, and one may hold a copy of another.
         self._sender = f"db{database.number}"
 
@@ -89,10 +89,10 @@ class Games:
         )
         return int(seconds) * 1000 + int(microseconds) // 1000
 
-    def stamp(self, game_id: str) -> tuple[int, str]:
+    def state_hash(self, game_id: str) -> tuple[int, str]:
         """The time and the game's stamp, which says whether it has changed without decoding it."""
-        now, stamp = self._database.run(game_scripts.STAMP, [state_key(game_id)])
-        return now, stamp.decode()
+        now, state_hash = self._database.run(game_scripts.STATE_HASH, [state_key(game_id)])
+        return now, state_hash.decode()
 
     def load(
         self,
@@ -166,7 +166,7 @@ class Games:
         found = {}
         for keys in by_shard.values():
             read = partial(self._get_all, keys)
-            states = self._sparing.attempt(keys[0], read, None) if spare else read()
+            states = self._breaker.attempt(keys[0], read, None) if spare else read()
             for state in states or ():
                 if state:
                     with suppress(DamagedGame, StoreUnavailable):
@@ -182,9 +182,9 @@ class Games:
         receipt_id: str = "",
         receipt: Receipt | None = None,
         *,
-        stamp: str = "",
-        owed: Mapping[str, Sequence[bytes]] = {},
-        kept: Mapping[str, Kept] = {},
+        state_hash: str = "",
+        outbox_messages: Mapping[str, Sequence[bytes]] = {},
+        kept: Mapping[str, ExtraWrite] = {},
         channels: Sequence[str] = (),
         unless_repeated: bool = False,
         not_after: int | None = None,
@@ -205,11 +205,11 @@ class Games:
         return self._write(
             game_scripts.COMMIT,
             [*_keys(table.id), *kept, *over],
-            owed,
+            outbox_messages,
             version=version,
             unless_exists=over,
             not_after=not_after,
-            stamp=stamp or None,
+            state_hash=state_hash or None,
             unless_repeated=unless_repeated,
             state=state.decode(),
             expires_at=table.expires_at + OVERSTAY_MS * table.can_be_walked_away_from,
@@ -227,8 +227,8 @@ class Games:
         table: Table,
         *,
         keep_id_seconds: int = 0,
-        owed: Mapping[str, Sequence[bytes]] = {},
-        kept: Mapping[str, Kept] = {},
+        outbox_messages: Mapping[str, Sequence[bytes]] = {},
+        kept: Mapping[str, ExtraWrite] = {},
         channels: Sequence[str] = (),
     ) -> bool:
         """Delete the game, or return False if it has changed.
@@ -238,10 +238,10 @@ class Games:
         return self._write(
             game_scripts.DELETE,
             [*_keys(table.id), *kept],
-            owed,
+            outbox_messages,
             kept=kept,
             version=table.version,
-            stamp=table.stamp or None,
+            state_hash=table.state_hash or None,
             channels=channels,
             keep_id_seconds=keep_id_seconds,
             seated_by=2 * len(table.users),  # the version, if each had joined and left
@@ -261,16 +261,22 @@ class Games:
             raise StoreUnavailable
 
     def _write(
-        self, script: Script, keys: list[str], owed: Mapping[str, Sequence[bytes]], **fields: object
+        self,
+        script: Script,
+        keys: list[str],
+        outbox_messages: Mapping[str, Sequence[bytes]],
+        **fields: object,
     ) -> bool:
-        texts = {key: [each.decode() for each in messages] for key, messages in owed.items()}
+        texts = {
+            key: [each.decode() for each in messages] for key, messages in outbox_messages.items()
+        }
         change = named(
             publish=self._database.publish_command,
-            owed=texts,
-            owed_seconds=OUTBOX_SECONDS,
+            outbox_messages=texts,
+            outbox_seconds=OUTBOX_SECONDS,
             **fields,
         )
-        written = self._database.run(script, [*keys, *owed], change, durable=True)
+        written = self._database.run(script, [*keys, *outbox_messages], change, durable=True)
         if written < 0:
             raise StoreUnavailable("This took too long, and changed nothing. Repeat the request.")
         return bool(written)

@@ -10,7 +10,7 @@ from kings_corner.games.store.game_store import log_key, outbox_key
 from kings_corner.games.store.outbox import parse_message
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.users.store.seat_index import user_tag
+from kings_corner.users.store.seat_index import user_hash
 
 # By value and not by place, because the outbox may have moved up meanwhile.
 _REPLACE = Script("""
@@ -41,7 +41,7 @@ def rewrite_user(database: Database, game_id: str, user: str, heir: str | None) 
     """In the webhooks that a game owes, put `heir` in the user's place, or else nobody."""
 
     def is_theirs(holder: dict[str, Any]) -> bool:
-        return user_tag(holder.get("user_id", "")) == user_tag(user)
+        return user_hash(holder.get("user_id", "")) == user_hash(user)
 
     def edit(message: Any) -> Any:
         data = message["data"]

@@ -74,7 +74,7 @@ def parse_message(stored: bytes) -> Message:
     return Message(int(mark), int(seq), body)
 
 
-class Visit(NamedTuple):
+class OutboxStatus(NamedTuple):
     """What a courier finds at an outbox."""
 
     now: int
@@ -89,8 +89,8 @@ class Visit(NamedTuple):
 class Outbox:
     """One kind of outbox, named by its part of three keys."""
 
-    def __init__(self, database: Database, queue: str, messages: str, courier: str) -> None:
-        self._database, self._messages, self._courier = database, messages, courier
+    def __init__(self, database: Database, queue: str, messages: str, claimant: str) -> None:
+        self._database, self._messages, self._claims = database, messages, claimant
         self.queue = WorkQueue(database, f"kc:{queue}", REMIND_MS)
 
     def key(self, game_id: str) -> str:
@@ -105,14 +105,14 @@ class Outbox:
         False if the key `source` no longer holds `table`, from which the message was made.
         """
         keys = self.key(table.id), source, outbox_key(table.id, f"told:{once}")
-        arguments = bytes(message), table.stamp, OUTBOX_SECONDS, seconds
+        arguments = bytes(message), table.state_hash, OUTBOX_SECONDS, seconds
         return bool(self._database.run(_ADD, keys, *arguments, durable=True))
 
     def next(
-        self, game_id: str, courier: str, done: Message | None = None, pause_ms: int | None = None
-    ) -> Visit:
+        self, game_id: str, claimant: str, done: Message | None = None, pause_ms: int | None = None
+    ) -> OutboxStatus:
         """Claim the next message, after removing the one that is `done`. A pause is a failure."""
-        keys = self.key(game_id), outbox_key(game_id, self._courier)
-        me = named(name=courier, done=done and done.label.decode(), pause=pause_ms, claim=CLAIM_MS)
+        keys = self.key(game_id), outbox_key(game_id, self._claims)
+        me = named(name=claimant, done=done and done.label.decode(), pause=pause_ms, claim=CLAIM_MS)
         now, first, *numbers = self._database.run(_NEXT, keys, me)
-        return Visit(now, first and parse_message(first), *(int(n or 0) for n in numbers))
+        return OutboxStatus(now, first and parse_message(first), *(int(n or 0) for n in numbers))

@@ -22,14 +22,16 @@ _COMPARE = """
 local state, log, rounds, receipts = unpack(KEYS)
 local change = cjson.decode(ARGV[1])
 if redis.call('LLEN', log) ~= change.version then return 0 end
-if change.stamp and redis.sha1hex(redis.call('GET', state) or '') ~= change.stamp then return 0 end
+if change.state_hash and redis.sha1hex(redis.call('GET', state) or '') ~= change.state_hash then
+  return 0
+end
 """
 
 _BESIDES = """
 for key, kept in pairs(change.kept) do redis.call('SET', key, kept[1], 'PXAT', kept[2]) end
-for outbox, messages in pairs(change.owed) do
+for outbox, messages in pairs(change.outbox_messages) do
   redis.call('RPUSH', outbox, unpack(messages))
-  redis.call('EXPIRE', outbox, change.owed_seconds)
+  redis.call('EXPIRE', outbox, change.outbox_seconds)
 end
 for _, channel in ipairs(change.channels) do redis.pcall(change.publish, channel, '') end
 """
@@ -90,7 +92,7 @@ return 1
 
 RECEIPT = Script("return redis.call('HGET', KEYS[1], ARGV[1])")
 
-STAMP = Script("""
+STATE_HASH = Script("""
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 return {now, redis.sha1hex(redis.call('GET', KEYS[1]) or '')}

@@ -43,7 +43,7 @@ class Table:
     absent: tuple[str, ...] = ()  # a rematch's users' players, until each acts in the dealt game
     # How it was found in Redis. Neither is stored as a field.
     format: int = field(default=1, compare=False)  # never falls, because the log stays
-    stamp: str = field(default="", compare=False)  # the SHA-1 of the stored state
+    state_hash: str = field(default="", compare=False)  # the SHA-1 of the stored state
 
     @property
     def in_lobby(self) -> bool:
@@ -128,7 +128,7 @@ _DECK = frozenset(DECK)
 def encode_table(table: Table, events: Iterable[EventType] = ()) -> bytes:
     """The state in the lowest format that holds it, and the `events` that are logged with it."""
     plain = msgspec.to_builtins(table)
-    del plain["format"], plain["stamp"]
+    del plain["format"], plain["state_hash"]
     return encode({"format": max(table.format, shed_unused(plain, events)), "table": plain})
 
 
@@ -150,5 +150,5 @@ def decode_table(data: bytes) -> Table:
 
 def as_found(table: Table, data: bytes) -> Table:
     """The table with the format and the stamp of its stored form."""
-    stamp = sha1(data, usedforsecurity=False).hexdigest()
-    return replace(table, format=_decode_stored(data).format, stamp=stamp)
+    state_hash = sha1(data, usedforsecurity=False).hexdigest()
+    return replace(table, format=_decode_stored(data).format, state_hash=state_hash)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.database import Database, StoreUnavailable
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.infra.redis.spread_key import SpreadKey
 
 # A leased job is put off, not removed: if its worker dies, another finds it due again. The ZREM
@@ -53,7 +53,7 @@ class WorkQueue:
 
     def __init__(self, database: Database, key: str, lease_ms: int) -> None:
         self._database, self._lease_ms = database, lease_ms
-        self._keys, self._sparing = SpreadKey(database, key), Sparing(database)
+        self._keys, self._breaker = SpreadKey(database, key), ShardBreaker(database)
         self.occupied: set[str] = set()  # the keys in which this worker has seen jobs
 
     def key_beside(self, game_id: str) -> str:
@@ -77,14 +77,14 @@ class WorkQueue:
 
     def size(self) -> int:
         count = partial(self._database.call, "ZCARD")
-        return sum(self._sparing.attempt(k, partial(count, k), 0) for k in self._keys.in_use())
+        return sum(self._breaker.attempt(k, partial(count, k), 0) for k in self._keys.in_use())
 
     def lease(self, count: int) -> Lease:
         """Up to `count` jobs that are due and that no other worker has."""
         keys, now, jobs, dues = self._keys.in_use(), 0, list[Job](), []
         for key in sample(keys, len(keys)):  # so that one shard's backlog starves no other
             take = partial(self._lease_from, key, count - len(jobs))
-            if lease := self._sparing.attempt(key, take, None):
+            if lease := self._breaker.attempt(key, take, None):
                 now, jobs = lease.now, jobs + lease.jobs
                 dues.append(lease.next_due)
         if not now:
@@ -121,7 +121,7 @@ class WorkQueue:
             return True
 
         home = self._keys.beside(job.game_id)
-        return home == key or self._sparing.attempt(home, move, False)
+        return home == key or self._breaker.attempt(home, move, False)
 
 
 def _name(job: tuple[str, int]) -> str:

@@ -14,7 +14,7 @@ RETRY_SECONDS = 1.0
 BROKEN_MS = 30_000  # before a job that failed for no temporary reason is tried again
 
 
-class Crew:
+class JobRunner:
     """`do` is given a job and the time. It removes the job, or may return when to try again.
 
     A job that is neither removed nor put off comes due when its lease ends.
@@ -24,10 +24,10 @@ class Crew:
         self,
         queue: WorkQueue,
         do: Callable[[Job, int], int | None],
-        hands: int,
+        capacity: int,
         longest_rest: float | None = None,
     ) -> None:
-        self._queue, self._do, self._hands = queue, do, hands
+        self._queue, self._do, self._capacity = queue, do, capacity
         self._longest_rest = longest_rest or REST_SECONDS
         self._busy: dict[Job, threading.Event] = {}
         self._unfinished: set[threading.Event] = set()  # each outlasts its place in `_busy`
@@ -48,7 +48,7 @@ class Crew:
 
     def start_due(self) -> int:
         """Start as many due jobs as there are free hands, and return how many were due."""
-        if (free := self._hands - len(self._busy)) <= 0:
+        if (free := self._capacity - len(self._busy)) <= 0:
             return 0
         now, jobs, next_due = self._queue.lease(free)
         self._rest = min(inf if next_due is None else (next_due - now) / 1000, self._longest_rest)
@@ -58,7 +58,7 @@ class Crew:
 
     def offer(self, job: Job, now: int) -> None:
         """Start a job ahead of its time, if a hand is free."""
-        if len(self._busy) < self._hands:
+        if len(self._busy) < self._capacity:
             self._start(job, now)
 
     def join(self) -> None:
@@ -95,7 +95,7 @@ class Crew:
         except Exception:
             log.exception("A job failed", extra=facts)
             again = now + BROKEN_MS
-        was_full = len(self._busy) >= self._hands
+        was_full = len(self._busy) >= self._capacity
         del self._busy[job]  # first, for a job that is put off may be due at once
         if again:
             with suppress(StoreUnavailable):

@@ -7,7 +7,7 @@ from limits.storage import Storage
 
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 
 # Reads are counted too, and must go on when Redis is full. A counter is small and soon expires.
 _COUNT = Script("""
@@ -25,7 +25,9 @@ class Counters(Storage):
     def __init__(self, database: Database) -> None:
         super().__init__()
         self._database = database
-        self._sparing = Sparing(database)  # a client whose count is out of reach is let through
+        self._breaker = ShardBreaker(
+            database
+        )  # a client whose count is out of reach is let through
 
     @property
     def base_exceptions(self) -> tuple[type[Exception], ...]:
@@ -34,11 +36,11 @@ class Counters(Storage):
     def incr(self, key: str, expiry: int, amount: int = 1) -> int:
         key = self._stored_key(key)
         count = partial(self._database.run, _COUNT, [key], expiry, amount)
-        return int(self._sparing.attempt(key, count, 0))
+        return int(self._breaker.attempt(key, count, 0))
 
     def get(self, key: str) -> int:
         key = self._stored_key(key)
-        return int(self._sparing.attempt(key, partial(self._database.call, "GET", key), 0) or 0)
+        return int(self._breaker.attempt(key, partial(self._database.call, "GET", key), 0) or 0)
 
     def seconds_left(self, key: str) -> int:
         return max(int(self._database.call("TTL", self._stored_key(key))), 1)

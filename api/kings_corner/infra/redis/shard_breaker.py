@@ -12,7 +12,7 @@ T = TypeVar("T")
 REST_SECONDS = 5.0
 
 
-class Sparing:
+class ShardBreaker:
     """Runs calls that can be done without. On a single Redis, a failure is still a failure."""
 
     def __init__(self, database: Database) -> None:

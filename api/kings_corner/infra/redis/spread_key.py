@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import partial
 
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 
 NAMES = 256  # enough for some to fall on each of several dozen shards
 SEARCH_SECONDS = 900
@@ -19,7 +19,7 @@ class SpreadKey:
     """
 
     def __init__(self, database: Database, name: str) -> None:
-        self._database, self._sparing = database, Sparing(database)
+        self._database, self._breaker = database, ShardBreaker(database)
         self._names = [name, *(f"{name}:{n}" for n in range(1, NAMES) if database.is_cluster)]
         self._used: set[str] = set()
         self._searched_at: dict[object, float] = defaultdict(lambda: float("-inf"))  # by shard
@@ -44,7 +44,7 @@ class SpreadKey:
         for shard, keys in by_shard.items():
             self._used.add(keys[0])
             if time.monotonic() > self._searched_at[shard] + SEARCH_SECONDS:
-                self._sparing.attempt(keys[0], partial(self._search, shard, keys), None)
+                self._breaker.attempt(keys[0], partial(self._search, shard, keys), None)
         return list(self._used)
 
     def found_empty(self, key: str) -> None:

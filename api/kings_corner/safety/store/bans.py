@@ -3,7 +3,7 @@
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.users.store.record_scripts import START
 from kings_corner.users.store.records import Records
-from kings_corner.users.store.seat_index import Tag, user_tag
+from kings_corner.users.store.seat_index import UserHash, user_hash
 
 _SET = Script(
     START
@@ -16,9 +16,9 @@ if ask.seconds then redis.call('EXPIRE', banned, ask.seconds) end
 )
 
 
-def set_ban(records: Records, user: str, is_banned: bool, seconds: int | None = None) -> Tag:
+def set_ban(records: Records, user: str, is_banned: bool, seconds: int | None = None) -> UserHash:
     """Whom it was set for: the user, or the account into which they have been merged."""
     account = records.run(_SET, user, is_banned=is_banned, seconds=seconds)
     if account:
-        return set_ban(records, Tag(account.decode()), is_banned, seconds)
-    return user_tag(user)
+        return set_ban(records, UserHash(account.decode()), is_banned, seconds)
+    return user_hash(user)

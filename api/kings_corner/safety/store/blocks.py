@@ -14,10 +14,10 @@ import msgspec
 from kings_corner.games.store.table import encode
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.users.store.record_scripts import START
 from kings_corner.users.store.records import Record, Records, user_key
-from kings_corner.users.store.seat_index import Tag, user_tag
+from kings_corner.users.store.seat_index import UserHash, user_hash
 
 MAX_BLOCKS = 1000
 
@@ -61,22 +61,22 @@ class Label(NamedTuple):
 
 class Blocks:
     def __init__(self, database: Database, records: Records) -> None:
-        self._database, self._records, self._sparing = database, records, Sparing(database)
+        self._database, self._records, self._breaker = database, records, ShardBreaker(database)
 
     def has(self, blocker: str, other: str) -> bool:
-        score = self._database.call("ZSCORE", user_key(blocker, "blocks"), user_tag(other))
+        score = self._database.call("ZSCORE", user_key(blocker, "blocks"), user_hash(other))
         return score is not None
 
     def lies_between(self, user: str, other: str) -> bool:
         """Whether either has blocked the other. While the other's shard is away, a hint counts."""
         if self.has(user, other):
             return True
-        truth = self._sparing.attempt(
+        truth = self._breaker.attempt(
             user_key(other, "blocks"), partial(self.has, other, user), None
         )
         if truth is None:
             return (
-                self._database.call("HGET", user_key(user, "blocked-by"), user_tag(other))
+                self._database.call("HGET", user_key(user, "blocked-by"), user_hash(other))
                 is not None
             )
         return truth
@@ -86,32 +86,32 @@ class Blocks:
 
         While the user's shard is away there are none, but then the user can take no seat either.
         """
-        by_tag = {str(user_tag(other)): other for other in others}
+        by_tag = {str(user_hash(other)): other for other in others}
         read = partial(self._records.run, _SUSPECTS, user, durable=False, others=list(by_tag))
-        tags: list[bytes] = self._sparing.attempt(user_key(user, "blocks"), read, [])
+        tags: list[bytes] = self._breaker.attempt(user_key(user, "blocks"), read, [])
         suspects = (by_tag[tag.decode()] for tag in tags)
         return {other for other in suspects if self.lies_between(user, other)}
 
-    def blocked(self, blocker: str) -> list[Tag]:
+    def blocked(self, blocker: str) -> list[UserHash]:
         """The latest first."""
         tags = self._database.call("ZRANGE", user_key(blocker, "blocks"), 0, -1)
-        return [Tag(tag.decode()) for tag in reversed(tags)]
+        return [UserHash(tag.decode()) for tag in reversed(tags)]
 
-    def blockers(self, user: str) -> list[Tag]:
+    def blockers(self, user: str) -> list[UserHash]:
         """All who may have blocked the user."""
         tags = self._database.call("HKEYS", user_key(user, "blocked-by"))
-        return [Tag(tag.decode()) for tag in tags]
+        return [UserHash(tag.decode()) for tag in tags]
 
-    def labels(self, blocker: str, others: list[Tag]) -> dict[Tag, Label]:
+    def labels(self, blocker: str, others: list[UserHash]) -> dict[UserHash, Label]:
         """Of those who are not erased, on the shards that answer."""
-        by_shard, found = defaultdict[object, dict[Tag, str]](dict), dict[Tag, bytes]()
+        by_shard, found = defaultdict[object, dict[UserHash, str]](dict), dict[UserHash, bytes]()
         for other in others:
             key = user_key(other, "blocked-by")
             by_shard[next(self._database.shards_of([key]))[1]][other] = key
         for group in by_shard.values():
             keys = list(group.values())
-            read = partial(self._database.for_each, "HGET", keys, user_tag(blocker))
-            found.update(zip(group, self._sparing.attempt(keys[0], read, None) or (), strict=False))
+            read = partial(self._database.for_each, "HGET", keys, user_hash(blocker))
+            found.update(zip(group, self._breaker.attempt(keys[0], read, None) or (), strict=False))
         return {
             tag: msgspec.json.decode(label, type=Label) for tag, label in found.items() if label
         }
@@ -120,15 +120,15 @@ class Blocks:
         """The label is left out if the other has been erased since their record was `seen`."""
         text = label and encode(label).decode()
         self._records.run(
-            _HINT, other, blocker=str(user_tag(blocker)), seen=seen.erasure, label=text
+            _HINT, other, blocker=str(user_hash(blocker)), seen=seen.erasure, label=text
         )
 
     def add(self, blocker: str, seen: Record, other: str, limit: int | None = None) -> bool | None:
         """False if the blocker has been erased or merged since `seen`. None beyond the `limit`."""
-        tag = str(user_tag(other))
+        tag = str(user_hash(other))
         answer = self._records.run(_ADD, blocker, erasure=seen.erasure, other=tag, limit=limit)
         return None if answer < 0 else bool(answer)
 
     def remove(self, blocker: str, other: str) -> None:
-        self._records.run(_REMOVE, blocker, other=str(user_tag(other)))
-        self._database.call("HDEL", user_key(other, "blocked-by"), user_tag(blocker))
+        self._records.run(_REMOVE, blocker, other=str(user_hash(other)))
+        self._database.call("HDEL", user_key(other, "blocked-by"), user_hash(blocker))

@@ -5,7 +5,7 @@ from functools import partial
 
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import Sparing
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.users.store.seat_index import inbox_channel
 
 _RING = Script("redis.pcall(ARGV[1], KEYS[1], '')")
@@ -16,11 +16,11 @@ def summary_channel(game_id: str) -> str:
     return f"kc:{{{game_id}}}:summary"
 
 
-class InboxBells:
+class InboxChannels:
     def __init__(self, database: Database) -> None:
-        self._database, self._sparing = database, Sparing(database)
+        self._database, self._breaker = database, ShardBreaker(database)
 
-    def ring(self, users: Iterable[str]) -> None:
+    def wake(self, users: Iterable[str]) -> None:
         for channel in map(inbox_channel, users):
-            ring = partial(self._database.run, _RING, [channel], self._database.publish_command)
-            self._sparing.attempt(channel, ring, None)
+            wake = partial(self._database.run, _RING, [channel], self._database.publish_command)
+            self._breaker.attempt(channel, wake, None)

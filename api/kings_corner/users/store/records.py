@@ -8,7 +8,7 @@ import msgspec
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script, named
 from kings_corner.users.store import record_scripts as scripts
-from kings_corner.users.store.seat_index import Tag, index_key, user_tag
+from kings_corner.users.store.seat_index import UserHash, index_key, user_hash
 
 MAX_RESULTS = 1000
 
@@ -34,7 +34,7 @@ class ProfileChange(NamedTuple):
 class Record(NamedTuple):
     profile: Profile
     counts: dict[str, int]  # "streak", "best_streak", and "played:" and "won:" for each opponent
-    merged_into: Tag | None
+    merged_into: UserHash | None
     erasure: int  # Redis's time of a recent one, or 0. A write must name it
     erased_at: float  # the same by `time.perf_counter`, and if anything later than it was
     is_banned: bool = False
@@ -68,7 +68,7 @@ class Records:
         account = fields.pop("merged_into", None)
         counts = {name: int(value) for name, value in fields.items()}
         erased_at = time.perf_counter() - (now - erasure) / 1000
-        merged_into = account and Tag(account.decode())
+        merged_into = account and UserHash(account.decode())
         return Record(profile, counts, merged_into, erasure, erased_at, bool(bans))
 
     def set_profile(self, user: str, seen: Record, wanted: ProfileChange) -> Profile | None:
@@ -76,10 +76,10 @@ class Records:
         stored = self.run(scripts.SET_PROFILE, user, erasure=seen.erasure, **wanted._asdict())
         return msgspec.json.decode(stored, type=Profile) if stored else None
 
-    def count(self, user: str, tally: Tally) -> Tag | bool:
+    def count(self, user: str, tally: Tally) -> UserHash | bool:
         """Count a game unless it has been. False for an erased seat; a merged guest's account."""
         answer = self.run(scripts.COUNT, user, result=str(tally), **tally._asdict())
-        return Tag(answer.decode()) if isinstance(answer, bytes) else bool(answer)
+        return UserHash(answer.decode()) if isinstance(answer, bytes) else bool(answer)
 
     def never_count(self, user: str, game_id: str) -> None:
         self.run(scripts.NEVER_COUNT, user, game_id=game_id)
@@ -91,34 +91,34 @@ class Records:
         parts = (name.decode().split("-") for name in names)
         return [Tally(game_id, int(at), *rest) for at, game_id, *rest in parts]
 
-    def guests(self, account: str) -> list[Tag]:
+    def guests(self, account: str) -> list[UserHash]:
         """Those whom the account has begun to merge."""
         tags = self._database.call("HKEYS", user_key(account, "guests"))
-        return [Tag(tag.decode()) for tag in tags]
+        return [UserHash(tag.decode()) for tag in tags]
 
     def note_guest(self, account: str, seen: Record, guest: str) -> bool:
         """False if the account has been erased since it was `seen`."""
-        ids: dict[str, Any] = {"guest": str(user_tag(guest)), "user_id": account}
+        ids: dict[str, Any] = {"guest": str(user_hash(guest)), "user_id": account}
         return bool(self.run(scripts.NOTE_GUEST, account, erasure=seen.erasure, **ids))
 
-    def id_of(self, account: Tag) -> str | None:
+    def id_of(self, account: UserHash) -> str | None:
         """The ID of an account that has merged a guest."""
         stored: bytes | None = self._database.call("GET", user_key(account, "id"))
         return stored.decode() if stored else None
 
     def forget_guest(self, account: str, guest: str) -> None:
-        self._database.call("HDEL", user_key(account, "guests"), user_tag(guest))
+        self._database.call("HDEL", user_key(account, "guests"), user_hash(guest))
 
     def claim(self, guest: str, account: str) -> bool:
         """Close a guest's record for good. False if it is another's, banned or being erased."""
-        return bool(self.run(scripts.CLAIM, guest, account=str(user_tag(account))))
+        return bool(self.run(scripts.CLAIM, guest, account=str(user_hash(account))))
 
     def absorb(self, account: str, seen: Record, guest: str) -> bool:
         """Add a closed record to the account's, once. False as for `note_guest`."""
         closed = self.run(scripts.EXPORT, guest, durable=False).decode()
         fields: dict[str, Any] = {
             "erasure": seen.erasure,
-            "guest": str(user_tag(guest)),
+            "guest": str(user_hash(guest)),
             "closed": closed,
         }
         return bool(self.run(scripts.ABSORB, account, **fields))
@@ -137,7 +137,7 @@ class Records:
 
 
 def user_key(user: str, part: str) -> str:
-    return f"kc:user:{user_tag(user)}:{part}"
+    return f"kc:user:{user_hash(user)}:{part}"
 
 
 def _keys(user: str) -> list[str]:

@@ -11,8 +11,8 @@ from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
 
-Shelf = Literal["invited", "seated", "finished", "left"]
-SHELVES: tuple[Shelf, ...] = get_args(Shelf)
+SeatState = Literal["invited", "seated", "finished", "left"]
+SEAT_STATES: tuple[SeatState, ...] = get_args(SeatState)
 
 MAX_SENT = 20  # invitations from one sender that wait for one user
 
@@ -69,7 +69,7 @@ return found
 
 
 class Entry(NamedTuple):
-    shelf: Shelf
+    state: SeatState
     at: int  # when the game ended, on the finished shelf, and otherwise when it was created
     game_id: str
     player_id: str
@@ -79,11 +79,11 @@ class Entry(NamedTuple):
         return f"{self.at:013}-{self.game_id}"
 
     @property
-    def trace(self) -> "Entry":
-        return self._replace(shelf="left", at=0)
+    def erasure_marker(self) -> "Entry":
+        return self._replace(state="left", at=0)
 
     def __str__(self) -> str:
-        return f"{self.shelf}:{self.cursor}-{self.player_id}"
+        return f"{self.state}:{self.cursor}-{self.player_id}"
 
 
 def entry_of(table: Table, player_id: str) -> Entry:
@@ -92,8 +92,8 @@ def entry_of(table: Table, player_id: str) -> Entry:
         return Entry("left", table.created_at, table.id, player_id)
     if table.ended_at:
         return Entry("finished", table.ended_at, table.id, player_id)
-    shelf: Shelf = "seated" if table.game.players[seat].ready else "invited"
-    return Entry(shelf, table.created_at, table.id, player_id)
+    state: SeatState = "seated" if table.game.players[seat].ready else "invited"
+    return Entry(state, table.created_at, table.id, player_id)
 
 
 def kept_until(table: Table) -> int:
@@ -105,7 +105,7 @@ def kept_until(table: Table) -> int:
     return table.created_at + -(-span // step) * step
 
 
-class Shelves:
+class SeatIndex:
     def __init__(self, database: Database, trace_seconds: int = 0) -> None:
         """A trace outlasts its entry by `trace_seconds`."""
         self._database, self._trace_ms = database, 1000 * trace_seconds
@@ -117,10 +117,10 @@ class Shelves:
 
         False if it is new, and its shelf has `most` other games, or too many from that sender.
         """
-        trace = str(entry.trace), expires_at + self._trace_ms
-        limit = sender and str(user_tag(sender)), MAX_SENT
+        erasure_marker = str(entry.erasure_marker), expires_at + self._trace_ms
+        limit = sender and str(user_hash(sender)), MAX_SENT
         inbox = self._database.publish_command, inbox_channel(user)
-        arguments = str(entry), expires_at, entry.shelf, most, *trace, *limit, *inbox
+        arguments = str(entry), expires_at, entry.state, most, *erasure_marker, *limit, *inbox
         return bool(self._database.run(_ADD, _keys(user), *arguments, durable=True))
 
     def remove(self, user: str, *entries: Entry) -> None:
@@ -129,36 +129,36 @@ class Shelves:
     def sent_by(self, sender: str, user: str) -> set[str]:
         """The games to which the sender has invited the user."""
         senders = self._database.call("HGETALL", _keys(user)[2])
-        tag = user_tag(sender).encode()
+        tag = user_hash(sender).encode()
         return {name.decode().split("-")[1] for name, by in senders.items() if by == tag}
 
     def expiry(self, user: str, entry: Entry) -> int:
         return int(self._database.call("ZSCORE", _keys(user)[1], str(entry)) or 0)
 
     def read(
-        self, user: str, *shelves: Shelf, before: str | None = None, count: int = -1
+        self, user: str, *seat_index: SeatState, before: str | None = None, count: int = -1
     ) -> list[Entry]:
         """Up to `count` entries of each shelf that are older than a cursor, newest first."""
-        ends = [(f"({s}:{before}" if before else f"({s};", f"[{s}:") for s in shelves]
+        ends = [(f"({s}:{before}" if before else f"({s};", f"[{s}:") for s in seat_index]
         names = self._database.run(_READ, _keys(user)[:1], count, *sum(ends, ()))
         parts = (name.decode().replace(":", "-").split("-") for name in names)
-        return [Entry(shelf, int(at), game_id, player) for shelf, at, game_id, player in parts]
+        return [Entry(state, int(at), game_id, player) for state, at, game_id, player in parts]
 
 
-class Tag(str):
+class UserHash(str):
     """Stands for a user wherever the store takes an ID, which it does not give away."""
 
 
-def user_tag(user: str) -> Tag:
+def user_hash(user: str) -> UserHash:
     """The braces keep all of a user's keys on one shard."""
-    if isinstance(user, Tag):
+    if isinstance(user, UserHash):
         return user
-    return Tag("{" + sha256(user.encode()).hexdigest()[:32] + "}")
+    return UserHash("{" + sha256(user.encode()).hexdigest()[:32] + "}")
 
 
 def inbox_channel(user: str) -> str:
     """A message here says that the user may have another unfinished game."""
-    return f"kc:user:{user_tag(user)}:inbox"
+    return f"kc:user:{user_hash(user)}:inbox"
 
 
 def index_key(user: str) -> str:
@@ -166,4 +166,4 @@ def index_key(user: str) -> str:
 
 
 def _keys(user: str) -> list[str]:
-    return [f"kc:user:{user_tag(user)}:{part}" for part in ("by-name", "by-expiry", "senders")]
+    return [f"kc:user:{user_hash(user)}:{part}" for part in ("by-name", "by-expiry", "senders")]

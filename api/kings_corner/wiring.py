@@ -1,11 +1,11 @@
 """The one place that puts the service together."""
 
-import threading
-from contextlib import suppress
+from functools import partial
 
 from kings_corner.auth.sign_in import SignIn
 from kings_corner.auth.sign_in_required import SignInRequired
-from kings_corner.games.clocks.runner import sweep_until
+from kings_corner.games.clocks.outages import BEAT_SECONDS
+from kings_corner.games.clocks.runner import beat, clock_runner
 from kings_corner.games.events.feed import Feed
 from kings_corner.games.hosting import Hosting
 from kings_corner.games.lifetimes import lifetimes_of
@@ -13,9 +13,10 @@ from kings_corner.games.quota import Quota
 from kings_corner.games.service import GameService
 from kings_corner.games.store.reservations import Reservations
 from kings_corner.infra import metrics
+from kings_corner.infra.jobs.background import Background
 from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.infra.redis.counters import Counters
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.replicas import WATCH_SECONDS
 from kings_corner.infra.settings import Settings
 from kings_corner.matchmaking.quick_match import QuickMatch
@@ -72,33 +73,17 @@ class Service:
         if settings.webhook_url:
             self.webhooks = Webhooks(self.database, settings, render)
             self.tables.hooks.append(self.webhooks)
-        self._stopped = threading.Event()
-
-    def start(self) -> None:
-        threading.Thread(target=sweep_until, args=(self._stopped, self.tables), daemon=True).start()
-        threading.Thread(target=self._tidy, daemon=True).start()
-        threading.Thread(target=self._find_new_shards, daemon=True).start()
-        threading.Thread(target=self._watch_replicas, daemon=True).start()
-        crews = [self.results.runner, self.expiries.runner]
-        for runner in crews + ([self.webhooks.runner] if self.webhooks else []):
-            threading.Thread(target=runner.work_until, args=(self._stopped,), daemon=True).start()
-
-    def stop(self) -> None:
-        """End the sweeper, the streams and the long polls. Other requests are still served."""
-        self._stopped.set()
-        self.feed.close()
-
-    def _tidy(self) -> None:
-        while not self._stopped.wait(TIDY_SECONDS):
-            self.database.trim()
-            self.feed.tidy()
-
-    def _watch_replicas(self) -> None:
-        while not self._stopped.wait(WATCH_SECONDS):
-            with suppress(StoreUnavailable):
-                self.database.watch_replicas()
-
-    def _find_new_shards(self) -> None:
-        while not self._stopped.wait(SHARDS_SECONDS):
-            with suppress(StoreUnavailable):
-                self.database.find_new_shards()
+        jobs = self.jobs = Background()
+        jobs.for_each_due_job(clock_runner(self.tables))
+        jobs.every(BEAT_SECONDS, partial(beat, self.tables))
+        jobs.every(min(10, settings.game_ttl), self.tables.lobby.prune)
+        jobs.every(TIDY_SECONDS, self.database.trim)
+        jobs.every(TIDY_SECONDS, self.feed.tidy)
+        jobs.every(WATCH_SECONDS, self.database.watch_replicas)
+        jobs.every(SHARDS_SECONDS, self.database.find_new_shards)
+        jobs.for_each_due_job(self.results.runner)
+        jobs.for_each_due_job(self.expiries.runner)
+        if self.webhooks:
+            jobs.for_each_due_job(self.webhooks.runner)
+        jobs.on_stop(self.feed.close)
+        self.start, self.stop = jobs.start, jobs.stop

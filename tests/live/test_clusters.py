@@ -11,7 +11,8 @@ from kings_corner.games.clocks.runner import sweep
 from kings_corner.infra.jobs.queue import Job, WorkQueue
 from kings_corner.infra.redis import checkup
 from kings_corner.infra.redis.counters import Counters
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.infra.settings import CannotStart
 from kings_corner.matchmaking.quick_match import MatchRequest

@@ -7,7 +7,8 @@ import pytest
 
 from kings_corner.games.store.game_store import log_key, state_key
 from kings_corner.infra.redis import replicas
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.replica_status import REMEMBER_SECONDS
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.users.store.seat_index import index_key

@@ -13,11 +13,11 @@ from kings_corner.games.events import feed
 from kings_corner.infra.redis import pool as pool_module
 from kings_corner.infra.redis import shard_breaker as shards
 from kings_corner.infra.redis.counters import Counters
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.pool import Pool
 from kings_corner.infra.redis.readiness import Unfit, require_ready
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.infra.settings import CannotStart
 from tests.support.client import code, ok
 from tests.support.redis_servers import RedisServer
@@ -102,19 +102,19 @@ def test_a_shard_that_failed_is_left_alone_for_a_while(cluster, single, owned, m
         tries.append(1)
         raise StoreUnavailable
 
-    sparing, tries = ShardBreaker(owned(Database(cluster.url))), []
-    assert [sparing.attempt("key", failing, "spared") for _ in range(3)] == ["spared"] * 3
-    assert (len(tries), sparing.reaches("key")) == (1, False)
+    breaker, tries = owned(Database(cluster.url)).breaker, []
+    assert [breaker.attempt("key", failing, "spared") for _ in range(3)] == ["spared"] * 3
+    assert (len(tries), breaker.reaches("key")) == (1, False)
 
-    sparing = ShardBreaker(owned(Database(cluster.url)))
+    breaker = owned(Database(cluster.url)).breaker
     with monkeypatch.context() as patch:
         patch.setattr(shards, "REST_SECONDS", -1)
-        sparing.attempt("key", failing, None)
-    assert sparing.attempt("key", lambda: sparing.reaches("key"), None) is False
-    assert sparing.reaches("key")
+        breaker.attempt("key", failing, None)
+    assert breaker.attempt("key", lambda: breaker.reaches("key"), None) is False
+    assert breaker.reaches("key")
 
     with pytest.raises(StoreUnavailable):
-        ShardBreaker(owned(Database(single.url))).attempt("key", failing, None)
+        owned(Database(single.url)).breaker.attempt("key", failing, None)
 
 
 def test_a_redis_that_wants_more_replicas_is_not_ready(server, owned):

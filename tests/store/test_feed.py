@@ -13,7 +13,7 @@ from kings_corner.games.events import watching
 from kings_corner.games.events.watching import Stream
 from kings_corner.games.identity import Caller
 from kings_corner.games.store.game_store import state_key
-from kings_corner.infra.redis.database import StoreUnavailable
+from kings_corner.infra.redis.errors import StoreUnavailable
 from tests.support.client import QUICK_WIN, batches_of, code, ok, types, won
 from tests.support.tools import eventually
 

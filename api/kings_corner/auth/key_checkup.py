@@ -7,7 +7,8 @@ from contextlib import closing, suppress
 from kings_corner.auth.key_sets import NoKeySet, fetch_key_set, keys_by_id
 from kings_corner.auth.provider_keys import no_keys_warning
 from kings_corner.auth.store import Fetched, SavedKeySet
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.setting_values import JwtProvider
 from kings_corner.infra.settings import Settings, providers_of
 

@@ -1,15 +1,15 @@
 """Fetching and reading a sign-in service's key set."""
 
 import json
-import queue
-import threading
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import jwt
 import urllib3
 from urllib3.util import parse_url
 
+from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.outgoing import pool_to
 
 ALGORITHMS = "RS256", "ES256", "ES384", "EdDSA"
@@ -22,29 +22,24 @@ class NoKeySet(Exception):
 
 def fetch_key_set(url: str) -> bytes:
     """The usable keys as a JSON list, which is empty if the provider has withdrawn them all."""
-    outcomes: queue.Queue[urllib3.BaseHTTPResponse | Exception] = queue.Queue()
-
-    def fetch() -> None:
-        try:
-            address, headers = parse_url(url), {"User-Agent": "kings-corner"}
-            with pool_to(address, timeout=2 * FETCH_SECONDS, retries=False) as pool:
-                path = address.request_uri
-                outcomes.put(pool.urlopen("GET", path, headers=headers, redirect=False))
-        except Exception as error:
-            outcomes.put(error)
-
-    # A socket's timeout covers neither the DNS nor an answer that comes byte by byte.
-    threading.Thread(target=fetch, daemon=True).start()
     try:
-        answer = outcomes.get(timeout=FETCH_SECONDS)
-    except queue.Empty:
+        # A socket's timeout covers neither the DNS nor an answer that comes byte by byte.
+        answer = in_background(partial(_get, url, 2 * FETCH_SECONDS)).result(FETCH_SECONDS)
+    except TimeoutError:
         raise NoKeySet(f"it did not answer within {FETCH_SECONDS} seconds") from None
-    if isinstance(answer, Exception):
-        raise NoKeySet(f"it cannot be reached ({type(answer.__cause__ or answer).__name__})")
+    except Exception as error:
+        cause = type(error.__cause__ or error).__name__
+        raise NoKeySet(f"it cannot be reached ({cause})") from None
     if answer.status != 200:
         advice = ". Redirects are not followed" if answer.get_redirect_location() else ""
         raise NoKeySet(f"it answered with status {answer.status}{advice}")
     return _usable_keys(answer.data)
+
+
+def _get(url: str, seconds: float) -> urllib3.BaseHTTPResponse:
+    address, headers = parse_url(url), {"User-Agent": "kings-corner"}
+    with pool_to(address, timeout=seconds, retries=False) as pool:
+        return pool.urlopen("GET", address.request_uri, headers=headers, redirect=False)
 
 
 def _usable_keys(body: bytes) -> bytes:

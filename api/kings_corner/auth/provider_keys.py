@@ -9,7 +9,8 @@ import jwt
 from kings_corner.auth.key_sets import NoKeySet, fetch_key_set, keys_by_id
 from kings_corner.auth.store import Fetched, SavedKeySet
 from kings_corner.infra.logs import log
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.setting_values import JwtProvider
 from kings_corner.refusal import Refusal
 

@@ -1,10 +1,12 @@
 """Which user a bearer token names."""
 
 import re
+import threading
 import time
 from typing import Any, NamedTuple
 
 import jwt
+from cachetools import TLRUCache
 
 from kings_corner.auth.guests import ID_PREFIX, TOKEN_PREFIX, guest_id
 from kings_corner.auth.provider_keys import ProviderKeys
@@ -27,12 +29,21 @@ class User(NamedTuple):
     is_signed_in: bool  # to an account, which a guest is not
 
 
+class _Checked(NamedTuple):
+    user: User
+    until: float
+
+
 class SignIn:
     def __init__(self, settings: Settings, database: Database) -> None:
         self._secret, self._providers = settings.jwt_secret, providers_of(settings)
         self._keys = {p.name: ProviderKeys(p, database) for p in self._providers if p.jwks_url}
         self._reserved = (ID_PREFIX, *(f"{p.name}:" for p in settings.jwt_providers))
-        self._checked: dict[str, tuple[User, float]] = {}  # by digest, since a token can be long
+        # By the token's digest, since a token can be long. Each is kept until its own `until`.
+        self._checked = TLRUCache[str, _Checked](
+            REMEMBERED, lambda _key, checked, _now: checked.until, time.time
+        )
+        self._lock = threading.Lock()
 
     def user_of(self, token: str) -> User | None:
         """None for what is not a user token. Refuses one that looks like it but is not valid."""
@@ -40,17 +51,17 @@ class SignIn:
             return User(guest_id(token), is_signed_in=False)
         if not self._providers:
             return None
-        if (known := self._checked.get(hashed := digest(token))) and time.time() < known[1]:
-            return known[0]
+        with self._lock:
+            if known := self._checked.get(hashed := digest(token)):
+                return known.user
         if not _JWT.fullmatch(token):
             return None
         provider, claims = self._verified(token)
         _require_audience(provider, claims)
         user = User(self._user_id(provider, claims["sub"]), not _is_anonymous(claims))
-        if len(self._checked) >= REMEMBERED:
-            self._checked.clear()
         until = min(int(claims["exp"]) + SKEW_SECONDS, int(time.time()) + REMEMBER_SECONDS)
-        self._checked[hashed] = user, until
+        with self._lock:
+            self._checked[hashed] = _Checked(user, until)
         return user
 
     def _verified(self, token: str) -> tuple[JwtProvider, dict[str, Any]]:

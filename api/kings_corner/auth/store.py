@@ -5,17 +5,12 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.scripts import NOW, Script
 
 KEPT_SECONDS = 24 * 3600
 
 # Workers' clocks differ, so they speak in ages and Redis's clock alone orders their fetches.
-_NOW = """
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
-"""
-
-_SAVE = Script(f"""{_NOW}
+_SAVE = Script(f"""{NOW}
 local document, age, lifetime = unpack(ARGV)
 local fetched = now - age
 if fetched < tonumber(redis.call('HGET', KEYS[1], 'fetched') or 0) then return end
@@ -23,7 +18,7 @@ redis.call('HSET', KEYS[1], 'document', document, 'fetched', fetched)
 redis.call('PEXPIREAT', KEYS[1], fetched + lifetime)
 """)
 
-_LOAD = Script(f"""{_NOW}
+_LOAD = Script(f"""{NOW}
 local document, fetched = unpack(redis.call('HMGET', KEYS[1], 'document', 'fetched'))
 return document and {{document, now - fetched}}
 """)

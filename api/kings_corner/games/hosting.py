@@ -23,7 +23,7 @@ from kings_corner.games.service import Decision, Deletion, GameService, Outcome
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.reservations import Reservation, Reservations
 from kings_corner.games.store.table import Table
-from kings_corner.infra.redis.database import StoreUnavailable
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.matchmaking.store import read_wait
 from kings_corner.refusal import Refusal
 from kings_corner.rules import seating

@@ -5,7 +5,8 @@ from kings_corner.games.identity import Caller
 from kings_corner.games.store.game_store import state_key
 from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.infra.redis.counters import Counters
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.memory import Memory
 
 # The shares of Redis's memory from which new games are refused, and then all else that is new.

@@ -24,7 +24,8 @@ from kings_corner.games.store.table import Logged, Receipt, Table
 from kings_corner.infra import metrics
 from kings_corner.infra.logs import log
 from kings_corner.infra.rate_limiter import RateLimited, RateLimiter
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.lobby.store import Lobby
 from kings_corner.refusal import ErrorCode, Refusal
 from kings_corner.rules.cards import Card

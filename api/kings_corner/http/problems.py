@@ -10,7 +10,7 @@ from kings_corner.http.codes import MEANINGS
 from kings_corner.http.replies import as_json, as_text, wants_text
 from kings_corner.infra.logs import log
 from kings_corner.infra.rate_limiter import RateLimited
-from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
+from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.refusal import ErrorCode, Refusal
 
 MAX_ERRORS = 12  # listed in one answer, so that it is small whatever was sent

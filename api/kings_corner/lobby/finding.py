@@ -1,11 +1,11 @@
 """Paging through the games that wait for players."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
-
-BATCHES = 3  # read for one page at most, however many of the lobby's hints are stale
+from kings_corner.infra import paging
+from kings_corner.lobby.store import Listing
 
 
 def open_games(
@@ -15,22 +15,14 @@ def open_games(
     visible: Callable[[Iterable[Table]], list[Table]],
 ) -> tuple[list[Table], str | None]:
     """Up to `limit` games, newest first, and the cursor of the next page if there may be one."""
-    found: dict[str, Table] = {}
-    for _ in range(BATCHES):
-        entries = tables.lobby.page(cursor, limit + 1)
-        games = tables.games.tables([entry.game_id for entry in entries], spare=True)
-        # An entry ahead of its game, or with none, may be a commit on its way: it stays.
-        stale = [e for e in entries if e.game_id in games and games[e.game_id].version > e.version]
+
+    def resolve(entries: Sequence[Listing]) -> dict[Listing, Table]:
+        found = tables.games.tables([entry.game_id for entry in entries], spare=True)
+        # An entry that is ahead of its game, or has none, may be a commit on its way, and stays.
+        stale = [e for e in entries if e.game_id in found and found[e.game_id].version > e.version]
         if stale:
             tables.lobby.remove(*stale)
-        shown = {table.id: table for table in visible(games.values())}
-        for entry in entries:
-            table = shown.get(entry.game_id)
-            if table and table.in_lobby and table.id not in found:
-                if len(found) == limit:
-                    return list(found.values()), cursor
-                found[table.id] = table
-            cursor = entry.cursor
-        if len(entries) <= limit:
-            return list(found.values()), None
-    return list(found.values()), cursor
+        shown = {table.id: table for table in visible(found.values()) if table.in_lobby}
+        return {entry: shown[entry.game_id] for entry in entries if entry.game_id in shown}
+
+    return paging.page(tables.lobby.page, resolve, cursor, limit)

@@ -8,8 +8,9 @@ removal cannot take away a newer entry.
 from typing import NamedTuple
 
 from kings_corner.games.store.table import Table
+from kings_corner.infra.paging import cursor_of
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.scripts import NOW, Script
 
 _KEYS = _BY_AGE, _BY_EXPIRY = "kc:{lobby}:by-age", "kc:{lobby}:by-expiry"
 
@@ -18,13 +19,15 @@ redis.call('ZADD', KEYS[1], 0, ARGV[1])
 redis.call('ZADD', KEYS[2], ARGV[2], ARGV[1])
 """)
 _REMOVE = Script("for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(ARGV)) end")
-_PRUNE = Script("""
-local now = redis.call('TIME')[1] * 1000
+_PRUNE = Script(
+    NOW
+    + """
 local expired = redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now, 'LIMIT', 0, 5000)
 if #expired > 0 then
   for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(expired)) end
 end
-""")
+"""
+)
 
 
 class Listing(NamedTuple):
@@ -35,7 +38,7 @@ class Listing(NamedTuple):
     @property
     def cursor(self) -> str:
         """Sorts by age, and below every entry of its own game."""
-        return f"{self.created_at:013}-{self.game_id}"
+        return cursor_of(self.created_at, self.game_id)
 
     def __str__(self) -> str:
         return f"{self.cursor}-{self.version}"

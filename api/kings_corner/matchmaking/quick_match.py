@@ -21,8 +21,7 @@ from kings_corner.games.service import ATTEMPTS, Decision, GameService, Outcome
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.reservations import ADMISSION_SECONDS, Reservation, Reservations
 from kings_corner.games.store.table import Table
-from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
+from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.matchmaking.store import QuickTables, Wait, note_wait
 from kings_corner.refusal import Refusal, unless_refused
 from kings_corner.rules import seating
@@ -84,7 +83,7 @@ class MatchRequest:
 class QuickMatch:
     def __init__(self, tables: GameService, reservations: Reservations, users: Users) -> None:
         self._tables, self._reservations = tables, reservations
-        self._breaker = ShardBreaker(tables.database)
+        self._breaker = tables.database.breaker
         self._users = users
         self._queues = [threading.Lock() for _ in range(64)]
 

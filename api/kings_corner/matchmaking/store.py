@@ -7,7 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from kings_corner.games.store.table import encode
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.scripts import Script, named
 from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.rules.terms import Level

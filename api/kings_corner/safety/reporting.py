@@ -5,7 +5,7 @@ from kings_corner.games.identity import Caller, derived_id, no_such_player
 from kings_corner.games.service import ATTEMPTS, GameService, stale_version
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
-from kings_corner.infra.redis.database import StoreUnavailable
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.refusal import Refusal
 from kings_corner.replays.store import KeptGames, ending_key
 from kings_corner.safety.store.reports import Reason, Report, Reports, report_key

@@ -12,7 +12,7 @@ from kings_corner.http.callers import require_metrics_access, service
 from kings_corner.http.problems import CODES
 from kings_corner.http.replies import as_text
 from kings_corner.infra import metrics
-from kings_corner.infra.redis.database import StoreUnavailable
+from kings_corner.infra.redis.errors import StoreUnavailable
 
 pages = Blueprint("pages", __name__)
 

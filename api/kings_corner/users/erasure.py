@@ -13,7 +13,8 @@ from kings_corner.games.identity import Caller
 from kings_corner.games.service import Decision, GameService
 from kings_corner.games.store.names import rewrite_names, rewrite_user
 from kings_corner.games.store.table import Table
-from kings_corner.infra.redis.database import StoreUnavailable, even_if_full
+from kings_corner.infra.redis.database import even_if_full
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.rewrites import request_rewrite
 from kings_corner.refusal import unless_refused
 from kings_corner.rules import seating

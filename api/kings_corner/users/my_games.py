@@ -1,18 +1,20 @@
 """Listing a user's games from their index, whose entries are only hints."""
 
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from math import inf
 
 from kings_corner.games.lifetimes import Lifetimes
 from kings_corner.games.store.game_store import GameStore, state_key
 from kings_corner.games.store.table import Table
-from kings_corner.infra.redis.database import DamagedGame, Database, StoreUnavailable
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
+from kings_corner.infra import paging
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.users.needs import NEEDS, need
 from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex, entry_of
 
 GRACE_MS = 30_000  # for which an entry without a seat may be a commit still on its way
-BATCHES = 3  # read for one page at most, however many entries are stale
 
 
 class MyGames:
@@ -23,7 +25,7 @@ class MyGames:
             SeatIndex(database, lifetimes.erasure_marker),
             GameStore(database),
         )
-        self._game_ttl, self._breaker = lifetimes.game, ShardBreaker(database)
+        self._game_ttl, self._breaker = lifetimes.game, database.breaker
 
     def unfinished(self, user: str) -> list[Table]:
         """Those that need the user, nearest deadline first, then the rest; latest change first."""
@@ -42,17 +44,16 @@ class MyGames:
 
     def finished(self, user: str, cursor: str | None, limit: int) -> tuple[list[Table], str | None]:
         """Up to `limit` games, newest first, and the next page's cursor if there may be one."""
-        found: list[Table] = []
-        for _ in range(BATCHES):
-            wanted = limit - len(found)
-            entries = self.seat_index.read(user, "finished", before=cursor, count=wanted + 1)
-            found += self._checked(user, entries[:wanted]).values()
-            cursor = entries[wanted - 1].cursor if len(entries) > wanted else None
-            if cursor is None or len(found) == limit:
-                break
-        return found, cursor
+        return paging.page(
+            lambda before, count: self.seat_index.read(
+                user, "finished", before=before, count=count
+            ),
+            partial(self._checked, user),
+            cursor,
+            limit,
+        )
 
-    def _checked(self, user: str, entries: list[Entry]) -> dict[Entry, Table]:
+    def _checked(self, user: str, entries: Sequence[Entry]) -> dict[Entry, Table]:
         """The entries that are true, with their games. Those that never can be are dropped."""
         tables = self._games.tables(list({entry.game_id for entry in entries}), spare=True)
         found, stale = {}, []

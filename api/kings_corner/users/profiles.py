@@ -1,5 +1,7 @@
 """Reading and changing a user's record."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,6 +11,7 @@ from kings_corner.games.identity import Caller
 from kings_corner.games.lifetimes import Lifetimes
 from kings_corner.games.quota import Quota
 from kings_corner.games.store.table import Table
+from kings_corner.infra import paging
 from kings_corner.infra.redis.database import Database
 from kings_corner.refusal import Refusal
 from kings_corner.replays.store import KeptGames
@@ -107,14 +110,16 @@ class Users:
         self, user: str, cursor: str | None, limit: int
     ) -> tuple[list[tuple[Tally, Table]], str | None]:
         """Up to `limit` results, each with how its game ended, and the next page's cursor."""
-        tallies = self.records.results(user, cursor, limit + 1)
-        endings = self.kept.endings([tally.game_id for tally in tallies[:limit]])
-        found = [
-            (tally, ending)
-            for tally in tallies[:limit]
-            if (ending := endings.get(tally.game_id)) and ending.seat_of_user(user) is not None
-        ]
-        return found, tallies[limit - 1].cursor if len(tallies) > limit else None
+
+        def resolve(tallies: Sequence[Tally]) -> dict[Tally, tuple[Tally, Table]]:
+            endings = self.kept.endings([tally.game_id for tally in tallies])
+            return {
+                tally: (tally, ending)
+                for tally in tallies
+                if (ending := endings.get(tally.game_id)) and ending.seat_of_user(user) is not None
+            }
+
+        return paging.page(partial(self.records.results, user), resolve, cursor, limit)
 
     def last_opponents(self, user: str) -> set[str]:
         latest = self.kept.endings([tally.game_id for tally in self.records.results(user, count=1)])

@@ -15,7 +15,6 @@ from kings_corner.games.store.outbox import Message, Outbox, OutboxStatus
 from kings_corner.games.store.reservations import ADMISSION_SECONDS
 from kings_corner.games.store.table import Table, encode
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.replays.rounds import played_rounds
 from kings_corner.rules.scoring import outcome
 from kings_corner.users.profiles import Users
@@ -55,7 +54,7 @@ class Results(FollowUp):
         )
         self._games, self._breaker, self._lifetimes = (
             GameStore(database),
-            ShardBreaker(database),
+            database.breaker,
             lifetimes,
         )
 

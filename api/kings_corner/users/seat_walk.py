@@ -9,8 +9,7 @@ from kings_corner.games import service as path
 from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
-from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
+from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex, SeatState, user_hash
 
 PAUSE_SECONDS = 0.02
@@ -56,7 +55,7 @@ def waiting_tables(tables: GameService, user: str, *seat_index: SeatState) -> li
 
     Games on a shard that is away are left out.
     """
-    end, breaker = time.monotonic() + path.SEATING_MS / 1000, ShardBreaker(tables.database)
+    end, breaker = time.monotonic() + path.SEATING_MS / 1000, tables.database.breaker
     while True:
         entries = SeatIndex(tables.database).read(user, *seat_index)
         found = tables.games.tables([entry.game_id for entry in entries], spare=True)

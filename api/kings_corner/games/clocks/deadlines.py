@@ -8,7 +8,8 @@ from kings_corner.games.clocks.outages import Outage
 from kings_corner.games.store.game_store import outbox_key
 from kings_corner.games.store.table import Table
 from kings_corner.infra.jobs.queue import WorkQueue
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.scripts import Script
 
 LEASE_MS = 1000

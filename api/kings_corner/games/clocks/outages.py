@@ -7,22 +7,23 @@ that no worker could change a game on that shard: all were down, or Redis was, o
 from typing import NamedTuple
 
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.scripts import NOW, Script
 
 BEAT_SECONDS = 1
 GAP_MS = 2500
 KEPT = 100  # outages
 BROUGHT_FORWARD = 1000  # alarms, so that the nearest deadlines show their new time at once
 
-_START = """
+_START = (
+    NOW
+    + """
 local queue, uptime, outages = unpack(KEYS)
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local function ongoing(gap_ms)
   local seen = redis.call('GET', uptime)
   return seen and now - seen > tonumber(gap_ms) and seen .. ' ' .. string.format('%d', now)
 end
 """
+)
 
 # The first clock starts the record and the last ends it: a time without clocks is no outage.
 _ADD_ALARM = Script(

@@ -1,50 +1,38 @@
 """Runs out turn clocks and tidies the lobby. Every worker sweeps; compare-and-set lets one win."""
 
-import threading
-from contextlib import suppress
 from functools import partial
 
 from kings_corner.games.clocks.deadlines import Alarm
-from kings_corner.games.clocks.outages import BEAT_SECONDS
 from kings_corner.games.clocks.time_up import time_up
 from kings_corner.games.identity import Caller
 from kings_corner.games.service import Decision, GameService, stale_version
 from kings_corner.games.store.table import Table
 from kings_corner.infra.jobs.queue import Job
 from kings_corner.infra.jobs.runner import JobRunner
+from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
-from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
+from kings_corner.infra.redis.errors import DamagedGame
 from kings_corner.refusal import unless_refused
 
-TICK_SECONDS = 10  # between tidyings of the lobby
 BATCH = 20  # clocks that one worker runs out at once
 GRACE_MS = 30_000  # for which a hint that matches no game may be a commit still on its way
 
 
-def sweep_until(stopped: threading.Event, tables: GameService) -> None:
-    threading.Thread(target=_crew(tables).work_until, args=(stopped,), daemon=True).start()
-    threading.Thread(target=_beat_until, args=(stopped, tables), daemon=True).start()
-    while not stopped.wait(min(TICK_SECONDS, tables.game_ttl)):
-        with suppress(StoreUnavailable, DamagedGame):  # requests and /readyz report it
-            tables.lobby.prune()
-
-
 def sweep(tables: GameService) -> int:
     """Deal with one batch of due alarms, and return how many it held."""
-    runner = _crew(tables)
+    runner = clock_runner(tables)
     due = runner.start_due()
     runner.join()
     return due
 
 
-def _beat_until(stopped: threading.Event, tables: GameService) -> None:
+def beat(tables: GameService) -> None:
     """Side by side, so that a shard that does not answer makes no gap on the others."""
-    while not stopped.wait(BEAT_SECONDS):
-        for queue in list(tables.deadlines.occupied):
-            threading.Thread(target=tables.deadlines.beat, args=(queue,), daemon=True).start()
+    for queue in list(tables.deadlines.occupied):
+        in_background(partial(tables.deadlines.beat, queue))
 
 
-def _crew(tables: GameService) -> JobRunner:
+def clock_runner(tables: GameService) -> JobRunner:
     return JobRunner(tables.deadlines, partial(_attend, tables), BATCH)
 
 

@@ -15,7 +15,8 @@ from typing import TypeVar
 
 from kings_corner.games.store.game_store import GameStore, Snapshot, state_key
 from kings_corner.infra import metrics
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.subscriber import Subscriber
 from kings_corner.refusal import Refusal
 

@@ -19,7 +19,7 @@ from kings_corner.http.operations import GAME, Operations
 from kings_corner.http.problems import CODES, InvalidRequest, retry_after
 from kings_corner.http.replies import as_json, encode_json, no_content
 from kings_corner.infra.logs import log
-from kings_corner.infra.redis.database import DamagedGame
+from kings_corner.infra.redis.errors import DamagedGame
 from kings_corner.refusal import Refusal
 
 events = Operations("events", "Follow a game. Events are public, and the same for everyone.")

@@ -10,7 +10,7 @@ from kings_corner.games.events.feed import Feed
 from kings_corner.games.identity import Caller, no_such_game
 from kings_corner.games.service import GameService, Outcome, stale_version
 from kings_corner.games.store.game_store import Snapshot
-from kings_corner.infra.redis.database import StoreUnavailable
+from kings_corner.infra.redis.errors import StoreUnavailable
 
 T = TypeVar("T")
 

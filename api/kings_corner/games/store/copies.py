@@ -4,9 +4,11 @@ Nothing is ever answered from a copy alone. It spares decoding a state that Redi
 lets a move be judged before Redis is asked, because the commit compares the state itself.
 """
 
+import threading
 import time
-from collections import OrderedDict
 from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from kings_corner.games.store.table import Table, decode_table
 
@@ -21,16 +23,16 @@ class Copy(NamedTuple):
 
 class Copies:
     def __init__(self) -> None:
-        self._copies: OrderedDict[str, Copy] = OrderedDict()
+        self._copies, self._lock = LRUCache[str, Copy](GAMES), threading.Lock()
         self._clock = 0, float("-inf")  # Redis's time, and ours at that moment
 
     def keep(self, state: bytes, table: Table) -> None:
-        self._copies[table.id] = Copy(state, table)
-        if len(self._copies) > GAMES:
-            self._copies.popitem(last=False)
+        with self._lock:
+            self._copies[table.id] = Copy(state, table)
 
     def take(self, game_id: str) -> Copy | None:
-        return self._copies.pop(game_id, None)
+        with self._lock:
+            return self._copies.pop(game_id, None)
 
     def decode(self, state: bytes, copy: Copy | None) -> Table:
         table = copy.table if copy and copy.state == state else decode_table(state)

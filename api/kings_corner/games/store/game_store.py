@@ -1,6 +1,5 @@
 """A game's keys in Redis: read together, and changed together by one compare-and-set."""
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -22,9 +21,9 @@ from kings_corner.games.store.table import (
     encode,
     encode_table,
 )
-from kings_corner.infra.redis.database import DamagedGame, Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.infra.redis.scripts import Script, named
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.rules.step import RoundResult
 
 OUTBOX_SECONDS = 2 * 24 * 3600  # after its last message
@@ -78,16 +77,13 @@ class GameStore:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.copies = Copies()
-        self._breaker = ShardBreaker(database)
+        self._breaker = database.breaker
         # All of a server's databases share its channels, and one may hold a copy of another.
         self._sender = f"db{database.number}"
 
     def now(self, game_id: str = "") -> int:
         """The time on the server that holds the game."""
-        seconds, microseconds = self._database.run(
-            game_scripts.TIME, [state_key(game_id or "clock")]
-        )
-        return int(seconds) * 1000 + int(microseconds) // 1000
+        return self._database.time_at(state_key(game_id or "clock"))
 
     def state_hash(self, game_id: str) -> tuple[int, str]:
         """The time and the game's stamp, which says whether it has changed without decoding it."""
@@ -160,11 +156,8 @@ class GameStore:
 
         With `spare`, those on a shard that is away are left out too.
         """
-        by_shard = defaultdict(list)
-        for key in map(key_of, game_ids):
-            by_shard[next(self._database.shards_of([key]))[1]].append(key)
         found = {}
-        for keys in by_shard.values():
+        for keys in self._database.by_shard(map(key_of, game_ids)):
             read = partial(self._get_all, keys)
             states = self._breaker.attempt(keys[0], read, None) if spare else read()
             for state in states or ():
@@ -256,8 +249,7 @@ class GameStore:
 
     def confirm_receipt(self, game_id: str, receipt_id: str) -> None:
         """The same for a receipt that was just read, which a failover may have taken since."""
-        receipts = _keys(game_id)[3:]
-        if not self._database.run(game_scripts.RECEIPT, receipts, receipt_id, durable=True):
+        if not self._database.write("HGET", _keys(game_id)[3], receipt_id):
             raise StoreUnavailable
 
     def _write(

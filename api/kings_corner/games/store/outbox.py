@@ -10,16 +10,16 @@ from kings_corner.games.store.game_store import OUTBOX_SECONDS, outbox_key
 from kings_corner.games.store.table import Table
 from kings_corner.infra.jobs.queue import WorkQueue
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.scripts import Script, named
+from kings_corner.infra.redis.scripts import NOW, Script, named
 
 CLAIM_MS = 20_000  # longer than one message may take
 REMIND_MS = 2000
 
-_NEXT = Script("""
+_NEXT = Script(
+    NOW
+    + """
 local outbox, courier = unpack(KEYS)
 local me = cjson.decode(ARGV[1])
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local function get(field) return redis.call('HGET', courier, field) end
 local function set(...) redis.call('HSET', courier, ...) end
 local function mark(message) return message and message:match('^%d+') end
@@ -41,7 +41,8 @@ local last = redis.call('LINDEX', outbox, -1)
 redis.call('EXPIRE', courier, last and 3600 or 60)
 return {now, first or false, get('failures'), get('holder') == '' and get('free_at'),
         mark(last), get('done'), redis.call('LLEN', outbox)}
-""")
+"""
+)
 
 
 _ADD = Script("""

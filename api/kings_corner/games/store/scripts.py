@@ -1,13 +1,14 @@
 """The Lua that reads and changes a game. KEYS begin with its state, log, rounds and receipts."""
 
-from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.scripts import NOW, Script
 
-LOAD = Script("""
+LOAD = Script(
+    NOW
+    + """
 local state, log, rounds, receipts = unpack(KEYS)
 local receipt, first, last, with_rounds = unpack(ARGV)
-local time = redis.call('TIME')
 return {
-  time[1] * 1000 + math.floor(time[2] / 1000),
+  now,
   redis.call('GET', state),
   redis.call('LLEN', log),
   redis.call('LLEN', rounds),
@@ -15,7 +16,8 @@ return {
   first ~= '' and redis.call('LRANGE', log, first, last) or {},
   with_rounds ~= '' and redis.call('LRANGE', rounds, 0, -1) or {},
 }
-""")
+"""
+)
 
 # The log's length is the version. The stamp also catches a change that had no event.
 _COMPARE = """
@@ -45,8 +47,10 @@ COMMIT = Script(
 if change.unless_repeated and redis.call('HGET', receipts, change.receipt_id) then return 0 end
 if change.unless_exists[1] and redis.call('EXISTS', change.unless_exists[1]) == 1 then return 0 end
 if change.not_after then
-  local time = redis.call('TIME')
-  if time[1] * 1000 + time[2] / 1000 > change.not_after then return -1 end
+"""
+    + NOW
+    + """
+  if now > change.not_after then return -1 end
 end
 redis.call('SET', state, change.state)
 for _, event in ipairs(change.events) do redis.call('RPUSH', log, event) end
@@ -90,12 +94,9 @@ return 1
 """
 )
 
-RECEIPT = Script("return redis.call('HGET', KEYS[1], ARGV[1])")
-
-STATE_HASH = Script("""
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+STATE_HASH = Script(
+    NOW
+    + """
 return {now, redis.sha1hex(redis.call('GET', KEYS[1]) or '')}
-""")
-
-TIME = Script("return redis.call('TIME')")
+"""
+)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from kings_corner.games.store.formats import ADDITIONS, Decoder, shed_unused
-from kings_corner.infra.redis.database import DamagedGame, StoreUnavailable
+from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.rules.cards import DECK, Card
 from kings_corner.rules.game import Game
 from kings_corner.rules.step import Event, EventType, RoundResult

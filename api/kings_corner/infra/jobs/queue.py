@@ -10,23 +10,23 @@ from random import sample
 from typing import NamedTuple
 
 from kings_corner.infra.logs import log
-from kings_corner.infra.redis.database import Database, StoreUnavailable
-from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
+from kings_corner.infra.redis.scripts import NOW, Script
 from kings_corner.infra.redis.spread_key import SpreadKey
 
 # A leased job is put off, not removed: if its worker dies, another finds it due again. The ZREM
 # changes nothing, but a demoted primary refuses it, which is how an idle worker finds that out.
-_LEASE = Script("""
+_LEASE = Script(
+    NOW
+    + """
 local count, lease = unpack(ARGV)
 redis.call('ZREM', KEYS[1], '')
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local due = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', now, 'LIMIT', 0, count)
 for _, job in ipairs(due) do redis.call('ZADD', KEYS[1], now + lease, job) end
 return {now, due, redis.call('ZRANGE', KEYS[1], 0, 0, 'WITHSCORES')[2]}
-""")
-_PUT = Script("return redis.call('ZADD', KEYS[1], 'NX', unpack(ARGV))")
+"""
+)
 _PUT_NEW = Script("""
 local game_id, delay = unpack(ARGV)
 local time = redis.call('TIME')
@@ -34,7 +34,6 @@ local mark = string.format('%s%06d', time[1], time[2])
 redis.call('ZADD', KEYS[1], math.floor(mark / 1000) + delay, game_id .. ':' .. mark)
 return mark
 """)
-_REMOVE = Script("return redis.call('ZREM', KEYS[1], ARGV[1])")
 
 
 class Job(NamedTuple):
@@ -53,7 +52,7 @@ class WorkQueue:
 
     def __init__(self, database: Database, key: str, lease_ms: int) -> None:
         self._database, self._lease_ms = database, lease_ms
-        self._keys, self._breaker = SpreadKey(database, key), ShardBreaker(database)
+        self._keys, self._breaker = SpreadKey(database, key), database.breaker
         self.occupied: set[str] = set()  # the keys in which this worker has seen jobs
 
     def key_beside(self, game_id: str) -> str:
@@ -61,7 +60,7 @@ class WorkQueue:
 
     def put(self, job: tuple[str, int], due: int) -> None:
         """Add a job, unless it is there already."""
-        self._database.run(_PUT, [self._keys.beside(job[0])], due, _name(job), durable=True)
+        self._database.write("ZADD", self._keys.beside(job[0]), "NX", due, _name(job))
 
     def put_new(self, game_id: str, delay_ms: int) -> Job:
         """Add a job whose mark is the time in microseconds, and so later than any other's."""
@@ -73,7 +72,7 @@ class WorkQueue:
         self._database.call("ZADD", self._keys.beside(job[0]), "XX", due, _name(job))
 
     def remove(self, entry: tuple[str, int]) -> None:
-        self._database.run(_REMOVE, [self._keys.beside(entry[0])], _name(entry))
+        self._database.call("ZREM", self._keys.beside(entry[0]), _name(entry))
 
     def size(self) -> int:
         count = partial(self._database.call, "ZCARD")
@@ -117,7 +116,7 @@ class WorkQueue:
 
         def move() -> bool:
             self.put(job, now + self._lease_ms)
-            self._database.run(_REMOVE, [key], _name(job))
+            self._database.call("ZREM", key, _name(job))
             return True
 
         home = self._keys.beside(job.game_id)

@@ -2,12 +2,15 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
+from functools import partial
 from math import inf
 
 from kings_corner.infra.jobs.queue import Job, WorkQueue
+from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
-from kings_corner.infra.redis.database import StoreUnavailable
+from kings_corner.infra.redis.errors import StoreUnavailable
 
 REST_SECONDS = 3.0  # at most between looks at a queue; less than the shortest clock
 RETRY_SECONDS = 1.0
@@ -29,8 +32,8 @@ class JobRunner:
     ) -> None:
         self._queue, self._do, self._capacity = queue, do, capacity
         self._longest_rest = longest_rest or REST_SECONDS
-        self._busy: dict[Job, threading.Event] = {}
-        self._unfinished: set[threading.Event] = set()  # each outlasts its place in `_busy`
+        self._busy: dict[Job, Future[None]] = {}
+        self._unfinished: set[Future[None]] = set()  # each outlasts its place in `_busy`
         self._woken = threading.Event()
         self._rest = RETRY_SECONDS
 
@@ -62,29 +65,21 @@ class JobRunner:
             self._start(job, now)
 
     def join(self) -> None:
-        for finished in list(self._unfinished):
-            finished.wait()
+        """Wait for the jobs that have been started."""
+        wait(list(self._unfinished))
 
     def _start(self, job: Job, now: int) -> None:
-        def finish() -> None:
-            self._unfinished.remove(finished)
-            finished.set()
-
-        def work() -> None:
-            try:
-                self._attempt(job, now)
-            finally:
-                finish()
-
-        finished = threading.Event()
-        if self._busy.setdefault(job, finished) is finished:  # a job can outlast its lease
-            self._unfinished.add(finished)
-            try:
-                threading.Thread(target=work, daemon=True).start()
-            except RuntimeError:  # the system has no thread to spare; the job stays in its queue
-                log.exception("A job could not be started")
-                del self._busy[job]
-                finish()
+        finished = Future[None]()
+        if self._busy.setdefault(job, finished) is not finished:  # a job can outlast its lease
+            return
+        self._unfinished.add(finished)
+        finished.add_done_callback(self._unfinished.discard)
+        try:
+            in_background(partial(self._attempt, job, now), finished)
+        except RuntimeError:  # the system has no thread to spare, and the job stays in its queue
+            log.exception("A job could not be started")
+            del self._busy[job]
+            finished.set_result(None)
 
     def _attempt(self, job: Job, now: int) -> None:
         facts, again = {"facts": {"game_id": job.game_id}}, None

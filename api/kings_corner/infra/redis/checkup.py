@@ -9,7 +9,8 @@ from redis.exceptions import ClusterDownError
 
 from kings_corner.infra.redis import addresses
 from kings_corner.infra.redis.cluster import NO_SLOTS
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.readiness import NO_DATA, USE_CLUSTER_URL, Unfit, probe, probe_keys
 from kings_corner.infra.redis.replicas import TooFewReplicas
 from kings_corner.infra.redis.safeguards import judge

@@ -1,13 +1,11 @@
 """What redis-py's cluster client lacks."""
 
-import queue
 import random
-import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 from weakref import WeakSet
 
 from redis.cluster import RedisCluster
@@ -19,9 +17,8 @@ from redis.exceptions import (
     TryAgainError,
 )
 
+from kings_corner.infra.jobs.threads import first_to_succeed
 from kings_corner.infra.redis.pool import Command, Pool
-
-T = TypeVar("T")
 
 TRIES, PAUSE_SECONDS = 16, 0.05  # as redis-py follows a moving slot
 KEY_NAMES = 2000  # enough for one to fall on each of a few hundred shards
@@ -90,23 +87,3 @@ class Cluster(RedisCluster):
 
     def _pool_of(self, node: Any) -> Pool:
         return cast(Pool, self.get_redis_connection(node).connection_pool)
-
-
-def first_to_succeed(calls: Sequence[Callable[[], T]]) -> T:
-    """Make the calls side by side, so that a silent shard holds up no other."""
-    outcomes: queue.Queue[T | Exception] = queue.Queue()
-
-    def make(call: Callable[[], T]) -> None:
-        try:
-            outcomes.put(call())
-        except Exception as error:
-            outcomes.put(error)
-
-    for call in calls:
-        threading.Thread(target=make, args=(call,), daemon=True).start()
-    failures = []
-    for _ in calls:
-        if not isinstance(outcome := outcomes.get(), Exception):
-            return outcome
-        failures.append(outcome)
-    raise failures[0]

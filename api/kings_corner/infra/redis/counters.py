@@ -7,7 +7,6 @@ from limits.storage import Storage
 
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
 
 # Reads are counted too, and must go on when Redis is full. A counter is small and soon expires.
 _COUNT = Script("""
@@ -25,9 +24,7 @@ class Counters(Storage):
     def __init__(self, database: Database) -> None:
         super().__init__()
         self._database = database
-        self._breaker = ShardBreaker(
-            database
-        )  # a client whose count is out of reach is let through
+        self._breaker = database.breaker  # a client whose count is out of reach is let through
 
     @property
     def base_exceptions(self) -> tuple[type[Exception], ...]:

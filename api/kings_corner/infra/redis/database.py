@@ -1,6 +1,7 @@
 """The connection to one Redis or to a Redis Cluster, and what its failures become."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -17,12 +18,13 @@ from redis.retry import Retry
 
 from kings_corner.infra.redis import addresses
 from kings_corner.infra.redis.cluster import Cluster
+from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.infra.redis.pool import Command, Pool, info_fields
 from kings_corner.infra.redis.replica_status import replica_status
 from kings_corner.infra.redis.replicas import Replicas, TooFewReplicas
-from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.scripts import NOW, Script
+from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.infra.settings import Auto, CannotStart
-from kings_corner.refusal import Refusal
 
 T = TypeVar("T")
 
@@ -41,16 +43,9 @@ _OPTIONS: dict[str, Any] = {
     "protocol": 2,
 }
 _NOTHING = Script("")
+_ONE_COMMAND = Script("return redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))")
+_TIME = Script(NOW + "return now")
 _EVEN_IF_FULL = ContextVar("even_if_full", default=False)
-
-
-class StoreUnavailable(Refusal):
-    def __init__(self, detail: str = "The game store is unavailable. Try again shortly.") -> None:
-        super().__init__("store_unavailable", detail)
-
-
-class DamagedGame(Exception):
-    """What Redis holds for a game is not what this service wrote."""
 
 
 class Database:
@@ -79,6 +74,9 @@ class Database:
             ) from None
         self.number: int = self._nodes[0].get("db", 0)
         self._client: Any = None
+        self.breaker = ShardBreaker(
+            self.shard_of if self.is_cluster else None, partial(self.call, "EXISTS")
+        )
         self._connecting = threading.Lock()
         self._call_seconds = CALL_SECONDS if is_module_patched("socket") else None
 
@@ -111,6 +109,14 @@ class Database:
 
     def call(self, *command: str | bytes | int) -> Any:
         return self.use(lambda client: client.execute_command(*command))
+
+    def write(self, command: str, key: str, *args: str | bytes | int) -> Any:
+        """Like `call`, for a command on one key that enough replicas must have."""
+        return self.run(_ONE_COMMAND, [key], command, *args, durable=True)
+
+    def time_at(self, key: str) -> int:
+        """The Unix time in milliseconds on the server that holds `key`."""
+        return int(self.run(_TIME, [key]))
 
     def for_each(self, command: str, keys: Sequence[str], *args: str) -> list[Any]:
         """The replies, in one round trip to each shard. None for a key of the wrong type."""
@@ -193,6 +199,16 @@ class Database:
             lambda client: client.pool_for(key) if self.is_cluster else client.connection_pool
         )
         return pool
+
+    def shard_of(self, key: str) -> str | None:
+        return next(self.shards_of([key]))[1]
+
+    def by_shard(self, keys: Iterable[str]) -> list[list[str]]:
+        """The keys, in one list for each shard that holds any."""
+        groups = defaultdict(list)
+        for key, shard in self.shards_of(keys):
+            groups[shard].append(key)
+        return list(groups.values())
 
     def shards_of(self, keys: Iterable[str]) -> Iterator[tuple[str, str | None]]:
         """Each key, with the address of the cluster's shard that holds it, if any does."""

@@ -4,8 +4,9 @@ from functools import partial
 
 import redis
 
-from kings_corner.infra.redis.cluster import first_to_succeed
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+from kings_corner.infra.jobs.threads import first_to_succeed
+from kings_corner.infra.redis.database import Database
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.pool import Command
 from kings_corner.infra.redis.scripts import Script
 

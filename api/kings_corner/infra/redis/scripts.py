@@ -5,6 +5,12 @@ from hashlib import sha1
 
 import msgspec
 
+# Gives a script `now`: the Unix time in milliseconds, by the clock that all workers share.
+NOW = """
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+"""
+
 # A key that holds nothing, in the same cluster slot as the script's first.
 _SCRATCH = "'kc:{' .. (KEYS[1]:match('{(.-)}') or KEYS[1]) .. '}:scratch'"
 _DELETE_NOTHING = f"\nredis.pcall('DEL', {_SCRATCH})\n"

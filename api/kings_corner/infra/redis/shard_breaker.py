@@ -5,7 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from kings_corner.infra.redis.database import Database, StoreUnavailable
+import redis
+
+from kings_corner.infra.redis.errors import StoreUnavailable
+from kings_corner.infra.redis.replicas import TooFewReplicas
 
 T = TypeVar("T")
 
@@ -13,30 +16,39 @@ REST_SECONDS = 5.0
 
 
 class ShardBreaker:
-    """Runs calls that can be done without. On a single Redis, a failure is still a failure."""
+    """Runs calls that can be done without, and skips them for a shard that has just not answered.
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-        self._resting: dict[object, float] = {}  # a shard that failed: when to try it again
+    Each call to such a shard would otherwise wait out its timeout. On a single Redis there is
+    nothing else to go on with, so a failure is still a failure.
+    """
+
+    def __init__(
+        self, shard_of: Callable[[str], str | None] | None, ping: Callable[[str], object]
+    ) -> None:
+        """`shard_of` is None for a single Redis. `ping` asks something of the shard of a key."""
+        self._shard_of, self._ping = shard_of, ping
+        self._resting: dict[str | None, float] = {}  # by shard: when to try it again
 
     def attempt(self, key: str, call: Callable[[], T], otherwise: T) -> T:
         """The result of `call`, or `otherwise` if the shard of `key` is away or lately was."""
-        if not self._database.is_cluster:
+        if not self._shard_of:
             return call()
-        ((_, shard),) = self._database.shards_of([key])  # None for a slot that has no shard
+        shard = self._shard_of(key)  # None for a slot that has no shard
         if shard in self._resting:
             if time.monotonic() < self._resting[shard]:
                 return otherwise
             self._resting[shard] = time.monotonic() + REST_SECONDS  # one caller finds out for all
         try:
             result = call()
-        except StoreUnavailable:
-            self._resting[shard] = time.monotonic() + REST_SECONDS
-            return otherwise
+        except StoreUnavailable as error:
+            # A shard that is full or lacks a replica has answered, and can still be read.
+            if not isinstance(error.__cause__, redis.ResponseError | TooFewReplicas):
+                self._resting[shard] = time.monotonic() + REST_SECONDS
+                return otherwise
+            result = otherwise
         self._resting.pop(shard, None)
         return result
 
     def reaches(self, key: str) -> bool:
         """Whether the shard of `key` answers. A single Redis is taken to."""
-        exists = partial(self._database.call, "EXISTS", key)
-        return not self._database.is_cluster or self.attempt(key, exists, None) is not None
+        return not self._shard_of or self.attempt(key, partial(self._ping, key), None) is not None

@@ -5,7 +5,6 @@ from collections import defaultdict
 from functools import partial
 
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
 
 NAMES = 256  # enough for some to fall on each of several dozen shards
 SEARCH_SECONDS = 900
@@ -19,7 +18,7 @@ class SpreadKey:
     """
 
     def __init__(self, database: Database, name: str) -> None:
-        self._database, self._breaker = database, ShardBreaker(database)
+        self._database, self._breaker = database, database.breaker
         self._names = [name, *(f"{name}:{n}" for n in range(1, NAMES) if database.is_cluster)]
         self._used: set[str] = set()
         self._searched_at: dict[object, float] = defaultdict(lambda: float("-inf"))  # by shard

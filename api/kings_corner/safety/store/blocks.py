@@ -4,7 +4,6 @@ The blocker's record lists hashes, and is the truth. The blocked user's has a hi
 written first, with the ID and name by which they are known there. Their erasure blanks those.
 """
 
-from collections import defaultdict
 from collections.abc import Collection
 from functools import partial
 from typing import NamedTuple
@@ -14,7 +13,6 @@ import msgspec
 from kings_corner.games.store.table import encode
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.users.store.record_scripts import START
 from kings_corner.users.store.records import Record, Records, user_key
 from kings_corner.users.store.seat_index import UserHash, user_hash
@@ -39,7 +37,6 @@ renew()
 return 1
 """
 )
-_REMOVE = Script(START + "redis.call('ZREM', blocks, ask.other)")
 _SUSPECTS = Script(
     START
     + """
@@ -61,7 +58,7 @@ class Label(NamedTuple):
 
 class Blocks:
     def __init__(self, database: Database, records: Records) -> None:
-        self._database, self._records, self._breaker = database, records, ShardBreaker(database)
+        self._database, self._records, self._breaker = database, records, database.breaker
 
     def has(self, blocker: str, other: str) -> bool:
         score = self._database.call("ZSCORE", user_key(blocker, "blocks"), user_hash(other))
@@ -104,17 +101,15 @@ class Blocks:
 
     def labels(self, blocker: str, others: list[UserHash]) -> dict[UserHash, Label]:
         """Of those who are not erased, on the shards that answer."""
-        by_shard, found = defaultdict[object, dict[UserHash, str]](dict), dict[UserHash, bytes]()
-        for other in others:
-            key = user_key(other, "blocked-by")
-            by_shard[next(self._database.shards_of([key]))[1]][other] = key
-        for group in by_shard.values():
-            keys = list(group.values())
-            read = partial(self._database.for_each, "HGET", keys, user_hash(blocker))
-            found.update(zip(group, self._breaker.attempt(keys[0], read, None) or (), strict=False))
-        return {
-            tag: msgspec.json.decode(label, type=Label) for tag, label in found.items() if label
-        }
+        keys, found = {user_key(other, "blocked-by"): other for other in others}, {}
+        for group in self._database.by_shard(keys):
+            read = partial(self._database.for_each, "HGET", group, user_hash(blocker))
+            for key, label in zip(
+                group, self._breaker.attempt(group[0], read, None) or (), strict=False
+            ):
+                if label:
+                    found[keys[key]] = msgspec.json.decode(label, type=Label)
+        return found
 
     def hint(self, blocker: str, other: str, seen: Record, label: Label | None) -> None:
         """The label is left out if the other has been erased since their record was `seen`."""
@@ -130,5 +125,5 @@ class Blocks:
         return None if answer < 0 else bool(answer)
 
     def remove(self, blocker: str, other: str) -> None:
-        self._records.run(_REMOVE, blocker, other=str(user_hash(other)))
+        self._database.write("ZREM", user_key(blocker, "blocks"), user_hash(other))
         self._database.call("HDEL", user_key(other, "blocked-by"), user_hash(blocker))

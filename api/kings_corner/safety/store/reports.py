@@ -1,10 +1,13 @@
 """The open reports. Like the lobby, they are on one shard."""
 
-from typing import Literal
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
 
 import msgspec
 
 from kings_corner.games.store.table import encode
+from kings_corner.infra import paging
+from kings_corner.infra.paging import cursor_of
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.rewrites import request_rewrite
 from kings_corner.infra.redis.scripts import Script
@@ -39,7 +42,11 @@ class Report(msgspec.Struct, frozen=True):
 
     @property
     def cursor(self) -> str:
-        return f"{self.created_at:013}-{self.id}"
+        return cursor_of(self.created_at, self.id)
+
+
+class _Entry(NamedTuple):
+    cursor: str
 
 
 class Reports:
@@ -60,14 +67,17 @@ class Reports:
 
     def page(self, cursor: str | None, limit: int) -> tuple[list[Report], str | None]:
         """Up to `limit` reports, newest first, and the next page's cursor."""
-        start = f"({cursor}" if cursor else "+"
-        names = self._database.call("ZREVRANGEBYLEX", _INDEX, start, "-", "LIMIT", 0, limit + 1)
-        cursors = [name.decode() for name in names]
-        stored = self._database.for_each(
-            "GET", [report_key(c.partition("-")[2]) for c in cursors[:limit]]
-        )
-        reports = [_decoded(each) for each in stored if each]
-        return reports, cursors[limit - 1] if len(cursors) > limit else None
+        return paging.page(self._entries, self._reports_of, cursor, limit)
+
+    def _entries(self, before: str | None, count: int) -> list[_Entry]:
+        start = f"({before}" if before else "+"
+        names = self._database.call("ZREVRANGEBYLEX", _INDEX, start, "-", "LIMIT", 0, count)
+        return [_Entry(name.decode()) for name in names]
+
+    def _reports_of(self, entries: Sequence[_Entry]) -> dict[_Entry, Report]:
+        keys = [report_key(entry.cursor.partition("-")[2]) for entry in entries]
+        found = zip(entries, self._database.for_each("GET", keys), strict=True)
+        return {entry: _decoded(stored) for entry, stored in found if stored}
 
     def close(self, report_id: str) -> bool:
         if stored := self._database.call("GET", report_key(report_id)):

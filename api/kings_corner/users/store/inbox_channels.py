@@ -5,7 +5,6 @@ from functools import partial
 
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.users.store.seat_index import inbox_channel
 
 _RING = Script("redis.pcall(ARGV[1], KEYS[1], '')")
@@ -18,7 +17,7 @@ def summary_channel(game_id: str) -> str:
 
 class InboxChannels:
     def __init__(self, database: Database) -> None:
-        self._database, self._breaker = database, ShardBreaker(database)
+        self._database, self._breaker = database, database.breaker
 
     def wake(self, users: Iterable[str]) -> None:
         for channel in map(inbox_channel, users):

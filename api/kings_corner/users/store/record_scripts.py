@@ -1,15 +1,15 @@
 """The Lua that reads and changes a user's record."""
 
-from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.scripts import NOW, Script
 from kings_corner.users.store.streak_script import STREAKS
 
 # A game is remembered as counted for longer than an outbox can hold the message that counts it.
-START = """
+START = (
+    NOW
+    + """
 local record, results, counted, guests, under_way, erased, banned, blocks, blocked_by, history,
   user_id, index = unpack(KEYS)
 local ask = cjson.decode(ARGV[1])
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local erasure = tonumber(redis.call('GET', erased) or 0)
 local merged_into = redis.call('HGET', record, 'merged_into')
 local oldest = string.format('[%013.0f', now - 1000 * ask.history_ttl)
@@ -39,6 +39,7 @@ local function renew()
 end
 if ask.erasure and (ask.erasure < erasure or merged_into) then return 0 end
 """
+)
 
 READ = Script(
     START + "return {now, erasure, redis.call('EXISTS', banned), redis.call('HGETALL', record)}"

@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
+from kings_corner.infra.paging import cursor_of
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script, named
 from kings_corner.users.store import record_scripts as scripts
@@ -50,7 +51,7 @@ class Tally(NamedTuple):
 
     @property
     def cursor(self) -> str:
-        return f"{self.ended_at:013}-{self.game_id}"
+        return cursor_of(self.ended_at, self.game_id)
 
     def __str__(self) -> str:
         return f"{self.cursor}-{self.outcome}-{self.opponent}"

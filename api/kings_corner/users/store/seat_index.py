@@ -8,15 +8,18 @@ from hashlib import sha256
 from typing import Literal, NamedTuple, get_args
 
 from kings_corner.games.store.table import Table
+from kings_corner.infra.paging import cursor_of
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.scripts import Script
+from kings_corner.infra.redis.scripts import NOW, Script, named
 
 SeatState = Literal["invited", "seated", "finished", "left"]
 SEAT_STATES: tuple[SeatState, ...] = get_args(SeatState)
 
 MAX_SENT = 20  # invitations from one sender that wait for one user
 
-_START = """
+_START = (
+    NOW
+    + """
 local by_name, by_expiry, senders = unpack(KEYS)
 local function drop(names)
   for _, key in ipairs({by_name, by_expiry}) do redis.call('ZREM', key, unpack(names)) end
@@ -26,34 +29,36 @@ local function expire_with_the_last()
   local last = redis.call('ZRANGE', by_expiry, -1, -1, 'WITHSCORES')[2]
   for _, key in ipairs(last and KEYS or {}) do redis.call('PEXPIREAT', key, last) end
 end
-local now = redis.call('TIME')[1] * 1000
 local expired = redis.call('ZRANGEBYSCORE', by_expiry, '-inf', now, 'LIMIT', 0, 1000)
 if #expired > 0 then drop(expired) end
 """
+)
 _ADD = Script(
     _START
     + """
-local name, expires_at, shelf, most, trace, trace_expires_at, sender, most_sent, publish, inbox =
-  unpack(ARGV)
-local is_new = not redis.call('ZSCORE', by_name, name)
-if most ~= '0' and is_new then
-  -- Games and not entries, since requests that race for one seat add an entry each.
-  local function game_of(entry) return entry:match('%-(%w+)%-') end
-  local counted, others, sent = {[game_of(name)] = true}, 0, 0
-  local names = redis.call('ZREVRANGEBYLEX', by_name, '(' .. shelf .. ';', '[' .. shelf .. ':')
-  for _, held in ipairs(names) do
-    if not counted[game_of(held)] then
-      counted[game_of(held)], others = true, others + 1
-      if sender ~= '' and redis.call('HGET', senders, held) == sender then sent = sent + 1 end
+local entry = cjson.decode(ARGV[1])
+local is_new = not redis.call('ZSCORE', by_name, entry.name)
+
+-- It counts games and not entries, since requests that race for one seat add an entry each.
+local function is_over_limit()
+  local function game_of(name) return name:match('%-(%w+)%-') end
+  local counted, others, sent = {[game_of(entry.name)] = true}, 0, 0
+  local last, first = '(' .. entry.state .. ';', '[' .. entry.state .. ':'
+  for _, name in ipairs(redis.call('ZREVRANGEBYLEX', by_name, last, first)) do
+    if not counted[game_of(name)] then
+      counted[game_of(name)], others = true, others + 1
+      if entry.sender and redis.call('HGET', senders, name) == entry.sender then sent = sent + 1 end
     end
   end
-  if others >= tonumber(most) or sent >= tonumber(most_sent) then return 0 end
+  return others >= entry.most or sent >= entry.most_sent
 end
-if sender ~= '' then redis.call('HSETNX', senders, name, sender) end
-redis.call('ZADD', by_name, 0, name, 0, trace)
-redis.call('ZADD', by_expiry, 'GT', expires_at, name, trace_expires_at, trace)
+if is_new and entry.most > 0 and is_over_limit() then return 0 end
+
+if entry.sender then redis.call('HSETNX', senders, entry.name, entry.sender) end
+redis.call('ZADD', by_name, 0, entry.name, 0, entry.marker)
+redis.call('ZADD', by_expiry, 'GT', entry.expires_at, entry.name, entry.marker_until, entry.marker)
 expire_with_the_last()
-if is_new and (shelf == 'invited' or shelf == 'seated') then redis.pcall(publish, inbox, '') end
+if is_new and entry.inbox then redis.pcall(entry.publish, entry.inbox, '') end
 return 1
 """
 )
@@ -76,7 +81,7 @@ class Entry(NamedTuple):
 
     @property
     def cursor(self) -> str:
-        return f"{self.at:013}-{self.game_id}"
+        return cursor_of(self.at, self.game_id)
 
     @property
     def erasure_marker(self) -> "Entry":
@@ -117,11 +122,19 @@ class SeatIndex:
 
         False if it is new, and its shelf has `most` other games, or too many from that sender.
         """
-        erasure_marker = str(entry.erasure_marker), expires_at + self._trace_ms
-        limit = sender and str(user_hash(sender)), MAX_SENT
-        inbox = self._database.publish_command, inbox_channel(user)
-        arguments = str(entry), expires_at, entry.state, most, *erasure_marker, *limit, *inbox
-        return bool(self._database.run(_ADD, _keys(user), *arguments, durable=True))
+        added = named(
+            name=str(entry),
+            state=entry.state,
+            expires_at=expires_at,
+            marker=str(entry.erasure_marker),
+            marker_until=expires_at + self._trace_ms,
+            most=most,
+            sender=str(user_hash(sender)) if sender else None,
+            most_sent=MAX_SENT,
+            inbox=inbox_channel(user) if entry.state in ("invited", "seated") else None,
+            publish=self._database.publish_command,
+        )
+        return bool(self._database.run(_ADD, _keys(user), added, durable=True))
 
     def remove(self, user: str, *entries: Entry) -> None:
         self._database.run(_REMOVE, _keys(user), *map(str, entries))

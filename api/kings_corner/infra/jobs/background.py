@@ -1,0 +1,46 @@
+"""What a worker does besides requests: some work every so often, and some for each due job."""
+
+import threading
+from collections.abc import Callable
+from functools import partial
+
+from kings_corner.infra.jobs.runner import JobRunner
+from kings_corner.infra.jobs.threads import in_background
+from kings_corner.infra.logs import log
+from kings_corner.infra.redis.errors import StoreUnavailable
+
+
+class Background:
+    """Nothing runs before `start`, and each loop then has a thread of its own."""
+
+    def __init__(self) -> None:
+        self._stopped = threading.Event()
+        self._loops: list[Callable[[], None]] = []
+        self._endings: list[Callable[[], None]] = []
+
+    def every(self, seconds: float, work: Callable[[], object]) -> None:
+        self._loops.append(partial(self._repeat, seconds, work))
+
+    def for_each_due_job(self, runner: JobRunner) -> None:
+        self._loops.append(partial(runner.work_until, self._stopped))
+
+    def on_stop(self, end: Callable[[], None]) -> None:
+        self._endings.append(end)
+
+    def start(self) -> None:
+        for loop in self._loops:
+            in_background(loop)
+
+    def stop(self) -> None:
+        self._stopped.set()
+        for end in self._endings:
+            end()
+
+    def _repeat(self, seconds: float, work: Callable[[], object]) -> None:
+        while not self._stopped.wait(seconds):
+            try:
+                work()
+            except StoreUnavailable:
+                continue  # requests and /readyz report it
+            except Exception:
+                log.exception("Background work failed")

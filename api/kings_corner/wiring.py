@@ -50,33 +50,33 @@ class Service:
         daily_limit = "off" if settings.rate_limit == "off" else settings.daily_limit
         quota = Quota(self.database, counters, None if daily_limit == "off" else daily_limit)
         lifetimes = lifetimes_of(settings)
-        self.tables = GameService(self.database, self.rate_limiter, quota, lifetimes)
+        self.games = GameService(self.database, self.rate_limiter, quota, lifetimes)
         self.users = Users(self.database, lifetimes, ForbiddenWords(settings.forbidden_words))
-        self.hosting = Hosting(self.tables, Reservations(self.database), self.users)
-        self.quick_match = QuickMatch(self.tables, Reservations(self.database), self.users)
+        self.hosting = Hosting(self.games, Reservations(self.database), self.users)
+        self.quick_match = QuickMatch(self.games, Reservations(self.database), self.users)
         self.my_games = MyGames(self.database, lifetimes)
         self.sign_in = SignIn(settings, self.database)
         self.feed = Feed(
-            self.database, self.tables.games, settings.max_listeners, settings.client_listeners
+            self.database, self.games.store, settings.max_listeners, settings.client_listeners
         )
         self.results = Results(self.database, lifetimes)
         self.inboxes = Inboxes(self.database, self.my_games, self.feed)
-        self.erasure = Erasure(self.tables, self.users, self.results)
-        self.blocking = Blocking(self.tables, self.users, self.my_games)
+        self.erasure = Erasure(self.games, self.users, self.results)
+        self.blocking = Blocking(self.games, self.users, self.my_games)
         self.reports = Reports(self.database)
-        self.merging = Merging(self.tables, self.users, self.erasure, self.blocking)
-        self.expiries = WalkingAway(self.tables)
-        self.tables.hooks += self.results, self.inboxes, self.expiries
+        self.merging = Merging(self.games, self.users, self.erasure, self.blocking)
+        self.expiries = WalkingAway(self.games)
+        self.games.hooks += self.results, self.inboxes, self.expiries
         if settings.sign_in_required:
-            self.tables.hooks.insert(0, SignInRequired())
+            self.games.hooks.insert(0, SignInRequired())
         self.webhooks = None
         if settings.webhook_url:
             self.webhooks = Webhooks(self.database, settings, render)
-            self.tables.hooks.append(self.webhooks)
+            self.games.hooks.append(self.webhooks)
         jobs = self.jobs = Background()
-        jobs.for_each_due_job(clock_runner(self.tables))
-        jobs.every(BEAT_SECONDS, partial(beat, self.tables))
-        jobs.every(min(10, settings.game_ttl), self.tables.lobby.prune)
+        jobs.for_each_due_job(clock_runner(self.games))
+        jobs.every(BEAT_SECONDS, partial(beat, self.games))
+        jobs.every(min(10, settings.game_ttl), self.games.lobby.prune)
         jobs.every(TIDY_SECONDS, self.database.trim)
         jobs.every(TIDY_SECONDS, self.feed.tidy)
         jobs.every(WATCH_SECONDS, self.database.watch_replicas)

@@ -154,11 +154,11 @@ def test_jobs_are_found_after_their_keys_have_moved_to_other_shards(nodes, queue
 
 
 def test_an_idle_worker_asks_each_shard_once_at_each_look(nodes, make_api):
-    tables = make_api(redis_url=nodes.url).service.tables
-    sweep(tables)
+    games = make_api(redis_url=nodes.url).service.games
+    sweep(games)
     for node in nodes.nodes:
         node.client.config_resetstat()
-    sweep(tables)
+    sweep(games)
     for node in nodes.nodes:
         sent = node.client.info("commandstats")
         assert (sent["cmdstat_evalsha"]["calls"], "cmdstat_exists" in sent) == (1, False)

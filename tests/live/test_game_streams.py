@@ -77,7 +77,7 @@ def test_a_heartbeat_decodes_nothing_yet_finds_a_change_that_was_not_published(
     eventually(lambda: next(batches) == [] and backend.client.pubsub_channels(f"*{match.id}*"))
     assert [next(batches) for _ in range(3)] == [[]] * 3
     with monkeypatch.context() as patch:
-        patch.setattr(api.service.tables.games, "load", None)
+        patch.setattr(api.service.games.store, "load", None)
         assert [next(batches) for _ in range(3)] == [[]] * 3
     backend.client.execute_command("ACL", "SETUSER", "default", "-publish")
     try:
@@ -139,5 +139,5 @@ def test_a_move_is_never_settled_on_a_stale_copy(make_api, backend):
 def test_a_worker_keeps_only_so_many_copies(api, monkeypatch):
     monkeypatch.setattr(copies, "GAMES", 2)
     matches = [api.create() for _ in range(4)]
-    kept = [bool(api.service.tables.games.copies.take(match.id)) for match in matches]
+    kept = [bool(api.service.games.store.copies.take(match.id)) for match in matches]
     assert kept == [False, False, True, True]

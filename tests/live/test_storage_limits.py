@@ -112,7 +112,7 @@ def test_a_worker_remembers_only_so_many_clients_uncounted_events(make_api, monk
     match = (api := make_api()).dealt(rules={"preset": "pagat"})
     for number in range(5):
         ok(match.post(number % 2, "end-turn", headers={"X-Forwarded-For": f"192.0.2.{number}"}))
-    assert len(api.service.tables.quota._uncounted) <= 2
+    assert len(api.service.games.quota._uncounted) <= 2
 
 
 def test_a_change_without_events_adds_nothing(make_api, monkeypatch):

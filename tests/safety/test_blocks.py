@@ -188,7 +188,7 @@ def test_a_ban_takes_a_seat_that_was_out_of_reach_and_none_in_a_game_dealt_meanw
 ):
     waiting, dealt = bo.create(ada), bo.create(ada)
     ok(dealt.post(1, "players"))
-    seen = api.service.tables.games.load(dealt.id).table
+    seen = api.service.games.store.load(dealt.id).table
     ok(dealt.post(0, "deal"))
     monkeypatch.setattr(bans, "waiting_tables", lambda *_: [seen])
     ok(ban(ada))

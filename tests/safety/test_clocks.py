@@ -21,26 +21,26 @@ FREE = {"must_play": "none"}
 
 
 @pytest.fixture
-def time_out(tables, run_down):
-    return lambda match, ago=1: (run_down(match, ago), sweep(tables))
+def time_out(games, run_down):
+    return lambda match, ago=1: (run_down(match, ago), sweep(games))
 
 
 @pytest.fixture
-def left(tables):
+def left(games):
     """Seconds until a game's deadline or other time, to the nearest two."""
 
     def seconds(match, field="deadline"):
         moment = datetime.fromisoformat(match.game()[field]).timestamp()
-        return pytest.approx(moment - tables.games.now(match.id) / 1000, abs=2)
+        return pytest.approx(moment - games.store.now(match.id) / 1000, abs=2)
 
     return seconds
 
 
 @pytest.fixture
-def think(tables, redis):
+def think(games, redis):
     def spend(match, seconds):
-        table = tables.games.load(match.id).table
-        tables.deadlines.remove(alarm(table))
+        table = games.store.load(match.id).table
+        games.deadlines.remove(alarm(table))
         table = replace(table, deadline=table.deadline - 1000 * seconds)
         redis.set(state_key(match.id), encode_table(table), keepttl=True)
 
@@ -147,37 +147,37 @@ def test_a_deadline_that_is_found_late_runs_again(api, time_out, left, kind, len
 
 
 @pytest.mark.parametrize("in_view", [200, 1])
-def test_a_wait_that_is_found_late_runs_again(api, ada, tables, redis, left, monkeypatch, in_view):
+def test_a_wait_that_is_found_late_runs_again(api, ada, games, redis, left, monkeypatch, in_view):
     """Others' coming and going can push the player's own arrival out of view."""
     monkeypatch.setattr("kings_corner.matchmaking.quick_match.LATEST_EVENTS", in_view)
     match = Match(api, ada.quick(wait_seconds=20, max_players=3)["id"], {})
     ok((visitor := User(api)).leave(visitor.quick(max_players=3)))
-    now = tables.games.now
-    tables.deadlines.postpone(alarm(tables.games.load(match.id).table), 1)
+    now = games.store.now
+    games.deadlines.postpone(alarm(games.store.load(match.id).table), 1)
     with monkeypatch.context() as later:
-        later.setattr(tables.games, "now", lambda game_id: now(game_id) + 100_000)
-        sweep(tables)
+        later.setattr(games.store, "now", lambda game_id: now(game_id) + 100_000)
+        sweep(games)
     assert (left(match), left(match, "expires_at")) == (100 + 20, 100 + 14 * 86400)
     assert "bank_frozen" not in json.loads(redis.get(state_key(match.id)))["table"]
 
 
-def test_a_wait_that_was_over_before_it_applied_is_not_downtime(api, ada, bo, tables, monkeypatch):
+def test_a_wait_that_was_over_before_it_applied_is_not_downtime(api, ada, bo, games, monkeypatch):
     first, _ = ada.quick(max_players=3), bo.quick(max_players=3, wait_seconds=5, bot="easy")
-    now = tables.games.now
-    monkeypatch.setattr(tables.games, "now", lambda game_id: now(game_id) + 20_000)
+    now = games.store.now
+    monkeypatch.setattr(games.store, "now", lambda game_id: now(game_id) + 20_000)
     ok(ada.leave(first))
-    tables.deadlines.postpone(alarm(tables.games.load(first["id"]).table), 1)
-    sweep(tables)
-    assert tables.games.load(first["id"]).table.game.round
+    games.deadlines.postpone(alarm(games.store.load(first["id"]).table), 1)
+    sweep(games)
+    assert games.store.load(first["id"]).table.game.round
 
 
-def test_a_sweeper_that_stays_late_puts_a_deadline_off_only_three_times(api, tables, monkeypatch):
+def test_a_sweeper_that_stays_late_puts_a_deadline_off_only_three_times(api, games, monkeypatch):
     match, versions = api.dealt(turn_seconds=60), []
     for _ in range(4):
-        table = tables.games.load(match.id).table
-        monkeypatch.setattr(tables.games, "now", lambda _, t=table: t.deadline + 15_000)
-        tables.deadlines.postpone(alarm(table), 1)
-        sweep(tables)
+        table = games.store.load(match.id).table
+        monkeypatch.setattr(games.store, "now", lambda _, t=table: t.deadline + 15_000)
+        games.deadlines.postpone(alarm(table), 1)
+        sweep(games)
         versions.append(match.game()["version"] > table.version)
     assert versions == [False, False, False, True]
 
@@ -276,4 +276,4 @@ def test_going_out_on_time_from_the_bank_is_the_players_own_turn(api, redis, key
 
 def test_a_waiting_game_does_not_live_longer_for_its_bank(api, left):
     game = User(api).quick(turn_seconds=3600, wait_seconds=9999, bank_seconds=60)
-    assert left(Match(api, game["id"], {}), "expires_at") == api.service.tables.game_ttl
+    assert left(Match(api, game["id"], {}), "expires_at") == api.service.games.game_ttl

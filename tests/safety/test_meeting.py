@@ -206,7 +206,7 @@ def test_a_waiting_poll_is_told_too(api, ada, bo, backend):
         assert cause(poll.result(10)) == "left"
 
 
-def test_each_way_of_calling_off_has_its_cause(api, ada, bo, run_down, tables, keys):
+def test_each_way_of_calling_off_has_its_cause(api, ada, bo, run_down, games, keys):
     finished, cancelled = ada.beat(bo), ada.quick(max_players=3)
     ok(ada.leave(cancelled))
     assert keys("*:called-off") == []  # there was nobody else to tell
@@ -217,7 +217,7 @@ def test_each_way_of_calling_off_has_its_cause(api, ada, bo, run_down, tables, k
     ok(finished.delete(0))
     alone = Match(api, ada.quick()["id"], finished.tokens)
     run_down(alone)
-    sweep(tables)
+    sweep(games)
     running = ada.against(bo)
     ok(api.send("DELETE", f"/v1/admin/games/{running.id}", token=ADMIN))
     causes = [cause(match.get(0)) for match in (rematch, alone, running)]

@@ -77,8 +77,8 @@ def test_of_two_who_have_blocked_each_other_the_one_who_asks_stays(api):
 
 
 @pytest.fixture
-def time_out(tables, run_down):
-    return lambda match: (run_down(match), sweep(tables))
+def time_out(games, run_down):
+    return lambda match: (run_down(match), sweep(games))
 
 
 def rematch_of(match, seat):

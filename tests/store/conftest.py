@@ -27,18 +27,18 @@ def keys(backend):
 
 
 @pytest.fixture
-def tables(api):
-    return api.service.tables
+def games(api):
+    return api.service.games
 
 
 @pytest.fixture
-def run_down(tables, redis):
+def run_down(games, redis):
     def run(match, ago=1):
-        now, table, *_ = tables.games.load(match.id)
-        tables.deadlines.remove(alarm(table))
+        now, table, *_ = games.store.load(match.id)
+        games.deadlines.remove(alarm(table))
         table = replace(table, deadline=now - ago)
         redis.set(state_key(match.id), encode_table(table), keepttl=True)
-        tables.deadlines.add(alarm(table))
+        games.deadlines.add(alarm(table))
         return alarm(table)
 
     return run

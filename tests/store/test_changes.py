@@ -19,21 +19,21 @@ def altering(**fields):
 def test_a_decision_without_an_event_is_stored_and_indexed(api):
     match = api.create(listed=True)
     before = match.game()
-    api.service.tables.change(Caller(game_id=match.id), altering(listed=False))
+    api.service.games.change(Caller(game_id=match.id), altering(listed=False))
     assert match.game() == {**before, "listed": False}
-    assert api.service.tables.lobby.page(None, 10) == []
+    assert api.service.games.lobby.page(None, 10) == []
 
 
 def test_a_decision_without_an_event_is_not_overwritten_by_one_that_raced_it(api):
-    match, tables = api.create(), api.service.tables
+    match, games = api.create(), api.service.games
     caller, rivals = Caller(game_id=match.id), [altering(turn_seconds=60)]
 
     def decide(table, seat):
         while rivals:
-            tables.change(caller, rivals.pop())
+            games.change(caller, rivals.pop())
         return altering(listed=True)(table, seat)
 
-    tables.change(caller, decide)
+    games.change(caller, decide)
     assert (match.game()["listed"], match.game().get("turn_seconds")) == (True, 60)
     assert [game["id"] for game in ok(api.get("/v1/games"))["games"]] == [match.id]
 
@@ -48,7 +48,7 @@ def test_a_side_effect_is_given_the_game_before_and_after(api):
         def finish(self, change):
             seen.append(len(change.events))
 
-    api.service.tables.hooks.append(Witness())
+    api.service.games.hooks.append(Witness())
     match = api.create(1)
     ok(match.post(None, "players"))
     ok(match.delete(0))
@@ -60,15 +60,15 @@ def test_a_side_effect_that_fails_after_the_commit_fails_nothing_else(api, caplo
         def finish(self, change):
             raise KeyError
 
-    api.service.tables.hooks.insert(0, Broken())
+    api.service.games.hooks.insert(0, Broken())
     match = api.create(listed=True)
     ok(match.post(0, "deal"))
-    assert api.service.tables.lobby.page(None, 10) == []
+    assert api.service.games.lobby.page(None, 10) == []
     assert caplog.records[-1].facts == {"game_id": match.id}
 
 
 def test_nothing_outside_the_one_path_commits():
-    writes = re.compile(r"(tables|games)\.(commit|delete)\b")
+    writes = re.compile(r"(store|games)\.(commit|delete)\b")
     files = (ROOT / "api").rglob("*.py")
     assert [path.name for path in files if writes.search(path.read_text())] == ["service.py"]
 

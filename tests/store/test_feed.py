@@ -67,7 +67,7 @@ def test_a_newcomer_reads_at_once_unless_it_has_the_last_change(feed, match, lis
 
 
 def test_a_change_without_an_event_and_a_deletion_send_listeners_to_the_log(api, match, listener):
-    games = api.service.tables.games
+    games = api.service.games.store
     table = games.load(match.id).table
     for change in (lambda: games.commit(table, []), lambda: games.delete(table)):
         assert change()

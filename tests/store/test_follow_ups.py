@@ -21,7 +21,7 @@ class Noting(FollowUp):
     def __init__(self, api):
         super().__init__(Outbox(api.service.database, "notes", "notes", "noter"), 4)
         self.noted, self.pauses = [], []
-        api.service.tables.hooks.append(self)
+        api.service.games.hooks.append(self)
 
     def outbox_messages(self, change):
         return [(logged.seq, b"note") for logged in change.events]
@@ -75,11 +75,11 @@ def test_a_change_that_loses_its_race_leaves_no_job(make_api):
 
 
 def test_a_change_that_is_known_to_have_failed_takes_its_job_back(api):
-    match, noting, tables = api.create(1), Noting(api), api.service.tables
-    stale = tables.games.load(match.id)
+    match, noting, games = api.create(1), Noting(api), api.service.games
+    stale = games.store.load(match.id)
     ok(match.post(None, "players"))
     step = seating.rename(stale.table.game, 0, "Late")
-    assert tables.commit(Caller(), stale.now, stale.table, step) is None
+    assert games.commit(Caller(), stale.now, stale.table, step) is None
     noting.runner.join()
     assert noting.outbox.queue.size() == 0
 

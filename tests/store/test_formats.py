@@ -84,7 +84,7 @@ def test_only_a_game_that_uses_an_addition_rises_to_its_format(api, stored, monk
 
 
 def test_every_kind_of_record_can_be_upgraded_by_its_games_format(api, monkeypatch):
-    match, games = won(api), api.service.tables.games
+    match, games = won(api), api.service.games.store
     ok(match.post(0, "rematch", key="k" * 16))
     receipt_id = Caller(token=match.tokens[0], key="k" * 16).receipt_id
     plain = games.load(match.id, receipt_id=receipt_id, limit=1, results=True)

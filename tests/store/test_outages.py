@@ -33,35 +33,35 @@ def test_nobody_gets_more_than_a_turn_to_reconnect():
 
 
 @pytest.fixture
-def lose(tables, redis, monkeypatch):
+def lose(games, redis, monkeypatch):
     """Pretend that no worker has been heard from for so many seconds."""
     monkeypatch.setattr(outages, "GAP_MS", 20_000)
 
     def pretend(match, seconds):
-        queue = tables.deadlines.key_beside(match.id)
+        queue = games.deadlines.key_beside(match.id)
         redis.decrby(outages.keys_of(queue)[1], 1000 * seconds)
-        tables.deadlines.beat(queue)
+        games.deadlines.beat(queue)
 
     return pretend
 
 
 @pytest.fixture
-def stored(tables):
-    return lambda match: tables.games.load(match.id).table
+def stored(games):
+    return lambda match: games.store.load(match.id).table
 
 
-def test_an_outage_is_given_back_once(api, tables, lose, stored, run_down):
+def test_an_outage_is_given_back_once(api, games, lose, stored, run_down):
     match = api.dealt(turn_seconds=600)
     run_down(match, ago=-100_000)
     before = stored(match)
     lose(match, 50)
-    assert sweep(tables) == 1
+    assert sweep(games) == 1
     after = stored(match)
     gained = after.deadline - before.deadline
     assert gained == after.expires_at - before.expires_at == pytest.approx(55_000, abs=5000)
-    tables.deadlines.postpone(alarm(after), 1)
-    assert (sweep(tables), stored(match), tables.deadlines.lease(1).jobs) == (1, after, [])
-    assert tables.deadlines.lease(1).next_due == after.deadline
+    games.deadlines.postpone(alarm(after), 1)
+    assert (sweep(games), stored(match), games.deadlines.lease(1).jobs) == (1, after, [])
+    assert games.deadlines.lease(1).next_due == after.deadline
 
 
 def test_the_bank_pays_only_for_the_time_that_the_service_was_up(api, lose, run_down):
@@ -72,21 +72,21 @@ def test_the_bank_pays_only_for_the_time_that_the_service_was_up(api, lose, run_
     assert players[0]["bank_seconds"] == pytest.approx(250, abs=10)
 
 
-def test_a_time_without_clocks_is_no_outage(api, tables, redis, monkeypatch):
+def test_a_time_without_clocks_is_no_outage(api, games, redis, monkeypatch):
     monkeypatch.setattr(outages, "GAP_MS", 20_000)
     match = api.dealt(turn_seconds=60)
     ok(match.post(0, "resign"))
-    redis.set(outages.keys_of(tables.deadlines.key_beside(match.id))[1], 1)  # left by a moved slot
+    redis.set(outages.keys_of(games.deadlines.key_beside(match.id))[1], 1)  # left by a moved slot
     later = next(
         m
         for m in iter(lambda: api.dealt(turn_seconds=60), None)
-        if tables.deadlines.key_beside(m.id) == tables.deadlines.key_beside(match.id)
+        if games.deadlines.key_beside(m.id) == games.deadlines.key_beside(match.id)
     )
-    assert tables.deadlines.outages(later.id) == []
+    assert games.deadlines.outages(later.id) == []
 
 
-def test_a_worker_stops_noting_its_uptime_when_the_last_clock_has_gone(api, tables):
-    match, deadlines = api.dealt(turn_seconds=60), tables.deadlines
+def test_a_worker_stops_noting_its_uptime_when_the_last_clock_has_gone(api, games):
+    match, deadlines = api.dealt(turn_seconds=60), games.deadlines
     queue = deadlines.key_beside(match.id)
     assert queue in deadlines.occupied  # at once, or the first gap would pass for an outage
     deadlines.beat(queue)

@@ -137,7 +137,7 @@ def test_a_table_waits_as_the_longest_waiting_player_asked(api, users, run_down,
     assert 290 <= sub(*times).total_seconds() < 300
     assert bo.quick(max_players=4)["id"] == second["id"]
     run_down(match)
-    sweep(api.service.tables)
+    sweep(api.service.games)
     if seated:
         assert [player.get("bot") for player in match.game()["players"]] == [None] + [seated] * 3
     else:
@@ -154,7 +154,7 @@ def test_when_the_wait_is_over(api, users, run_down, monkeypatch, callers, bot, 
     match = Match(api, tables[0]["id"], {})
     assert tables[0]["deadline"] == tables[-1]["deadline"]
     run_down(match)
-    sweep(api.service.tables)
+    sweep(api.service.games)
     if seated:
         game = match.game()
         assert (game["status"], [p.get("bot") for p in game["players"]]) == ("playing", seated)

@@ -177,7 +177,7 @@ def test_a_refused_rematch_costs_its_asker_no_place(api, monkeypatch):
 
 def test_the_loser_of_two_rematches_in_one_millisecond_takes_no_entry_away(apis, api, monkeypatch):
     ada, bo = User(api), User(api)
-    match, now = ada.against(bo, seed="x").play_out(), api.service.tables.games.now()
+    match, now = ada.against(bo, seed="x").play_out(), api.service.games.store.now()
     monkeypatch.setattr(GameStore, "now", lambda *_: now)
     twins = [partial(match.via(each).post, 0, "rematch") for each in apis[:2]]
     (game_id,) = {ok(answer)["id"] for answer in staggered((2, 99), *twins)}

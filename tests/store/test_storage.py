@@ -14,16 +14,16 @@ from tests.support.tools import ROOT, eventually
 
 def test_a_commit_on_an_old_version_writes_nothing(api):
     beaten, alone = api.dealt(), api.dealt()
-    tables = api.service.tables
+    games = api.service.games
 
     def resign_as_loaded(match, meanwhile):
-        now, table, *_ = tables.games.load(match.id)
+        now, table, *_ = games.store.load(match.id)
         meanwhile()
-        return table, tables.commit(Caller(), now, table, resign(table.game, 0))
+        return table, games.commit(Caller(), now, table, resign(table.game, 0))
 
     assert resign_as_loaded(alone, lambda: None)[1]
     old, outcome = resign_as_loaded(beaten, lambda: ok(beaten.post(0, "draw")))
-    assert (outcome, tables.games.delete(old)) == (None, False)
+    assert (outcome, games.store.delete(old)) == (None, False)
     assert (beaten.game()["status"], beaten.log()[-1]["type"]) == ("playing", "card_drawn")
 
 
@@ -31,7 +31,7 @@ def test_all_of_a_games_keys_expire_together_and_each_change_renews_them(api, re
     match = won(api, rules={"max_rounds": 2})
     expiry = match.game()["expires_at"]
     ok(match.post(0, "deal", key="k" * 16))
-    expires_at = api.service.tables.games.load(match.id).table.expires_at
+    expires_at = api.service.games.store.load(match.id).table.expires_at
     assert match.game()["expires_at"] > expiry
     seconds, _ = redis.time()
     left = [redis.pttl(key) + 1000 * seconds - expires_at for key in keys(f"*{match.id}*")]
@@ -138,7 +138,7 @@ def test_a_game_stored_in_any_released_format_opens_whole(api, redis, number):
 
 def test_a_bot_has_no_token(api):
     match = api.create([{}, {"bot": "easy"}])
-    assert len(api.service.tables.games.load(match.id).table.tokens) == 1
+    assert len(api.service.games.store.load(match.id).table.tokens) == 1
 
 
 def test_a_list_of_rounds_that_does_not_fit_the_game_is_damage(api, redis, keys):

@@ -37,11 +37,11 @@ def test_a_users_games_of_formats_2_and_3_are_listed_whole_and_go_on(api, ada):
     assert ada.games() + ada.games(finished=True) == []
 
 
-def test_a_waiting_quick_matchs_key_still_works_and_its_wait_ends(api, ada, run_down, tables):
+def test_a_waiting_quick_matchs_key_still_works_and_its_wait_ends(api, ada, run_down, games):
     quick = SAVED["quick"]
     assert ada.quick(quick["key"], **quick["body"])["id"] == quick["id"]
     run_down(Match(api, quick["id"], {}))
-    sweep(tables)
+    sweep(games)
     assert ada.get(f"/v1/games/{quick['id']}").json()["params"]["cause"] == "no_opponent"
 
 

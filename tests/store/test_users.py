@@ -196,7 +196,7 @@ def test_moves_leave_the_index_alone_and_only_users_games_need_format_2(
 
 def test_an_entry_that_a_dead_worker_left_behind_is_dropped_and_one_ahead_is_kept(api, ada, bo):
     match, shelves = ada.create(bo, User(api)), api.service.my_games.seat_index
-    (invited,), until = shelves.read(bo.id, "invited"), api.service.tables.games.now() + 60_000
+    (invited,), until = shelves.read(bo.id, "invited"), api.service.games.store.now() + 60_000
     seated = invited._replace(state="seated")
     shelves.add(bo.id, seated, until)
     assert (bo.games(), shelves.read(bo.id, "invited", "seated")) == ([match.id], [invited, seated])
@@ -215,7 +215,7 @@ def test_an_entry_for_anothers_seat_shows_nothing_and_waits_for_its_merge(api, a
 
 def test_a_game_stays_in_a_users_list_for_as_long_as_it_lives(api, make_api, ada, bo, redis):
     match, shelves = ada.against(bo), api.service.my_games.seat_index
-    ok(match.via(make_api(game_ttl=3 * api.service.tables.game_ttl)).post(0, "draw"))
-    expires_at = api.service.tables.games.load(match.id).table.expires_at
+    ok(match.via(make_api(game_ttl=3 * api.service.games.game_ttl)).post(0, "draw"))
+    expires_at = api.service.games.store.load(match.id).table.expires_at
     for user in (ada, bo):
         assert shelves.expiry(user.id, *shelves.read(user.id, "seated")) >= expires_at

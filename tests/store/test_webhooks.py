@@ -30,11 +30,11 @@ def api(make_api, receiver, monkeypatch):
     return api
 
 
-def test_a_message_has_user_ids_and_no_secret(api, receiver, run_down, tables):
+def test_a_message_has_user_ids_and_no_secret(api, receiver, run_down, games):
     ada, bo = User(api), User(api)
     match = ada.against(bo, seed="the-seed", turn_seconds=60)
     run_down(match)
-    sweep(tables)
+    sweep(games)
     ok(match.post(0, "resign"))
     ok(match.post(1, "rematch"))
     eventually(lambda: receiver.events(match.id) == owed(match.log(), {0, 1}))

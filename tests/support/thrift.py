@@ -7,14 +7,14 @@ from werkzeug.routing import Rule
 from kings_corner.infra.redis.cluster import Cluster
 
 _compile_builder, _builders = Rule._compile_builder, {}
-_command, _tables = Cluster.command, []
+_command, _games = Cluster.command, []
 
 
 def command_table(client):
     """Redis's list of its commands, which is long and the same for every app."""
-    if not _tables:
-        _tables.append(_command(client))
-    return _tables[0]
+    if not _games:
+        _games.append(_command(client))
+    return _games[0]
 
 
 def _shared_builder(rule, append_unknown=True):

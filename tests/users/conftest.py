@@ -4,7 +4,7 @@ from kings_corner.games import follow_ups
 from kings_corner.games import service as path
 from kings_corner.games.store import outbox
 from kings_corner.users import erasure
-from tests.store.conftest import everything, keys, redis, run_down, tables  # noqa: F401
+from tests.store.conftest import everything, games, keys, redis, run_down  # noqa: F401
 from tests.support.bars import ADMIN
 from tests.support.receiver import SECRETS
 from tests.support.users import SECRET, User

@@ -107,7 +107,7 @@ class TestWalkingAway:
 
         def age(match, seconds_left=60):
             stored = json.loads(redis.get(state_key(match.id)))
-            now = api.service.tables.games.now(match.id)
+            now = api.service.games.store.now(match.id)
             stored["table"]["expires_at"] = now + 1000 * seconds_left
             redis.set(state_key(match.id), json.dumps(stored))
             expiries = api.service.expiries
@@ -143,14 +143,14 @@ class TestWalkingAway:
         assert outcomes((ada, bo)[behind], (bo, ada)[behind]) == [["lost"], ["won"]]
 
     def test_a_move_just_in_time_saves_the_player(self, api, ada, bo, near_expiry, monkeypatch):
-        match, change = ada.against(bo), api.service.tables.change
+        match, change = ada.against(bo), api.service.games.change
 
         def after_a_move(caller, decide, **options):
             if caller.is_clock:
                 ok(match.post(0, "draw"))
             return change(caller, decide, **options)
 
-        monkeypatch.setattr(api.service.tables, "change", after_a_move)
+        monkeypatch.setattr(api.service.games, "change", after_a_move)
         near_expiry(match)
         assert (
             types(match.log()).count("player_resigned")
@@ -203,7 +203,7 @@ def test_every_no_show_loses_and_the_game_is_void_for_whoever_came(api, run_down
     match = Match(api, game["id"], {})
     for _ in range(2):
         run_down(match)
-        sweep(api.service.tables)
+        sweep(api.service.games)
     first = game["turn"]["seat"]
     assert outcomes(*(users * 2)[first : first + 3]) == [["lost"], ["lost"], ["void"]]
 
@@ -221,7 +221,7 @@ def record(api, user, letters, times):
 @pytest.mark.parametrize("history_ttl", [0, 9999])
 def test_a_merged_streak_follows_both_histories_in_order_of_time(make_api, history_ttl):
     api = make_api(**SETTINGS, history_ttl=history_ttl)
-    now = api.service.tables.games.now()
+    now = api.service.games.store.now()
     for number, games in enumerate(product(["W.", "L.", ".W", ".L", "WL", "VW"], repeat=3)):
         if number % 3:
             continue
@@ -243,7 +243,7 @@ def test_a_merged_streak_follows_both_histories_in_order_of_time(make_api, histo
 def test_records_from_before_there_was_a_history(
     api, redis, accounts, guests, streak, best, results
 ):
-    account, guest, now = User(api, "ada"), User(api), api.service.tables.games.now()
+    account, guest, now = User(api, "ada"), User(api), api.service.games.store.now()
     for user, letters in ((account, accounts), (guest, guests)):
         record(api, user, letters, range(now, now + 9))
         gone = ["history", "results"] if results == "expired" else ["history"]
@@ -256,7 +256,7 @@ def test_records_from_before_there_was_a_history(
 def test_a_streak_can_be_longer_than_the_history(make_api, monkeypatch):
     monkeypatch.setattr("kings_corner.users.store.records.MAX_RESULTS", 3)
     api = make_api(**SETTINGS)
-    account, guest, now = User(api, "ada"), User(api), api.service.tables.games.now()
+    account, guest, now = User(api, "ada"), User(api), api.service.games.store.now()
     record(api, account, ".WWWWW", range(now, now + 12, 2))
     record(api, guest, "WWWW", range(now + 1, now + 12, 2))
     record(api, account, "W", [now + 9])
@@ -283,7 +283,7 @@ def last_verdict(match):
 def test_going_out_by_the_clock_is_not_played_whatever_is_left_of_the_bank(api, run_down):
     match = api.dealt(deck=QUICK_WIN, turn_seconds=60, bank_seconds=600)
     run_down(match)
-    sweep(api.service.tables)
+    sweep(api.service.games)
     assert (last_verdict(match), match.log()[-2]["timed_out"]) == ("not_played", True)
 
 

@@ -110,7 +110,7 @@ def test_it_wakes_for_the_clock_and_not_for_a_move_within_a_turn(api, ada, bo, r
         assert "cmdstat_zrevrangebylex" not in backend.client.info("commandstats")
         assert (poll.done(), ada.inbox()["cursor"]) == (False, cursor)
         run_down(second)
-        sweep(api.service.tables)
+        sweep(api.service.games)
         assert poll.result(5)["cursor"] != cursor
 
 
@@ -176,7 +176,7 @@ def test_an_invitation_shows_at_once_however_long_its_commit_took(api, ada, bo, 
             eventually(lambda: any(doubts))
 
     monkeypatch.setattr(api.service.inboxes, "_read", noting)
-    api.service.tables.hooks.append(Slow())
+    api.service.games.hooks.append(Slow())
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(bo.inbox, cursor=cursor, wait=15)
         eventually(lambda: len(doubts) == 2)  # before and after it has subscribed

@@ -68,7 +68,7 @@ def test_the_clock_tells_everyone_but_those_who_have_gone(api, ada, news, run_do
     messages = []
     while "deadline" in match.game():
         run_down(match)
-        sweep(api.service.tables)
+        sweep(api.service.games)
         messages += news(match)
     assert {(user, why) for _, user, why in told(messages)} == {
         (user, why) for user in ("ada", "bo") for why in ("move", "result")
@@ -85,7 +85,7 @@ def test_a_departure_names_its_user_and_every_deletion_is_told(api, ada, bo, new
     ok(api.send("DELETE", f"/v1/admin/games/{by_support.id}", token=ADMIN))
     ok(ada.leave(by_leaving.game(0)))
     run_down(by_clock)
-    sweep(api.service.tables)
+    sweep(api.service.games)
     for each in (match, by_support, by_leaving, by_clock):
         last = news(each)[-1]
         assert (last["type"], last["data"]["game"]["id"]) == ("game_deleted", each.id)

@@ -88,7 +88,7 @@ def test_every_way_of_ending_counts(api, ada, bo, run_down, how):
             match.post(seat, "resign")
     while how == "clock" and "deadline" in match.game():
         run_down(match)
-        sweep(api.service.tables)
+        sweep(api.service.games)
     winners = match.play_out().game()["winners"]
     assert ada.tally() == (1, 0 in winners)
     assert bo.tally() == (how != "erasure", 1 in winners)
@@ -219,7 +219,7 @@ def test_a_move_touches_no_record(api, ada, bo, backend):
 
 @pytest.mark.parametrize("outcomes", ["WWL", "WLWW", "LWWW", "WWLW"])
 def test_streaks_do_not_depend_on_the_order_in_which_games_count(api, outcomes):
-    records, now = api.service.users.records, api.service.tables.games.now()
+    records, now = api.service.users.records, api.service.games.store.now()
     verdicts = [{"W": "won", "L": "lost"}[letter] for letter in outcomes]
     tallies = [Tally(f"{n:012}", now + n, verdict, "human") for n, verdict in enumerate(verdicts)]
     runs = list(map(len, outcomes.split("L")))

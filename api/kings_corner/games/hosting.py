@@ -84,8 +84,8 @@ class Admission(NamedTuple):
 
 
 class Hosting:
-    def __init__(self, tables: GameService, reservations: Reservations, users: Users) -> None:
-        self._tables, self._reservations = tables, reservations
+    def __init__(self, games: GameService, reservations: Reservations, users: Users) -> None:
+        self._games, self._reservations = games, reservations
         self._users = users
 
     def create(self, caller: Caller, wanted: NewGame) -> Admission:
@@ -93,7 +93,7 @@ class Hosting:
         secret = token_secret(caller)
         reservation = Reservation(new_id(), caller.fingerprint)
         if not self._reservations.has(caller.receipt_id):
-            self._tables.quota.spend(caller, state_key(reservation.game_id))
+            self._games.quota.spend(caller, state_key(reservation.game_id))
         if caller.key:
             reservation = self._reservations.reserve(caller.receipt_id, reservation)
             if reservation.fingerprint != caller.fingerprint:
@@ -113,7 +113,7 @@ class Hosting:
             return table, seating.join_all(table.game, players)
 
         new = None if reservation.created else partial(wanted.table, reservation.game_id)
-        outcome = self._tables.change(caller.sent_to(reservation.game_id), decide, new=new)
+        outcome = self._games.change(caller.sent_to(reservation.game_id), decide, new=new)
         if caller.key and not reservation.created:
             with suppress(StoreUnavailable):
                 self._reservations.complete(caller.receipt_id, reservation)
@@ -125,7 +125,7 @@ class Hosting:
         if not is_for_other:
             caller, wanted = caller._replace(token=None), wanted._replace(user_id=caller.user or "")
         secret, wanted = token_secret(caller), self._named(caller, self._followed(caller, wanted))
-        spend_once = cache(partial(self._tables.quota.spend, caller, state_key(caller.game_id)))
+        spend_once = cache(partial(self._games.quota.spend, caller, state_key(caller.game_id)))
 
         def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
             if is_for_other:
@@ -150,7 +150,7 @@ class Hosting:
                 _admitted(table, player, wanted, secret), listed=_still_listed(table)
             ), step
 
-        outcome = self._tables.change(caller._replace(needs_token=is_for_other), decide)
+        outcome = self._games.change(caller._replace(needs_token=is_for_other), decide)
         return _admission(caller, outcome, [wanted], secret)
 
     def remove_player(self, caller: Caller, player_id: str) -> None:
@@ -162,9 +162,9 @@ class Hosting:
                 require_host(table, seat, "remove another player")
             leaving = seat_of_player(table, player_id)
             reason = seating.own_reason(table.game, leaving) if leaving == asking else "removed"
-            return remove_waiting_player(self._tables, table, leaving, reason)
+            return remove_waiting_player(self._games, table, leaving, reason)
 
-        self._tables.change(caller, decide)
+        self._games.change(caller, decide)
 
     def delete(self, caller: Caller) -> None:
         """A user's running game against bots is first resigned, so that it counts as a loss."""
@@ -178,8 +178,8 @@ class Hosting:
             game.require_status("waiting", "finished")
             return Deletion()
 
-        if self._tables.change(caller, decide).events:
-            self._tables.change(caller._replace(if_version=None), decide)
+        if self._games.change(caller, decide).events:
+            self._games.change(caller._replace(if_version=None), decide)
 
     def _followed(self, caller: Caller, player: NewPlayer) -> NewPlayer:
         """An invitation to a guest who has since signed in goes to their account."""
@@ -195,7 +195,7 @@ class Hosting:
 
 
 def remove_waiting_player(
-    tables: GameService, table: Table, seat: int, reason: LeaveReason
+    games: GameService, table: Table, seat: int, reason: LeaveReason
 ) -> Decision:
     """The decision to take a player from a waiting game, which goes with its last ready human."""
     step = seating.leave(table.game, seat, reason)
@@ -210,10 +210,8 @@ def remove_waiting_player(
             step = step._replace(game=replace(step.game, max_players=rest))
     tokens = {hashed: id_ for hashed, id_ in table.tokens.items() if id_ != player_id}
     table = replace(table, tokens=tokens, listed=_still_listed(table))
-    if table.quick_match and (
-        wait := read_wait(tables.database, table.id, step.game.players[0].id)
-    ):
-        deadline = max(wait.deadline, tables.games.now(table.id))  # or it would look like downtime
+    if table.quick_match and (wait := read_wait(games.database, table.id, step.game.players[0].id)):
+        deadline = max(wait.deadline, games.store.now(table.id))  # or it would look like downtime
         table = replace(table, deadline=deadline, stand_in=wait.bot)
     return table, step
 

@@ -18,7 +18,7 @@ from kings_corner.rules.undo import undo
 LONG_HINT_COST = 20  # of an allowance of its own, so that ordinary hints keep theirs
 
 
-def deal(tables: GameService, caller: Caller, deck: Sequence[Card]) -> Outcome:
+def deal(games: GameService, caller: Caller, deck: Sequence[Card]) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         require_player(table, seat)
         if table.game.status == "waiting" and not table.is_anyones_deal:
@@ -32,36 +32,36 @@ def deal(tables: GameService, caller: Caller, deck: Sequence[Card]) -> Outcome:
             step = step.then(seating.accept, seat_of_player(table, player_id))
         return table, step.then(lambda game: deal_next(replace(table, game=game), tuple(deck)))
 
-    return tables.change(caller, decide)
+    return games.change(caller, decide)
 
 
-def make_moves(tables: GameService, caller: Caller, moves: Sequence[Move]) -> Outcome:
+def make_moves(games: GameService, caller: Caller, moves: Sequence[Move]) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         return table, turns.make_moves(table.game, require_player(table, seat), moves)
 
-    return tables.change(caller, decide, from_copy=True)
+    return games.change(caller, decide, from_copy=True)
 
 
-def undo_move(tables: GameService, caller: Caller) -> Outcome:
+def undo_move(games: GameService, caller: Caller) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         return table, undo(table.game, require_player(table, seat))
 
-    return tables.change(caller, decide)
+    return games.change(caller, decide)
 
 
-def resign(tables: GameService, caller: Caller) -> Outcome:
+def resign(games: GameService, caller: Caller) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         return table, seating.resign(table.game, require_player(table, seat))
 
-    return tables.change(caller, decide)
+    return games.change(caller, decide)
 
 
-def hint(tables: GameService, caller: Caller) -> tuple[Move, ...]:
-    snapshot, seat = tables.look(caller)
+def hint(games: GameService, caller: Caller) -> tuple[Move, ...]:
+    snapshot, seat = games.look(caller)
     table = snapshot.table
     game, seat = table.game, require_player(table, seat)
     if not game.rules.hints and sum(player.is_active_human for player in game.players) > 1:
         raise Refusal("hints_off", "This game is played without hints.")
     game.require_turn(seat)
-    may_think_long = partial(tables.rate_limiter.allows, "long hint", caller.client, LONG_HINT_COST)
+    may_think_long = partial(games.rate_limiter.allows, "long hint", caller.client, LONG_HINT_COST)
     return bot_moves("hard", table.game, table.seed, may_think_long)

@@ -26,42 +26,42 @@ _TAIL = 5 * MAX_REMATCHES  # events, among which are all of a game's `rematch_cr
 OFFER_TURNS, SHORTEST_OFFER_SECONDS, CLOCKLESS_OFFER_SECONDS = 2, 60, 3 * 24 * 3600
 
 
-def rematch(tables: GameService, users: Users, caller: Caller) -> Outcome:
+def rematch(games: GameService, users: Users, caller: Caller) -> Outcome:
     """Create the new game, then link it. All who ask at once create the same one."""
-    spend_once = cache(partial(tables.quota.spend, caller, state_key(caller.game_id)))
+    spend_once = cache(partial(games.quota.spend, caller, state_key(caller.game_id)))
 
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         game = _with_those_who_stay(table)
         asking = game.players[require_player(replace(table, game=game), seat)]
         game.require_status("finished")
-        if table.rematch_id and tables.games.load(table.rematch_id):
+        if table.rematch_id and games.store.load(table.rematch_id):
             return table, Step(table.game)
         require_may_create(caller)
-        if table.rematch_id and len(_links(tables, table.id, table.version)) >= MAX_REMATCHES:
+        if table.rematch_id and len(_links(games, table.id, table.version)) >= MAX_REMATCHES:
             raise Refusal("game_full", "This game has had too many rematches. Start a new game.")
         spend_once()
         try:
-            game_id = _open_for_the_willing(tables, users, caller, table, game, asking.id)
+            game_id = _open_for_the_willing(games, users, caller, table, game, asking.id)
         except Refusal:
-            if tables.games.state_hash(table.id)[1] == table.state_hash:
+            if games.store.state_hash(table.id)[1] == table.state_hash:
                 raise
             return table, Step(table.game)  # this loses its race, and all is decided again
         linked = Event(type="rematch_created", game_id=game_id)
         return replace(table, rematch_id=game_id), happened(table.game, linked)
 
-    outcome = tables.change(caller, decide)
-    game_id = _first_answer(tables, caller) if outcome.replayed else outcome.table.rematch_id
-    snapshot = tables.games.load(game_id or "")
+    outcome = games.change(caller, decide)
+    game_id = _first_answer(games, caller) if outcome.replayed else outcome.table.rematch_id
+    snapshot = games.store.load(game_id or "")
     if snapshot is None:
-        raise called_off(tables.database, caller._replace(game_id=game_id or "")) or no_such_game()
+        raise called_off(games.database, caller._replace(game_id=game_id or "")) or no_such_game()
     table, seat = snapshot.table, caller.seat_at(snapshot.table)
     if seat is None:
         raise Refusal("forbidden", "The rematch has no seat for you.")
     if not table.game.players[seat].ready:
         there = caller.sent_to(table.id)._replace(key=None, if_version=None)
-        table, seat, *_ = tables.change(there, partial(_accept, users.name_of(caller.user or "")))
+        table, seat, *_ = games.change(there, partial(_accept, users.name_of(caller.user or "")))
     else:
-        tables.games.confirm(table.id)  # an earlier attempt may have accepted
+        games.store.confirm(table.id)  # an earlier attempt may have accepted
     return Outcome(table, seat, replayed=outcome.replayed)
 
 
@@ -99,7 +99,7 @@ def _with_those_who_stay(table: Table) -> Game:
 
 
 def _open_for_the_willing(
-    tables: GameService, users: Users, caller: Caller, old: Table, game: Game, asking: str
+    games: GameService, users: Users, caller: Caller, old: Table, game: Game, asking: str
 ) -> str:
     """Those who cannot be invited are left out, for as long as the rest are enough."""
     game, present = _with_current_names(users, old, game), {*old.users, *old.tokens.values()}
@@ -110,7 +110,7 @@ def _open_for_the_willing(
         if last_refusal and len(step.game.players) < MIN_PLAYERS:
             raise last_refusal
         try:
-            return _open(tables, caller, old, step)
+            return _open(games, caller, old, step)
         except CannotInvite as refusal:
             if (left_out := _left_out(users, refusal, caller)) == caller.user:
                 raise
@@ -136,12 +136,12 @@ def _left_out(users: Users, refusal: CannotInvite, caller: Caller) -> str:
     return user if other == caller.user and users.blocks.has(other, user) else other
 
 
-def _offer_ms(tables: GameService, turn_seconds: int | None) -> int:
+def _offer_ms(games: GameService, turn_seconds: int | None) -> int:
     seconds = OFFER_TURNS * turn_seconds if turn_seconds else CLOCKLESS_OFFER_SECONDS
-    return min(1000 * max(seconds, SHORTEST_OFFER_SECONDS), 1000 * tables.game_ttl // 2)
+    return min(1000 * max(seconds, SHORTEST_OFFER_SECONDS), 1000 * games.game_ttl // 2)
 
 
-def _open(tables: GameService, caller: Caller, old: Table, step: Step) -> str:
+def _open(games: GameService, caller: Caller, old: Table, step: Step) -> str:
     game_id = derived_id(f"{old.id}:{old.rematch_id}")
     staying = {player.id for player in step.game.players}
     users = {id_: user for id_, user in old.users.items() if id_ in staying}
@@ -153,7 +153,7 @@ def _open(tables: GameService, caller: Caller, old: Table, step: Step) -> str:
             {hashed: id_ for hashed, id_ in old.tokens.items() if id_ in staying},
             now,
             turn_seconds=old.turn_seconds,
-            deadline=now + _offer_ms(tables, old.turn_seconds),
+            deadline=now + _offer_ms(games, old.turn_seconds),
             is_rematch=True,
             users=users,
             auto_deal=old.auto_deal,
@@ -165,7 +165,7 @@ def _open(tables: GameService, caller: Caller, old: Table, step: Step) -> str:
     def decide(table: Table, _: int | None) -> Decision:
         return table, Step(table.game) if table.version else step  # another may have just made it
 
-    tables.change(caller.acting_in(game_id), decide, new=new)
+    games.change(caller.acting_in(game_id), decide, new=new)
     return game_id
 
 
@@ -175,15 +175,15 @@ def _token_holder(old: Table) -> str | None:
     return None if seat is None else old.game.players[seat].id
 
 
-def _first_answer(tables: GameService, caller: Caller) -> str | None:
+def _first_answer(games: GameService, caller: Caller) -> str | None:
     """The rematch that was the current one when the caller's key was first used."""
-    receipt = tables.look(caller, receipt_id=caller.receipt_id)[0].receipt
-    return receipt and _links(tables, caller.game_id, receipt.after + receipt.events)[-1]
+    receipt = games.look(caller, receipt_id=caller.receipt_id)[0].receipt
+    return receipt and _links(games, caller.game_id, receipt.after + receipt.events)[-1]
 
 
-def _links(tables: GameService, game_id: str, version: int) -> list[str]:
+def _links(games: GameService, game_id: str, version: int) -> list[str]:
     """The rematches that a game had had by `version`, oldest first."""
-    snapshot = tables.games.load(game_id, after=max(version - _TAIL, 0), limit=min(version, _TAIL))
+    snapshot = games.store.load(game_id, after=max(version - _TAIL, 0), limit=min(version, _TAIL))
     if snapshot is None:
         raise no_such_game()
     return [event["game_id"] for _, _, event in snapshot.events if "game_id" in event]

@@ -67,7 +67,7 @@ class GameService:
     ) -> None:
         self.lifetimes = lifetimes
         self.database = database
-        self.games = GameStore(database)
+        self.store = GameStore(database)
         self.lobby = Lobby(database)
         self.deadlines = Deadlines(database)
         self.hooks = [quota, *effects_of(database, lifetimes, self.deadlines)]
@@ -91,13 +91,13 @@ class GameService:
             return self._change(caller, decide, new, from_copy)
         except Refusal as refusal:
             if refusal.code in _MAY_MEAN_DONE:
-                self.games.confirm(caller.game_id)
+                self.store.confirm(caller.game_id)
             raise
 
     def _change(
         self, caller: Caller, decide: Decide, new: NewTable | None, from_copy: bool
     ) -> Outcome:
-        copy = self.games.last_seen(caller.game_id) if from_copy else None
+        copy = self.store.last_seen(caller.game_id) if from_copy else None
         for snapshot, seat in self._attempts(caller, copy, new):
             if replay := self.repeated_response(caller, snapshot):
                 return replay
@@ -126,14 +126,14 @@ class GameService:
 
     def look(self, caller: Caller, **parts: Any) -> tuple[Snapshot, int | None]:
         """The game, with the `parts` that `Games.load` offers, and the caller's seat."""
-        return self._admitted(caller, self.games.load(caller.game_id, **parts))
+        return self._admitted(caller, self.store.load(caller.game_id, **parts))
 
     def repeated_response(self, caller: Caller, snapshot: Snapshot) -> Outcome | None:
         """The first answer to the caller's idempotency key, if it has had one."""
         receipt = receipt_for(caller, snapshot)
         if receipt is None:
             return None
-        self.games.confirm_receipt(caller.game_id, caller.receipt_id)
+        self.store.confirm_receipt(caller.game_id, caller.receipt_id)
         again, seat = self.look(caller, after=receipt.after, limit=receipt.events)
         return Outcome(again.table, seat, again.events, receipt.drawn, replayed=True)
 
@@ -159,7 +159,7 @@ class GameService:
         receipt = Receipt(caller.fingerprint, old.version, len(events), step.drawn, now)
         change = Change(caller, before if before.version else None, new, events, {}, {}, [])
         write = partial(
-            partial(self.games.commit, new, events, step.result, caller.receipt_id, receipt),
+            partial(self.store.commit, new, events, step.result, caller.receipt_id, receipt),
             state_hash=before.state_hash,
             outbox_messages=change.outbox_messages,
             kept=change.kept,
@@ -176,7 +176,7 @@ class GameService:
         seconds = SEATING_MS // 1000 if table.is_rematch else ADMISSION_SECONDS
         change = Change(caller, table, None, (), {}, notice(table, caller, cause), [])
         write = partial(
-            self.games.delete,
+            self.store.delete,
             table,
             outbox_messages=change.outbox_messages,
             kept=change.kept,
@@ -192,10 +192,10 @@ class GameService:
         if copy and (seat := caller.seat_at(copy.table)) is not None:
             yield copy, seat
         for _ in range(ATTEMPTS):
-            snapshot = self.games.load(caller.game_id, receipt_id=caller.receipt_id)
+            snapshot = self.store.load(caller.game_id, receipt_id=caller.receipt_id)
             if snapshot is None and new:
                 self.quota.require_room_for_game(caller.game_id)
-                now = self.games.now(caller.game_id)
+                now = self.store.now(caller.game_id)
                 yield Snapshot(now, new(now), None, [], []), None
             else:
                 yield self._admitted(caller, snapshot)

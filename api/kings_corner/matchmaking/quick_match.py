@@ -81,16 +81,16 @@ class MatchRequest:
 
 
 class QuickMatch:
-    def __init__(self, tables: GameService, reservations: Reservations, users: Users) -> None:
-        self._tables, self._reservations = tables, reservations
-        self._breaker = tables.database.breaker
+    def __init__(self, games: GameService, reservations: Reservations, users: Users) -> None:
+        self._games, self._reservations = games, reservations
+        self._breaker = games.database.breaker
         self._users = users
         self._queues = [threading.Lock() for _ in range(64)]
 
     def find(self, caller: Caller, wanted: MatchRequest) -> Admission:
         wanted = replace(wanted, name=wanted.name or self._users.name_of(caller.user or ""))
         if not self._reservations.has(caller.receipt_id):
-            self._tables.quota.spend(caller, index_key(caller.user or ""))
+            self._games.quota.spend(caller, index_key(caller.user or ""))
         with self._in_turn(wanted.kind):
             held, outcome = self._search(caller, wanted)
         if caller.key and not held.created:
@@ -113,7 +113,7 @@ class QuickMatch:
 
     def _search(self, caller: Caller, wanted: MatchRequest) -> tuple[Reservation, Outcome]:
         seconds, passed, refused = self._kept_seconds(wanted), set[str](), ""
-        listed = QuickTables(self._tables.database, self._breaker, wanted.kind, seconds)
+        listed = QuickTables(self._games.database, self._breaker, wanted.kind, seconds)
         next_table = partial(self._next_table, caller.user or "", listed, passed)
         for _ in range(ATTEMPTS):
             game_id = next_table()
@@ -125,21 +125,21 @@ class QuickMatch:
             if held.game_id != game_id:  # a repeat came first, and may have moved the user on
                 game_id = next_table()
             there, is_current = caller.sent_to(held.game_id), held.game_id == game_id
-            sit = partial(self._tables.change, there, partial(self._sit, there, wanted))
+            sit = partial(self._games.change, there, partial(self._sit, there, wanted))
             new = partial(wanted.table, game_id) if is_current and not held.created else None
             with unless_refused("game_full", "game_not_found"), suppress(DamagedGame, CannotJoin):
                 return held, sit(new=new)
-            if held.created or self._tables.games.has_receipt(held.game_id, caller.receipt_id):
+            if held.created or self._games.store.has_receipt(held.game_id, caller.receipt_id):
                 return held, sit()  # the key has had its seat: the first answer, or a 404
             passed.add(refused := held.game_id)
-            found = self._tables.games.tables([refused]).get(refused)
+            found = self._games.store.load_many([refused]).get(refused)
             if is_current and not (found and _is_open(found)):
                 listed.remove(refused)
         raise StoreUnavailable("Tables are filling too fast. Try again shortly.")
 
     def _next_table(self, user: str, listed: QuickTables, passed: set[str]) -> str:
         """The user's latest table, or else the oldest. Those out of reach join the `passed`."""
-        searches = Reservations(self._tables.database, "search", listed.seconds)
+        searches = Reservations(self._games.database, "search", listed.seconds)
         search = f"{user_hash(user)}:{listed.kind}"
         for _ in range(ATTEMPTS):
             fresh = new_id()
@@ -158,7 +158,7 @@ class QuickMatch:
         """The first, unless the user's last opponent waits there and others wait elsewhere."""
         oldest = game_ids[0]
         if len(game_ids) > 1 and (avoided := self._users.last_opponents(user)):
-            found = self._tables.games.tables(game_ids, spare=True)
+            found = self._games.store.load_many(game_ids, spare=True)
             is_avoided = {
                 game_id: any(table.seat_of_user(other) is not None for other in avoided)
                 for game_id in game_ids
@@ -170,7 +170,7 @@ class QuickMatch:
 
     def _kept_seconds(self, wanted: MatchRequest) -> int:
         """For how long an ID is given out. If it outlived its table, that would be remade."""
-        return min(wanted.longest_wait + 60, ADMISSION_SECONDS, self._tables.game_ttl)
+        return min(wanted.longest_wait + 60, ADMISSION_SECONDS, self._games.game_ttl)
 
     def _reaches(self, game_id: str) -> bool:
         return self._breaker.reaches(state_key(game_id))
@@ -184,9 +184,9 @@ class QuickMatch:
             raise Refusal("game_full", "This table has no seat for you.")
         player = Player(new_id(8), wanted.name)
         if 0 < len(table.game.players) < table.game.max_players - 1:
-            deadline = self._tables.games.now(table.id) + 1000 * wanted.wait_seconds
+            deadline = self._games.store.now(table.id) + 1000 * wanted.wait_seconds
             wait, seconds = Wait(deadline, wanted.bot), self._kept_seconds(wanted)
-            note_wait(self._tables.database, table.id, player.id, wait, seconds)
+            note_wait(self._games.database, table.id, player.id, wait, seconds)
         users = table.users | {player.id: caller.user or ""}
         return replace(table, users=users), seating.join(table.game, player)
 
@@ -194,13 +194,13 @@ class QuickMatch:
         """Whether a call is a double tap: the player came a moment ago, and has yet to move."""
         if table.game.players[seat].resigned or table.ended_at:
             return False
-        came = arrival(self._tables, table, seat)
-        return came is not None and self._tables.games.now(table.id) <= came + DOUBLE_TAP_MS
+        came = arrival(self._games, table, seat)
+        return came is not None and self._games.store.now(table.id) <= came + DOUBLE_TAP_MS
 
 
-def arrival(tables: GameService, table: Table, seat: int) -> int | None:
+def arrival(games: GameService, table: Table, seat: int) -> int | None:
     """When a player sat down, if they have yet to make a move."""
-    latest = tables.games.load(table.id, after=-LATEST_EVENTS, limit=LATEST_EVENTS)
+    latest = games.store.load(table.id, after=-LATEST_EVENTS, limit=LATEST_EVENTS)
     if latest is None:
         return None
     own = [event for _, _, event in latest.events if event.get("seat") == seat]

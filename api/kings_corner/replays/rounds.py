@@ -33,16 +33,16 @@ class ReviewedTurn(NamedTuple):
     judgement: Judgement
 
 
-def past_round(tables: GameService, caller: Caller, number: int | None) -> PastRound:
+def past_round(games: GameService, caller: Caller, number: int | None) -> PastRound:
     """That round, or else the latest whose hands the caller may see."""
     if caller.user:
-        kept = KeptGames(tables.database)
+        kept = KeptGames(games.database)
         if (ending := kept.ending(caller.game_id)) and caller.seat_at(ending) is not None:
             rounds = kept.rounds(ending)
             number = _dealt(number or len(rounds), len(rounds))
             return _past(ending, number, len(rounds), rounds[number - 1])
 
-    snapshot, seat = tables.look(caller, results=True)
+    snapshot, seat = games.look(caller, results=True)
     table, game = snapshot.table, snapshot.table.game
     dealt = game.round.number if game.round else 0
     over = dealt - (game.status == "playing")
@@ -54,7 +54,7 @@ def past_round(tables: GameService, caller: Caller, number: int | None) -> PastR
             raise Refusal(
                 "forbidden", "A round cut short by resignation is shown only to its players."
             )
-    latest_first = played_rounds(table, snapshot.results, _backwards(tables, snapshot))
+    latest_first = played_rounds(table, snapshot.results, _backwards(games, snapshot))
     return _past(table, number, over, next(islice(latest_first, dealt - number, None)))
 
 
@@ -85,10 +85,10 @@ def frames(record: Record) -> Iterator[Frame]:
 
 
 def review(
-    tables: GameService, caller: Caller, number: int | None
+    games: GameService, caller: Caller, number: int | None
 ) -> tuple[PastRound, list[ReviewedTurn]]:
-    past = past_round(tables, caller, number)
-    tables.rate_limiter.spend("review", caller.client, LONG_HINT_COST)
+    past = past_round(games, caller, number)
+    games.rate_limiter.spend("review", caller.client, LONG_HINT_COST)
     return past, list(reviewed(past.record))
 
 
@@ -122,10 +122,10 @@ def _past(table: Table, number: int, count: int, played: PlayedRound) -> PastRou
     return PastRound(table, number, count, Record(game.rules, *parts))
 
 
-def _backwards(tables: GameService, snapshot: Snapshot) -> Iterator[Logged]:
+def _backwards(games: GameService, snapshot: Snapshot) -> Iterator[Logged]:
     """The log from its end, where the wanted round usually is."""
     for end in range(snapshot.table.version, 0, -PAGE):
         after = max(end - PAGE, 0)
-        if not (page := tables.games.load(snapshot.table.id, after=after, limit=end - after)):
+        if not (page := games.store.load(snapshot.table.id, after=after, limit=end - after)):
             raise no_such_game()
         yield from reversed(page.events)

@@ -20,7 +20,7 @@ def get_replay(caller: Caller, round: int | None = None) -> Response:
     Every position of a round that is over, with all hands open. A round that was cut short by
     resignation is shown only to its players.
     """
-    shown = present_replays.replay(past_round(service().tables, caller, round))
+    shown = present_replays.replay(past_round(service().games, caller, round))
     return as_text(present_replays.replay_text(shown)) if wants_text() else as_json(shown)
 
 
@@ -33,7 +33,7 @@ def get_review(caller: Caller, round: int | None = None) -> Response:
     For each turn of a round that `getReplay` shows: the chance of winning that it left, and the
     best line. Both are judged only on what that player could see.
     """
-    past, turns = review(service().tables, caller, round)
+    past, turns = review(service().games, caller, round)
     shown = present_replays.review(past, turns)
     if wants_text():
         names = [player.name for player in past.table.game.players]

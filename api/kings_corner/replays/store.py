@@ -32,7 +32,7 @@ class KeptGames:
     """A game's last commit writes both keys. The rounds hold no name and no user's ID."""
 
     def __init__(self, database: Database) -> None:
-        self._database, self._games = database, GameStore(database)
+        self._database, self._store = database, GameStore(database)
 
     def values(self, table: Table, rounds: Sequence[PlayedRound]) -> dict[str, str]:
         """By key: what to keep of a game."""
@@ -49,7 +49,7 @@ class KeptGames:
 
     def endings(self, game_ids: Sequence[str]) -> dict[str, Table]:
         """Those that are kept, on the shards that answer."""
-        return self._games.tables(game_ids, spare=True, key_of=ending_key)
+        return self._store.load_many(game_ids, spare=True, key_of=ending_key)
 
     def rounds(self, ending: Table) -> list[PlayedRound]:
         stored = self._database.call("GET", _keys(ending.id)[1])

@@ -8,15 +8,15 @@ from kings_corner.users.seat_walk import waiting_tables
 from kings_corner.users.store.seat_index import SeatIndex
 
 
-def ban(tables: GameService, users: Users, user: str, seconds: int | None) -> None:
+def ban(games: GameService, users: Users, user: str, seconds: int | None) -> None:
     banned = set_ban(users.records, user, True, seconds)
-    for table in waiting_tables(tables, banned, "invited", "seated"):
-        unseat(tables, table.id, banned)
+    for table in waiting_tables(games, banned, "invited", "seated"):
+        unseat(games, table.id, banned)
     # Those were the tables within reach. Any other is read now, or the answer asks for a repeat.
-    rest = SeatIndex(tables.database).read(banned, "invited", "seated")
-    for table in tables.games.tables([entry.game_id for entry in rest]).values():
+    rest = SeatIndex(games.database).read(banned, "invited", "seated")
+    for table in games.store.load_many([entry.game_id for entry in rest]).values():
         if table.game.status == "waiting":
-            unseat(tables, table.id, banned)
+            unseat(games, table.id, banned)
 
 
 def unban(users: Users, user: str) -> None:

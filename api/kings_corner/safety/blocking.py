@@ -20,8 +20,8 @@ _ERASED = re.compile("erased_([0-9a-f]{32})")  # stands for a blocked user whose
 
 
 class Blocking:
-    def __init__(self, tables: GameService, users: Users, my_games: MyGames) -> None:
-        self._tables, self._users, self._my_games = tables, users, my_games
+    def __init__(self, games: GameService, users: Users, my_games: MyGames) -> None:
+        self._games, self._users, self._my_games = games, users, my_games
         self._blocks = users.blocks
 
     def block(self, caller: Caller, user: str, user_id: str) -> None:
@@ -30,7 +30,7 @@ class Blocking:
         if other == user_hash(user):
             raise Refusal("forbidden", "You cannot block yourself.")
         if not self._blocks.has(user, other):
-            self._tables.quota.spend(caller, index_key(user))
+            self._games.quota.spend(caller, index_key(user))
         label = Label(user_id, seen.profile.name or self._name_at_table(user, user_id))
         is_known = (label.name or not seen.erasure) and not _ERASED.fullmatch(user_id)
         self._blocks.hint(user, other, seen, label if is_known else None)
@@ -78,7 +78,7 @@ class Blocking:
 
     def keep_apart(self, account: str) -> None:
         """After a merge, which can bring a seat and a block together."""
-        tables = waiting_tables(self._tables, account, "invited", "seated")
+        tables = waiting_tables(self._games, account, "invited", "seated")
         for other in {user for table in tables for user in table.users.values()}:
             if self._blocks.lies_between(account, other):
                 self._part(account, other)
@@ -108,13 +108,13 @@ class Blocking:
         If both wait at a quick table, which neither chose, the `user` leaves it.
         """
         for one, another in ((other, user), (user, other)):
-            tables = waiting_tables(self._tables, one, "invited", "seated")
+            tables = waiting_tables(self._games, one, "invited", "seated")
             sent = self._my_games.seat_index.sent_by(another, one)
             for table in tables:
                 if table.id in sent or seat_of(table, another) is not None:
                     leaving = user if table.quick_match else one
                     unseat(
-                        self._tables,
+                        self._games,
                         table.id,
                         leaving,
                         by=user,

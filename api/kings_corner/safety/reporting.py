@@ -13,54 +13,54 @@ from kings_corner.webhooks.delivery import Webhooks
 
 
 def report(
-    tables: GameService, webhooks: Webhooks | None, caller: Caller, player_id: str, reason: Reason
+    games: GameService, webhooks: Webhooks | None, caller: Caller, player_id: str, reason: Reason
 ) -> None:
     """A repeat finds the first report, and owes its webhook only if the first attempt did not."""
-    reports = Reports(tables.database)
+    reports = Reports(games.database)
     for _ in range(ATTEMPTS):
-        table, reporter_id, source = _scene(tables, caller)
+        table, reporter_id, source = _scene(games, caller)
         if caller.if_version not in (None, table.version):
             raise stale_version(table)
         if reporter_id == player_id:
             raise Refusal("forbidden", "You cannot report yourself.")
         wanted = Report(
             derived_id(f"{table.id}:{reporter_id}:{player_id}:{reason}"),
-            tables.games.now(table.id),
+            games.store.now(table.id),
             table.id,
             reporter_id,
             reason,
             player_id,
-            _name(tables, table, player_id),
+            _name(games, table, player_id),
             table.users.get(player_id),
         )
         if not reports.is_open(wanted.id):
-            tables.quota.spend(caller, report_key(wanted.id))
+            games.quota.spend(caller, report_key(wanted.id))
         filed = reports.file(wanted)
         if webhooks is None or webhooks.tell_of(filed, table, source):
             return
     raise StoreUnavailable("This game is changing too fast. Try again shortly.")
 
 
-def _scene(tables: GameService, caller: Caller) -> tuple[Table, str, str]:
+def _scene(games: GameService, caller: Caller) -> tuple[Table, str, str]:
     """The game, the caller's player, and where it is stored.
 
     Deleting a game hides nobody, and nor does removing the user who would report.
     """
     if caller.user:
-        live = tables.games.load(caller.game_id)
-        table = live.table if live else KeptGames(tables.database).ending(caller.game_id)
+        live = games.store.load(caller.game_id)
+        table = live.table if live else KeptGames(games.database).ending(caller.game_id)
         if table and (own := [id_ for id_, user in table.users.items() if user == caller.user]):
             return table, own[-1], (state_key if live else ending_key)(table.id)
-    snapshot, seat = tables.look(caller)
+    snapshot, seat = games.look(caller)
     assert seat is not None  # the operation needs a token
     return snapshot.table, snapshot.table.game.players[seat].id, state_key(caller.game_id)
 
 
-def _name(tables: GameService, table: Table, player_id: str) -> str:
+def _name(games: GameService, table: Table, player_id: str) -> str:
     """Of a player who sits at the table, or who came and left."""
     if (seat := table.game.seat_of(player_id)) is not None:
         return table.game.players[seat].name
-    lobby = tables.games.load(table.id, limit=10 * MAX_LOBBY_EVENTS)
+    lobby = games.store.load(table.id, limit=10 * MAX_LOBBY_EVENTS)
     for _, _, event in reversed(lobby.events if lobby else ()):
         if event.get("player_id") == player_id and "name" in event:
             return event["name"]

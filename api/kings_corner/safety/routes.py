@@ -63,5 +63,5 @@ def report_player(caller: Caller, fields: dict[str, Reason], player_id: str) -> 
     For anyone who has a seat there, resigned or not. A user also can while they keep the game's
     result. Each reason is a report of its own, and a repeat changes nothing while that is open.
     """
-    reporting.report(service().tables, service().webhooks, caller, player_id, fields["reason"])
+    reporting.report(service().games, service().webhooks, caller, player_id, fields["reason"])
     return no_content()

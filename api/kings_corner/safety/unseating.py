@@ -11,7 +11,7 @@ from kings_corner.users.seat_walk import is_users
 
 
 def unseat(
-    tables: GameService, game_id: str, user: str, *, by: str = "", only_if_invited: bool = False
+    games: GameService, game_id: str, user: str, *, by: str = "", only_if_invited: bool = False
 ) -> None:
     """The reason in the log must betray no block or ban.
 
@@ -27,11 +27,11 @@ def unseat(
             return table, Step(game)
         is_removed = remover is not None and remover != seat and game.players[remover].ready
         return remove_waiting_player(
-            tables, table, seat, "removed" if is_removed else own_reason(game, seat)
+            games, table, seat, "removed" if is_removed else own_reason(game, seat)
         )
 
     with unless_refused("game_not_found"):
-        tables.change(Caller().sent_to(game_id), decide)
+        games.change(Caller().sent_to(game_id), decide)
 
 
 def seat_of(table: Table, user: str) -> int | None:

@@ -30,7 +30,7 @@ def admin_get_game(caller: Caller) -> Response:
 
     As a spectator sees it, with user IDs.
     """
-    snapshot, _ = service().tables.look(caller)
+    snapshot, _ = service().games.look(caller)
     return as_json(present.game(snapshot.table, None, trusted=True))
 
 
@@ -40,7 +40,7 @@ def admin_delete_game(caller: Caller) -> Response:
 
     In any status, with its results and replays. Webhooks that it owes are still sent.
     """
-    support.delete_game(service().tables, caller)
+    support.delete_game(service().games, caller)
     return no_content()
 
 
@@ -50,7 +50,7 @@ def admin_remove_player(caller: Caller, player_id: str) -> Response:
 
     They are removed while the game waits, and resigned while it runs.
     """
-    support.remove_player(service().tables, caller, player_id)
+    support.remove_player(service().games, caller, player_id)
     return no_content()
 
 
@@ -62,7 +62,7 @@ def admin_rename_player(caller: Caller, fields: dict[str, str], player_id: str) 
     This also works for a player who has left, and in the results of a game that has gone. A
     rematch is another game.
     """
-    outcome = support.rename_player(service().tables, caller, player_id, fields.get("name", ""))
+    outcome = support.rename_player(service().games, caller, player_id, fields.get("name", ""))
     return marked(as_json(present.game(outcome.table, None, trusted=True)), outcome.replayed)
 
 
@@ -72,7 +72,7 @@ def admin_replace_token(caller: Caller, player_id: str) -> Response:
 
     For a player who has lost theirs, or had it stolen. The old one stops working in this game.
     """
-    token, replayed = support.replace_token(service().tables, caller, player_id)
+    token, replayed = support.replace_token(service().games, caller, player_id)
     return marked(as_json(token._asdict()), replayed)
 
 
@@ -105,7 +105,7 @@ def admin_ban_user(caller: Caller, fields: dict[str, int], user_id: str) -> Resp
     running games. It replaces an earlier ban, and outlives their erasure. After a failure, repeat
     the request.
     """
-    bans.ban(service().tables, service().users, user_id, fields.get("seconds"))
+    bans.ban(service().games, service().users, user_id, fields.get("seconds"))
     return no_content()
 
 

@@ -31,8 +31,8 @@ BAR_MS = 100
 
 
 class Erasure:
-    def __init__(self, tables: GameService, users: Users, results: Results) -> None:
-        self._tables, self._users, self._results = tables, users, results
+    def __init__(self, games: GameService, users: Users, results: Results) -> None:
+        self._games, self._users, self._results = games, users, results
 
     @even_if_full()  # it takes a few bytes on its way to freeing more
     def erase(self, user: str, *, unless_merged: bool = False) -> None:
@@ -42,17 +42,17 @@ class Erasure:
         if state == "merging":
             raise StoreUnavailable("This guest is being merged into an account. Repeat it later.")
         self._erase(user)
-        request_rewrite(self._tables.database)
+        request_rewrite(self._games.database)
         time.sleep(2 * BAR_MS / 1000)
 
     def erase_seat(self, user: str, seat: Entry, by: str | None = None) -> None:
         """From the game, from what is kept of it, and from its webhooks."""
-        game_id, player_id, database = seat.game_id, seat.player_id, self._tables.database
+        game_id, player_id, database = seat.game_id, seat.player_id, self._games.database
         with unless_refused("game_not_found", "not_found"):
             caller = Caller(user=by).sent_to(game_id)
-            self._tables.change(caller, partial(self._erased, user, player_id))
+            self._games.change(caller, partial(self._erased, user, player_id))
         self._users.kept.alter(game_id, partial(_erased_from_kept, user, player_id))
-        if self._tables.games.load(game_id) is None:  # its webhooks may outlive it
+        if self._games.store.load(game_id) is None:  # its webhooks may outlive it
             rewrite_names(database, game_id, player_id, "Player")
         rewrite_user(database, game_id, user, None)
         if not self._results.outbox.is_empty(game_id):
@@ -63,23 +63,23 @@ class Erasure:
         for _ in passes():
             if records.erase(user, BAR_MS):
                 return
-            entries = entries_of(self._tables, user)  # first: a merge adds none before its note
+            entries = entries_of(self._games, user)  # first: a merge adds none before its note
             for guest in records.guests(user):
                 if records.claim(guest, user):
                     self._erase(guest)
                 records.forget_guest(user, guest)
-            clear(self._tables, user, entries, partial(self.erase_seat, user))
+            clear(self._games, user, entries, partial(self.erase_seat, user))
 
     def _erased(self, user: str, player_id: str, table: Table, _: int | None) -> Decision:
         if not is_users(table, player_id, user):
             return table, Step(table.game)
-        step, seat = renamed(self._tables, table, player_id, ""), table.game.seat_of(player_id)
+        step, seat = renamed(self._games, table, player_id, ""), table.game.seat_of(player_id)
         table = _without_user(table, player_id)
         if seat is None or table.game.status == "finished" or table.game.players[seat].resigned:
             return table, step
         if table.game.status == "waiting":
             return remove_waiting_player(
-                self._tables, table, seat, seating.own_reason(table.game, seat)
+                self._games, table, seat, seating.own_reason(table.game, seat)
             )
         return table, step.then(seating.resign, seat)
 

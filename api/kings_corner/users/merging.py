@@ -19,10 +19,10 @@ from kings_corner.users.store.seat_index import Entry, SeatIndex, index_key, use
 
 class Merging:
     def __init__(
-        self, tables: GameService, users: Users, erasure: Erasure, blocking: Blocking
+        self, games: GameService, users: Users, erasure: Erasure, blocking: Blocking
     ) -> None:
-        self._tables, self._users, self._erasure = tables, users, erasure
-        self._seat_index, self._blocking = SeatIndex(tables.database), blocking
+        self._games, self._users, self._erasure = games, users, erasure
+        self._seat_index, self._blocking = SeatIndex(games.database), blocking
 
     def merge(self, caller: Caller, account: str, guest: str) -> Record:
         if not caller.is_signed_in:
@@ -31,7 +31,7 @@ class Merging:
         is_begun = records.read(guest).merged_into == user_hash(account)  # no ban stops it half way
         seen = self._users.require_active(caller, account, unbanned=not is_begun)
         if not is_begun:
-            self._tables.quota.spend(caller, index_key(account))
+            self._games.quota.spend(caller, index_key(account))
         if not records.note_guest(account, seen, guest):  # for the account's erasure to find
             raise erased_meanwhile()
         if not records.claim(guest, account):
@@ -44,7 +44,7 @@ class Merging:
         self._blocking.hand_over(account, seen, guest)
         hand_over = partial(self._hand_over, caller, account, guest)
         for _ in passes():
-            clear(self._tables, guest, entries_of(self._tables, guest), hand_over)
+            clear(self._games, guest, entries_of(self._games, guest), hand_over)
             if not records.absorb(account, seen, guest):
                 raise erased_meanwhile()
             if records.erase(guest):
@@ -54,7 +54,7 @@ class Merging:
 
     def _hand_over(self, caller: Caller, account: str, guest: str, seat: Entry) -> None:
         """A seat is given up instead if the account has one in that game."""
-        game_id, database = seat.game_id, self._tables.database
+        game_id, database = seat.game_id, self._games.database
         inherited = partial(_inherited, account, guest, seat.player_id)
 
         def decide(table: Table, _: int | None) -> Decision:
@@ -64,9 +64,9 @@ class Merging:
             self._seat_index.add(account, seat, until)
         self._users.require_active(caller, account)
         with unless_refused("game_not_found"):
-            self._tables.change(caller.acting_in(game_id), decide)
+            self._games.change(caller.acting_in(game_id), decide)
         self._users.kept.alter(game_id, inherited)
-        snapshot = self._tables.games.load(game_id)
+        snapshot = self._games.store.load(game_id)
         table = snapshot.table if snapshot else self._users.kept.ending(game_id)
         if table and is_users(table, seat.player_id, guest):
             self._erasure.erase_seat(guest, seat, by=account)

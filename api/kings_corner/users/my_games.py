@@ -21,7 +21,7 @@ class MyGames:
     """Games on a cluster's shard that is away are left out."""
 
     def __init__(self, database: Database, lifetimes: Lifetimes) -> None:
-        self.seat_index, self._games = (
+        self.seat_index, self._store = (
             SeatIndex(database, lifetimes.erasure_marker),
             GameStore(database),
         )
@@ -55,7 +55,7 @@ class MyGames:
 
     def _checked(self, user: str, entries: Sequence[Entry]) -> dict[Entry, Table]:
         """The entries that are true, with their games. Those that never can be are dropped."""
-        tables = self._games.tables(list({entry.game_id for entry in entries}), spare=True)
+        tables = self._store.load_many(list({entry.game_id for entry in entries}), spare=True)
         found, stale = {}, []
         for entry in entries:
             table = tables.get(entry.game_id)
@@ -74,8 +74,8 @@ class MyGames:
     def _is_gone(self, entry: Entry) -> bool:
         if self._breaker.reaches(state_key(entry.game_id)):
             with suppress(DamagedGame, StoreUnavailable):  # it exists, but not for this release
-                is_old = self._games.now(entry.game_id) > entry.at + GRACE_MS
-                return is_old and self._games.load(entry.game_id) is None
+                is_old = self._store.now(entry.game_id) > entry.at + GRACE_MS
+                return is_old and self._store.load(entry.game_id) is None
         return False
 
     def _is_outgrown(self, user: str, entry: Entry, table: Table) -> bool:
@@ -87,4 +87,4 @@ class MyGames:
         if table.game.status != "waiting":
             return True
         added_at = self.seat_index.expiry(user, entry) - 1000 * self._game_ttl
-        return self._games.now(table.id) > added_at + GRACE_MS
+        return self._store.now(table.id) > added_at + GRACE_MS

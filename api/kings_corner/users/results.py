@@ -52,7 +52,7 @@ class Results(FollowUp):
             Users(database, lifetimes),
             SeatIndex(database, lifetimes.erasure_marker),
         )
-        self._games, self._breaker, self._lifetimes = (
+        self._store, self._breaker, self._lifetimes = (
             GameStore(database),
             database.breaker,
             lifetimes,
@@ -82,9 +82,9 @@ class Results(FollowUp):
     def _count(self, user: UserHash, due: Due) -> UserHash | bool:
         if (counted := self._users.records.count(user, due.tally)) is True:
             self._seat_index.add(user, due.entry, due.expires_at)
-            seat_index: tuple[SeatState, ...] = "invited", "seated", "left"
+            states: tuple[SeatState, ...] = "invited", "seated", "left"
             self._seat_index.remove(
-                user, *(due.entry._replace(state=state, at=due.created_at) for state in seat_index)
+                user, *(due.entry._replace(state=state, at=due.created_at) for state in states)
             )
         return counted
 
@@ -94,7 +94,7 @@ class Results(FollowUp):
             yield over_key(table.id), ExtraWrite("", now + 1000 * ADMISSION_SECONDS)
         if not (table.users and self._lifetimes.history):
             return
-        stored = self._games.load(table.id, limit=table.version, results=True)
+        stored = self._store.load(table.id, limit=table.version, results=True)
         if (stored and stored.table.state_hash) != (change.before and change.before.state_hash):
             return  # the commit is going to fail
         log = [*(stored.events if stored else ()), *change.events]

@@ -22,12 +22,12 @@ def passes() -> Iterator[int]:
     raise StoreUnavailable("This user's games keep changing. Repeat the request.")
 
 
-def entries_of(tables: GameService, user: str) -> list[Entry]:
-    return SeatIndex(tables.database).read(user, *SEAT_STATES)
+def entries_of(games: GameService, user: str) -> list[Entry]:
+    return SeatIndex(games.database).read(user, *SEAT_STATES)
 
 
 def clear(
-    tables: GameService, user: str, entries: Iterable[Entry], deal_with: Callable[[Entry], None]
+    games: GameService, user: str, entries: Iterable[Entry], deal_with: Callable[[Entry], None]
 ) -> None:
     """Deal with each seat, and only then drop its entries, so that a repeat finds what is left."""
     seats, failure = defaultdict(list), None
@@ -37,11 +37,11 @@ def clear(
     for erasure_marker, theirs in seats.items():
         began = time.monotonic()
         try:
-            while time.monotonic() < end and any(_may_yet_be_seated(tables, e) for e in theirs):
+            while time.monotonic() < end and any(_may_yet_be_seated(games, e) for e in theirs):
                 time.sleep(PAUSE_SECONDS)
-                theirs = [e for e in entries_of(tables, user) if e.erasure_marker == erasure_marker]
+                theirs = [e for e in entries_of(games, user) if e.erasure_marker == erasure_marker]
             deal_with(erasure_marker)
-            SeatIndex(tables.database).remove(user, erasure_marker, *theirs)
+            SeatIndex(games.database).remove(user, erasure_marker, *theirs)
         except (StoreUnavailable, DamagedGame) as error:
             if time.monotonic() > began + PATIENCE_SECONDS:
                 raise
@@ -50,17 +50,17 @@ def clear(
         raise failure
 
 
-def waiting_tables(tables: GameService, user: str, *seat_index: SeatState) -> list[Table]:
+def waiting_tables(games: GameService, user: str, *states: SeatState) -> list[Table]:
     """Where the user has a seat on these shelves, once the seatings on their way have committed.
 
     Games on a shard that is away are left out.
     """
-    end, breaker = time.monotonic() + path.SEATING_MS / 1000, tables.database.breaker
+    end, breaker = time.monotonic() + path.SEATING_MS / 1000, games.database.breaker
     while True:
-        entries = SeatIndex(tables.database).read(user, *seat_index)
-        found = tables.games.tables([entry.game_id for entry in entries], spare=True)
+        entries = SeatIndex(games.database).read(user, *states)
+        found = games.store.load_many([entry.game_id for entry in entries], spare=True)
         if time.monotonic() >= end or not any(
-            breaker.attempt(state_key(e.game_id), partial(_may_yet_be_seated, tables, e), False)
+            breaker.attempt(state_key(e.game_id), partial(_may_yet_be_seated, games, e), False)
             for e in entries
             if not (e.game_id in found and e.player_id in found[e.game_id].users)
         ):
@@ -70,7 +70,7 @@ def waiting_tables(tables: GameService, user: str, *seat_index: SeatState) -> li
         table = found.get(entry.game_id)
         has_gone = not table or table.game.seat_of(entry.player_id) is None
         if has_gone and breaker.reaches(state_key(entry.game_id)):
-            tables.games.confirm(entry.game_id)
+            games.store.confirm(entry.game_id)
     return [table for table in found.values() if table.game.status == "waiting"]
 
 
@@ -78,11 +78,11 @@ def is_users(table: Table, player_id: str, user: str) -> bool:
     return player_id in table.users and user_hash(table.users[player_id]) == user_hash(user)
 
 
-def _may_yet_be_seated(tables: GameService, entry: Entry) -> bool:
+def _may_yet_be_seated(games: GameService, entry: Entry) -> bool:
     """Whether the commit that an entry was added for may still be on its way."""
     if entry.state == "left":
         return False
-    if snapshot := tables.games.load(entry.game_id):
+    if snapshot := games.store.load(entry.game_id):
         table = snapshot.table
         return table.game.status == "waiting" and entry.player_id not in table.users
-    return tables.games.now(entry.game_id) <= entry.at + path.SEATING_MS
+    return games.store.now(entry.game_id) <= entry.at + path.SEATING_MS

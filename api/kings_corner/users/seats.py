@@ -30,7 +30,7 @@ class Seats(CommitHook):
     """`Results` moves the entries of a game that ends, which so needs no user's shard."""
 
     def __init__(self, database: Database, lifetimes: Lifetimes) -> None:
-        self._my_games, self._games = MyGames(database, lifetimes), GameStore(database)
+        self._my_games, self._store = MyGames(database, lifetimes), GameStore(database)
         self._seat_index, self._lifetimes = self._my_games.seat_index, lifetimes
         self._users = Users(database, lifetimes)
 
@@ -68,7 +68,7 @@ class Seats(CommitHook):
 
     def cancel(self, change: Change) -> None:
         """Only a player whose ID this attempt made up is sure to be no other attempt's."""
-        if _opens_rematch(change) and self._games.load(change.game_id):  # with the same players
+        if _opens_rematch(change) and self._store.load(change.game_id):  # with the same players
             return
         known = change.before.users if change.before else {}
         for user, entry in _seats(change.after):

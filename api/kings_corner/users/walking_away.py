@@ -23,12 +23,12 @@ REST_SECONDS = 60  # at most between looks at the queue
 
 
 class WalkingAway(CommitHook):
-    def __init__(self, tables: GameService) -> None:
-        self._tables = tables
-        self._notice_ms = min(NOTICE_MS, 1000 * tables.game_ttl // 4)
-        self.queue = WorkQueue(tables.database, "kc:expiries", LEASE_MS)
+    def __init__(self, games: GameService) -> None:
+        self._games = games
+        self._notice_ms = min(NOTICE_MS, 1000 * games.game_ttl // 4)
+        self.queue = WorkQueue(games.database, "kc:expiries", LEASE_MS)
         self.runner = JobRunner(
-            self.queue, self._attend, AT_ONCE, min(REST_SECONDS, tables.game_ttl / 2)
+            self.queue, self._attend, AT_ONCE, min(REST_SECONDS, games.game_ttl / 2)
         )
 
     def prepare(self, change: Change) -> None:
@@ -50,7 +50,7 @@ class WalkingAway(CommitHook):
             self.queue.remove(Job(change.game_id, 0))
 
     def _attend(self, job: Job, now: int) -> int | None:
-        snapshot = self._tables.games.load(job.game_id)
+        snapshot = self._games.store.load(job.game_id)
         if snapshot is None or snapshot.table.ended_at:
             self.queue.remove(job)
             return None
@@ -66,7 +66,7 @@ class WalkingAway(CommitHook):
             return table, _resigned(table)
 
         with unless_refused("stale_version", "game_not_found"):
-            self._tables.change(Caller(is_clock=True).sent_to(seen.id), decide)
+            self._games.change(Caller(is_clock=True).sent_to(seen.id), decide)
         return None  # when the lease ends, the job sees what has become of the game
 
 

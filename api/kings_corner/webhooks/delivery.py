@@ -36,14 +36,14 @@ class Webhooks(FollowUp):
     def __init__(self, database: Database, settings: Settings, render: Render) -> None:
         super().__init__(Outbox(database, "webhooks", "outbox", "courier"), AT_ONCE)
         self._receiver = Receiver(settings.webhook_url, settings.webhook_secret, AT_ONCE)
-        self._render, self._games = render, GameStore(database)
+        self._render, self._store = render, GameStore(database)
 
     def outbox_messages(self, change: Change) -> Iterator[tuple[int, bytes]]:
         """Of a change's turns only the last counts: bots have already taken the others."""
         table = change.after
         if table is None:
             assert change.before
-            now, seq = self._games.now(change.game_id), change.before.version + 1
+            now, seq = self._store.now(change.game_id), change.before.version + 1
             yield seq, _with(self._render(change.before, Logged(seq, now, _DELETED)), notify=[])
             return
         turns = [logged for logged in change.events if logged.event["type"] == "turn_started"]

@@ -18,46 +18,46 @@ BATCH = 20  # clocks that one worker runs out at once
 GRACE_MS = 30_000  # for which a hint that matches no game may be a commit still on its way
 
 
-def sweep(tables: GameService) -> int:
+def sweep(games: GameService) -> int:
     """Deal with one batch of due alarms, and return how many it held."""
-    runner = clock_runner(tables)
+    runner = clock_runner(games)
     due = runner.start_due()
     runner.join()
     return due
 
 
-def beat(tables: GameService) -> None:
+def beat(games: GameService) -> None:
     """Side by side, so that a shard that does not answer makes no gap on the others."""
-    for queue in list(tables.deadlines.occupied):
-        in_background(partial(tables.deadlines.beat, queue))
+    for queue in list(games.deadlines.occupied):
+        in_background(partial(games.deadlines.beat, queue))
 
 
-def clock_runner(tables: GameService) -> JobRunner:
-    return JobRunner(tables.deadlines, partial(_attend, tables), BATCH)
+def clock_runner(games: GameService) -> JobRunner:
+    return JobRunner(games.deadlines, partial(_attend, games), BATCH)
 
 
-def _attend(tables: GameService, job: Job, now: int) -> int | None:
+def _attend(games: GameService, job: Job, now: int) -> int | None:
     """Returns when the alarm is to ring again, if it has rung early."""
     alarm = Alarm(*job)
     try:
-        now = tables.games.now(alarm.game_id)  # the lease went by another shard's clock
-        if not _ring(tables, alarm, now) and now > alarm.deadline + GRACE_MS:
-            tables.deadlines.remove(alarm)
+        now = games.store.now(alarm.game_id)  # the lease went by another shard's clock
+        if not _ring(games, alarm, now) and now > alarm.deadline + GRACE_MS:
+            games.deadlines.remove(alarm)
     except DamagedGame:
         log.exception("A game is damaged", extra={"facts": {"game_id": alarm.game_id}})
-        tables.deadlines.remove(alarm)
+        games.deadlines.remove(alarm)
     return alarm.deadline if now < alarm.deadline else None
 
 
-def _ring(tables: GameService, alarm: Alarm, now: int) -> bool:
+def _ring(games: GameService, alarm: Alarm, now: int) -> bool:
     """Apply the timeout, unless a move gets in first. False if that changed nothing."""
 
     def decide(table: Table, _: int | None) -> Decision:
         if table.deadline != alarm.deadline:
             raise stale_version(table)
-        return time_up(tables, table, alarm.deadline, now)
+        return time_up(games, table, alarm.deadline, now)
 
     with unless_refused("stale_version", "game_not_found"):
-        tables.change(Caller(is_clock=True).sent_to(alarm.game_id), decide)
+        games.change(Caller(is_clock=True).sent_to(alarm.game_id), decide)
         return True
     return False

@@ -13,9 +13,9 @@ from kings_corner.rules.step import Step
 from kings_corner.rules.timeouts import no_show, time_out
 
 
-def time_up(tables: GameService, table: Table, deadline: int, now: int) -> Decision:
+def time_up(games: GameService, table: Table, deadline: int, now: int) -> Decision:
     """An alarm can also ring early: after an outage, so that its time is given back at once."""
-    deadlines, length = tables.deadlines, partial(_length, tables, table, deadline)
+    deadlines, length = games.deadlines, partial(_length, games, table, deadline)
     if put_off := with_time_back(deadlines, table, length) or found_late(
         deadlines, table, length, now
     ):
@@ -32,14 +32,14 @@ def time_up(tables: GameService, table: Table, deadline: int, now: int) -> Decis
     if (seat := table.game.on_turn) is None:
         return table, deal_next(table)
     is_no_show = table.game.players[seat].id in table.absent or (
-        table.quick_match and arrival(tables, table, seat) is not None
+        table.quick_match and arrival(games, table, seat) is not None
     )
     return table, (no_show if is_no_show else time_out)(table.game)
 
 
-def _length(tables: GameService, table: Table, deadline: int) -> int:
+def _length(games: GameService, table: Table, deadline: int) -> int:
     if table.is_matchmaking:
-        return deadline - (arrival(tables, table, 0) or table.created_at)
+        return deadline - (arrival(games, table, 0) or table.created_at)
     if table.game.status == "waiting":
         return deadline - table.created_at
     return turn_ms(table, table.game)

@@ -50,10 +50,10 @@ class Feed:
     """One for each worker, with one pub/sub connection to each shard."""
 
     def __init__(
-        self, database: Database, games: GameStore, max_listeners: int, client_listeners: int
+        self, database: Database, store: GameStore, max_listeners: int, client_listeners: int
     ) -> None:
         self.closed = False
-        self._database, self._games = database, games
+        self._database, self._store = database, store
         self._room, self._client_listeners = max_listeners, client_listeners
         self._held = Counter[str]()  # by client
         self._channels: dict[str, _Channel] = {}
@@ -150,7 +150,7 @@ class Feed:
     def _published(self, name: str, message: bytes) -> None:
         with self._lock:
             if channel := self._channels.get(name):
-                channel.wake(self._games.announced(channel.game_id, message))
+                channel.wake(self._store.announced(channel.game_id, message))
 
     def _lost(self, subscriber: Subscriber) -> None:
         with self._lock:
@@ -234,7 +234,7 @@ class Listener:
         shared = reads.setdefault((after, limit), mine)
         if shared is mine:
             try:
-                load = partial(self._feed._games.load, self._game_id, after=after, limit=limit)
+                load = partial(self._feed._store.load, self._game_id, after=after, limit=limit)
                 mine.set_result(self._feed._queued(load))
             except Exception as error:
                 mine.set_exception(error)
@@ -262,7 +262,7 @@ class Listener:
     def state_hash(self) -> tuple[int, str]:
         if not self._wake_up.is_set():
             self._channel.latest = None  # a quiet game need not be kept in memory
-        return self._feed._queued(partial(self._feed._games.state_hash, self._game_id))
+        return self._feed._queued(partial(self._feed._store.state_hash, self._game_id))
 
     def close(self) -> None:
         self._feed._leave(self._client, (self._channel, *self._others), self._wake_up)

@@ -41,7 +41,7 @@ def list_events(
     none when the time is up. An `after` beyond the version is `stale_version`: reload the game.
     """
     wired = service()
-    outcome = watching.poll(wired.tables, wired.feed, caller, after, limit, wait, while_polling)
+    outcome = watching.poll(wired.games, wired.feed, caller, after, limit, wait, while_polling)
     return as_json(present.event_page(outcome, after, lookahead))
 
 
@@ -75,7 +75,7 @@ def stream_events(
         after = int(seq[1])
     wired = service()
     try:
-        if watching.is_spent(wired.tables, caller, after):
+        if watching.is_spent(wired.games, caller, after):
             return no_content()
         stream = watching.Stream(wired.feed, caller, after, wired.settings.heartbeat)
     except Refusal as refusal:

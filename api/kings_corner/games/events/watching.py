@@ -24,7 +24,7 @@ OnHangUp = Callable[[Callable[[], None]], AbstractContextManager[object]]
 
 
 def poll(
-    tables: GameService,
+    games: GameService,
     feed: Feed,
     caller: Caller,
     after: int,
@@ -37,7 +37,7 @@ def poll(
     if heard and heard.table.version == after and caller.seat_at(heard.table) is not None:
         snapshot = heard._replace(events=[])  # a player who is back for the next change
     else:
-        snapshot = _checked(tables.look(caller, after=after, limit=limit)[0], after)
+        snapshot = _checked(games.look(caller, after=after, limit=limit)[0], after)
     if wait and not snapshot.events:
         end = time.monotonic() + wait
         listener = feed.listen(caller.limited_client, caller.game_id)
@@ -49,15 +49,13 @@ def poll(
                     break
                 found = listener.news(after, limit) or listener.read(after, limit)
                 # If the game has gone, `look` says why.
-                snapshot = _checked(
-                    found or tables.look(caller, after=after, limit=limit)[0], after
-                )
+                snapshot = _checked(found or games.look(caller, after=after, limit=limit)[0], after)
     return Outcome(snapshot.table, caller.seat_at(snapshot.table), snapshot.events)
 
 
-def is_spent(tables: GameService, caller: Caller, after: int) -> bool:
+def is_spent(games: GameService, caller: Caller, after: int) -> bool:
     """Whether a stream from `after` has nothing left to tell. Refuses a bad token or cursor."""
-    return _is_spent(_checked(tables.look(caller)[0], after), after)
+    return _is_spent(_checked(games.look(caller)[0], after), after)
 
 
 class Stream:

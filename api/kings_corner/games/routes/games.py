@@ -90,7 +90,7 @@ def list_games(caller: Caller, limit: int = 20, cursor: str | None = None) -> Re
     sits whom you have blocked, or who has blocked you.
     """
     visible = partial(service().blocking.visible_to, caller.user) if caller.user else list
-    return as_json(present.game_page(*finding.open_games(service().tables, cursor, limit, visible)))
+    return as_json(present.game_page(*finding.open_games(service().games, cursor, limit, visible)))
 
 
 @games.operation("GET", GAME, answer=Game, lookahead=True, responses=UNCHANGED)
@@ -100,7 +100,7 @@ def get_game(caller: Caller, lookahead: bool = False) -> Response:
     With a token it includes that player's hand and legal moves; without, what a spectator sees.
     """
     latest = terminal.LATEST_EVENTS if wants_text() else 0
-    snapshot, seat = service().tables.look(caller, after=-latest, limit=latest)
+    snapshot, seat = service().games.look(caller, after=-latest, limit=latest)
     game = present.game(snapshot.table, seat, lookahead=lookahead)
     if latest:
         return as_text(terminal.table(game, list(map(present.event, snapshot.events))))
@@ -159,7 +159,7 @@ def resign(caller: Caller) -> Response:
     A medium bot plays the seat from now on, and the token only watches. The game ends if one
     unresigned seat is left, or no unresigned human.
     """
-    return move_result(playing.resign(service().tables, caller))
+    return move_result(playing.resign(service().games, caller))
 
 
 @games.operation(
@@ -184,7 +184,7 @@ def rematch(caller: Caller, lookahead: bool = False) -> Response:
     is a seat token's, unless someone deals. An API key is needed only to make the game. At its
     `deadline`, those who have not asked are left out.
     """
-    outcome = rematches.rematch(service().tables, service().users, caller)
+    outcome = rematches.rematch(service().games, service().users, caller)
     game = present.game(outcome.table, outcome.seat, lookahead=lookahead)
     return _created(game, outcome.table.id, outcome.replayed)
 
@@ -195,7 +195,7 @@ def get_score(caller: Caller) -> Response:
 
     The standings, and each finished round with its hands and the deck that it was dealt from.
     """
-    snapshot, seat = service().tables.look(caller, results=True)
+    snapshot, seat = service().games.look(caller, results=True)
     users = present.users_known_to(snapshot.table, seat)
     score = present.score(snapshot.table.game, snapshot.results, users)
     return as_text(terminal.score(score)) if wants_text() else as_json(score)

@@ -36,7 +36,7 @@ def deal(caller: Caller, deck: list[str], lookahead: bool = False) -> Response:
 
     The host deals round 1. Any player may deal later rounds, a rematch, and a full listed game.
     """
-    return move_result(playing.deal(service().tables, caller, deck), lookahead)
+    return move_result(playing.deal(service().games, caller, deck), lookahead)
 
 
 @_move("draw")
@@ -83,7 +83,7 @@ def undo(caller: Caller, lookahead: bool = False) -> Response:
     With the `undo` option, takes back your last play, shift or tuck of this turn, while
     `you.can_undo` is true. It never reaches a draw, and does not touch the clock.
     """
-    return move_result(playing.undo_move(service().tables, caller), lookahead)
+    return move_result(playing.undo_move(service().games, caller), lookahead)
 
 
 @_move("end-turn")
@@ -113,7 +113,7 @@ def get_hint(caller: Caller) -> Response:
     can be sent to `makeMoves` as it is. With the `hints` option off, it is given only if all the
     other seats are played by bots.
     """
-    return as_json({"moves": list(map(present.move, playing.hint(service().tables, caller)))})
+    return as_json({"moves": list(map(present.move, playing.hint(service().games, caller)))})
 
 
 def move_result(outcome: Outcome, lookahead: bool = False) -> Response:
@@ -123,4 +123,4 @@ def move_result(outcome: Outcome, lookahead: bool = False) -> Response:
 
 
 def _make(caller: Caller, *batch: Move, lookahead: bool) -> Response:
-    return move_result(playing.make_moves(service().tables, caller, batch), lookahead)
+    return move_result(playing.make_moves(service().games, caller, batch), lookahead)

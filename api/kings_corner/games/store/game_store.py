@@ -145,7 +145,7 @@ class GameStore:
             return None
         return Snapshot(events[-1].at, table, None, events, [])
 
-    def tables(
+    def load_many(
         self,
         game_ids: Sequence[str],
         *,

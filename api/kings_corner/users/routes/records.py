@@ -38,7 +38,7 @@ def set_profile(caller: Caller, profile: stored.ProfileChange) -> Response:
     that you have already keep their names.
     """
     user = caller.user or ""
-    record = service().users.set_profile(caller, user, profile, service().tables.quota)
+    record = service().users.set_profile(caller, user, profile, service().games.quota)
     return as_json(present_users.me(user, record))
 
 

@@ -111,9 +111,9 @@ def kept_until(table: Table) -> int:
 
 
 class SeatIndex:
-    def __init__(self, database: Database, trace_seconds: int = 0) -> None:
+    def __init__(self, database: Database, marker_seconds: int = 0) -> None:
         """A trace outlasts its entry by `trace_seconds`."""
-        self._database, self._trace_ms = database, 1000 * trace_seconds
+        self._database, self._marker_ms = database, 1000 * marker_seconds
 
     def add(
         self, user: str, entry: Entry, expires_at: int, most: int = 0, sender: str = ""
@@ -127,7 +127,7 @@ class SeatIndex:
             state=entry.state,
             expires_at=expires_at,
             marker=str(entry.erasure_marker),
-            marker_until=expires_at + self._trace_ms,
+            marker_until=expires_at + self._marker_ms,
             most=most,
             sender=str(user_hash(sender)) if sender else None,
             most_sent=MAX_SENT,
@@ -149,10 +149,10 @@ class SeatIndex:
         return int(self._database.call("ZSCORE", _keys(user)[1], str(entry)) or 0)
 
     def read(
-        self, user: str, *seat_index: SeatState, before: str | None = None, count: int = -1
+        self, user: str, *states: SeatState, before: str | None = None, count: int = -1
     ) -> list[Entry]:
         """Up to `count` entries of each shelf that are older than a cursor, newest first."""
-        ends = [(f"({s}:{before}" if before else f"({s};", f"[{s}:") for s in seat_index]
+        ends = [(f"({s}:{before}" if before else f"({s};", f"[{s}:") for s in states]
         names = self._database.run(_READ, _keys(user)[:1], count, *sum(ends, ()))
         parts = (name.decode().replace(":", "-").split("-") for name in names)
         return [Entry(state, int(at), game_id, player) for state, at, game_id, player in parts]

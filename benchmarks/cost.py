@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from tqdm import tqdm
 
 from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
-from kings_corner.games.identity import new_id
-from kings_corner.games.store.game_store import GameStore
+from kings_corner.games.store.game_store import Commit, Extras, GameStore
+from kings_corner.infra.ids import new_id
 from kings_corner.infra.redis.database import Database
-from kings_corner.lobby.store import Lobby, listing
+from kings_corner.lobby.store import LobbyIndex, listing
 from tests.support.instance import Instance
 from tests.support.redis_servers import RedisServer
 
@@ -102,13 +102,13 @@ async def _cost(
 def fill(redis: RedisServer, total: int) -> None:
     """Copy a listed game under new IDs, through the store, until Redis holds `total` games."""
     database = Database(redis.url)
-    games, lobby = GameStore(database), Lobby(database)
+    games, lobby = GameStore(database, copies=1), LobbyIndex(database)
     _, table, _, events, _ = games.load(lobby.page(None, 1)[0].game_id, limit=10)
     stored = sum(1 for _ in redis.client.scan_iter("*:state", 10_000))
     for _ in tqdm(range(total - stored), "storing games", leave=False):
         copy = replace(table, id=new_id())
         lobby.add(listing(copy), copy.expires_at)
-        games.commit(copy, events)
+        games.commit(Commit(copy, events), Extras())
     database.close()
 
 

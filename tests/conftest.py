@@ -1,12 +1,20 @@
 from contextlib import ExitStack, closing
 from random import Random
+from types import SimpleNamespace
 
 import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
-from kings_corner.app import create_app
+from kings_corner.app import SUBJECTS, create_app, new_service
+from kings_corner.auth.tuning import AuthTuning
+from kings_corner.games.tuning import GameTuning
+from kings_corner.infra.redis.tuning import RedisTuning
 from kings_corner.infra.settings import Settings
+from kings_corner.matchmaking.tuning import MatchTuning
+from kings_corner.safety.tuning import SafetyTuning
+from kings_corner.users.tuning import UserTuning
+from kings_corner.webhooks.tuning import WebhookTuning
 
 pytest.register_assert_rewrite("tests.support")
 pytest_plugins = ["tests.support.thrift"]
@@ -75,7 +83,21 @@ def empty(backend):
 
 
 @pytest.fixture
-def make_api(backend, owned, monkeypatch, request):
+def tuning():
+    """The timings and limits of this test's apps, to change before or while they run."""
+    return SimpleNamespace(
+        redis=RedisTuning(),
+        games=GameTuning(),
+        auth=AuthTuning(),
+        users=UserTuning(),
+        matchmaking=MatchTuning(),
+        webhooks=WebhookTuning(),
+        safety=SafetyTuning(),
+    )
+
+
+@pytest.fixture
+def make_api(backend, owned, tuning, monkeypatch, request):
     """Makes apps in this process, on an emptied Redis. Their clocks do not run by themselves.
 
     Each test has luck of its own, the same in every run: some deals are won at the first turn.
@@ -85,14 +107,13 @@ def make_api(backend, owned, monkeypatch, request):
         monkeypatch.setattr(
             "kings_corner.infra.redis.cluster.Cluster.command", thrift.command_table
         )
-    monkeypatch.setattr(
-        "kings_corner.games.clocks.outages.GAP_MS", 10**9
-    )  # nothing notes their uptime
+    tuning.games.outage_gap_ms = 10**9  # nothing notes their uptime
     services, chance = [], Random(request.node.name)
     monkeypatch.setattr("kings_corner.games.autoplay.SystemRandom", lambda: chance)
 
-    def make(address="127.0.0.1", **chosen):
-        app = create_app(Settings(**{"redis_url": backend.url, **chosen}))
+    def make(address="127.0.0.1", subjects=SUBJECTS, **chosen):
+        settings = Settings(**{"redis_url": backend.url, **chosen})
+        app = create_app(new_service(settings, vars(tuning).values(), subjects))
         transport = InProcess(app, address)
         api = Api(owned(httpx.Client(transport=transport, base_url="http://localhost")))
         api.app, api.service = app, app.extensions["service"]
@@ -101,7 +122,7 @@ def make_api(backend, owned, monkeypatch, request):
 
     yield make
     for service in services:
-        service.stop()
+        service.jobs.stop()
         service.database.close()
 
 

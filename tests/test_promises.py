@@ -7,9 +7,8 @@ from copy import deepcopy
 
 import pytest
 
-from kings_corner.http.problems import CODES
 from kings_corner.infra.settings import read_settings
-from tests.support.contract import SPEC
+from tests.support.contract import CODES, SPEC
 from tests.support.instance import COMMAND
 from tests.support.promises import FIXTURES, broken_in_document
 from tests.support.receiver import SECRETS

@@ -1,66 +1,80 @@
 """The app factory."""
 
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
 
 from flask import Flask
 from gevent.monkey import is_module_patched
 
-from kings_corner.games import present
-from kings_corner.games.events.routes import events
-from kings_corner.games.routes.games import games
-from kings_corner.games.routes.moves import moves
-from kings_corner.http.concurrency import ConcurrencyLimiter
+from kings_corner import (
+    auth,
+    games,
+    lobby,
+    matchmaking,
+    replays,
+    safety,
+    site,
+    support,
+    users,
+    webhooks,
+)
+from kings_corner.http.concurrency import ConcurrencyLimiter, ConcurrencyTuning
 from kings_corner.http.cors import allow_origins
 from kings_corner.http.forwarding import behind_proxies
-from kings_corner.http.health import health
 from kings_corner.http.paths import Segment
 from kings_corner.http.problems import handle_errors
-from kings_corner.http.replies import encode_json
+from kings_corner.http.service import Service
 from kings_corner.http.shortcuts import LeanFlask
 from kings_corner.http.spec import document
 from kings_corner.http.tracking import track_requests
 from kings_corner.infra.settings import Settings
-from kings_corner.replays.routes import replays
-from kings_corner.safety.routes import safety
-from kings_corner.site.cards import cards
-from kings_corner.site.pages import pages
-from kings_corner.support.routes import admin
-from kings_corner.users.routes.games import users
-from kings_corner.users.routes.records import records
-from kings_corner.wiring import Service
 
-_API = games, moves, events, replays, users, records, safety, admin, cards, health
+Subject = Callable[[Service], None]
 
-
-def create_app(settings: Settings) -> Flask:
-    """The app. Its clocks run only once `app.extensions["service"].start()` is called."""
-    app = _routed_app()
-    app.extensions["service"] = new_service(settings)
-    if is_module_patched("socket"):  # other servers have only so many threads anyway
-        app.extensions["limiter"] = ConcurrencyLimiter(
-            lambda: app.extensions["service"].database.is_behind()
-        )
-    track_requests(app)
-    handle_errors(app)
-    allow_origins(app, settings.cors_origins)
-    app.wsgi_app = behind_proxies(app.wsgi_app, settings.trusted_proxies)  # type: ignore[method-assign, assignment]
-    return app
+# Each may use only those before it.
+SUBJECTS: tuple[Subject, ...] = (
+    games.install,
+    auth.install,
+    lobby.install,
+    replays.install,
+    users.install,
+    matchmaking.install,
+    webhooks.install,
+    safety.install,
+    support.install,
+    site.install,
+)
 
 
-def new_service(settings: Settings) -> Service:
-    return Service(settings, lambda *news: encode_json(present.webhook_message(*news)))
+def new_service(
+    settings: Settings, tunings: Iterable[object] = (), subjects: Sequence[Subject] = SUBJECTS
+) -> Service:
+    """Clocks and other background work run only once its `jobs.start()` is called."""
+    service = Service(settings, tunings)
+    for install in subjects:
+        install(service)
+    return service
 
 
-def openapi_document() -> str:
-    return document(Flask(__name__), *_API)
-
-
-def _routed_app() -> Flask:
-    app = LeanFlask(__name__, static_folder="site/static")
+def create_app(service: Service) -> Flask:
+    app = LeanFlask(__name__, static_folder=None)
     app.url_map.merge_slashes = False  # an unset $GAME is a 404, not a redirect to elsewhere
     app.url_map.strict_slashes = False
     app.url_map.converters["default"] = Segment
-    app.extensions["openapi"] = cache(openapi_document)  # made when wanted, for a quicker start
-    for blueprint in (*_API, pages):
-        app.register_blueprint(blueprint)
+    for routes in service.routes:
+        app.register_blueprint(routes)
+    app.extensions["service"] = service
+    if is_module_patched("socket"):  # other servers have only so many threads anyway
+        app.extensions["limiter"] = ConcurrencyLimiter(
+            lambda: app.extensions["service"].database.is_behind(),
+            service.tuning(ConcurrencyTuning),
+        )
+    track_requests(app)
+    handle_errors(app)
+    allow_origins(app, service.settings.cors_origins)
+    app.wsgi_app = behind_proxies(app.wsgi_app, service.settings.trusted_proxies)  # type: ignore[method-assign, assignment]
     return app
+
+
+def openapi_document() -> str:
+    """It is the same with any settings, and Redis is not asked."""
+    return document(new_service(Settings(redis_url="redis://")))

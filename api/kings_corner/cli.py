@@ -5,15 +5,7 @@ import os
 import sys
 
 from kings_corner import __version__
-from kings_corner.infra.settings import CannotStart, Settings, read_settings
-
-_FLAGS = {
-    "host": f"address to listen on (default {Settings.host})",
-    "port": f"port to listen on (default {Settings.port})",
-    "workers": f"worker processes (default {Settings.workers})",
-    "redis_url": "redis://, rediss://, unix:// or redis+cluster:// (default: a private server)",
-    "data_dir": "where the private server keeps games (default ~/.local/share/kings-corner)",
-}
+from kings_corner.infra.settings import CannotStart, flag_helps, read_settings
 
 
 def main() -> None:
@@ -21,7 +13,7 @@ def main() -> None:
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(dest="command", required=True)
     serve_parser = commands.add_parser("serve", help="run the service")
-    for name, text in _FLAGS.items():
+    for name, text in flag_helps().items():
         serve_parser.add_argument(
             f"--{name.replace('_', '-')}", help=f"{text}; KINGS_{name.upper()}"
         )

@@ -7,7 +7,7 @@ from itertools import count, islice
 
 import pytest
 
-from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.service import GameService
 from kings_corner.infra.jobs.queue import Job, WorkQueue
 from kings_corner.infra.redis import checkup
 from kings_corner.infra.redis.counters import Counters
@@ -15,9 +15,10 @@ from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.infra.settings import CannotStart
-from kings_corner.matchmaking.quick_match import MatchRequest
-from kings_corner.users.store.seat_index import user_hash
+from kings_corner.matchmaking.request import MatchRequest
+from kings_corner.users.store.keys import user_hash
 from tests.support.client import code, ok
+from tests.support.clocks import sweep
 from tests.support.ports import free_port
 from tests.support.receiver import Receiver, owed
 from tests.support.redis_servers import Cluster, RedisServer, cluster, frozen
@@ -154,7 +155,7 @@ def test_jobs_are_found_after_their_keys_have_moved_to_other_shards(nodes, queue
 
 
 def test_an_idle_worker_asks_each_shard_once_at_each_look(nodes, make_api):
-    games = make_api(redis_url=nodes.url).service.games
+    games = make_api(redis_url=nodes.url).service[GameService]
     sweep(games)
     for node in nodes.nodes:
         node.client.config_resetstat()

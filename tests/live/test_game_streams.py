@@ -4,10 +4,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+from kings_corner.games.events.feed import Feed
 from kings_corner.games.events.watching import Stream
-from kings_corner.games.identity import Caller
-from kings_corner.games.store import copies
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
+from kings_corner.http.caller import Caller
 from tests.support.client import QUICK_WIN, Match, batches_of, code, ok, types
 from tests.support.tools import eventually
 from tests.support.users import SECRET, User, signed
@@ -72,12 +73,12 @@ def test_a_heartbeat_decodes_nothing_yet_finds_a_change_that_was_not_published(
     api, backend, monkeypatch
 ):
     match = api.dealt()
-    stream = Stream(api.service.feed, Caller(game_id=match.id), match.game()["version"], 0.05)
+    stream = Stream(api.service[Feed], Caller(game_id=match.id), match.game()["version"], 0.05)
     batches = batches_of(stream)
     eventually(lambda: next(batches) == [] and backend.client.pubsub_channels(f"*{match.id}*"))
     assert [next(batches) for _ in range(3)] == [[]] * 3
     with monkeypatch.context() as patch:
-        patch.setattr(api.service.games.store, "load", None)
+        patch.setattr(api.service[GameService].store, "load", None)
         assert [next(batches) for _ in range(3)] == [[]] * 3
     backend.client.execute_command("ACL", "SETUSER", "default", "-publish")
     try:
@@ -115,7 +116,7 @@ def test_a_long_poll_checks_its_caller_although_the_feed_has_the_game(api):
         time.sleep(0.1)  # for the read that follows a new subscription
         version = ok(match.post(0, "draw"))["game"]["version"]
         poll.result()
-    eventually(lambda: api.service.feed.latest(match.id))
+    eventually(lambda: api.service[Feed].latest(match.id))
     refused = api.get(f"{match.path}/events", token="kc_wrong", after=version, wait=1)
     assert code(refused) == "invalid_token"
 
@@ -136,8 +137,9 @@ def test_a_move_is_never_settled_on_a_stale_copy(make_api, backend):
     assert types(match.log()).count("card_played") == 1
 
 
-def test_a_worker_keeps_only_so_many_copies(api, monkeypatch):
-    monkeypatch.setattr(copies, "GAMES", 2)
+def test_a_worker_keeps_only_so_many_copies(make_api, tuning):
+    tuning.games.copies = 2
+    api = make_api()
     matches = [api.create() for _ in range(4)]
-    kept = [bool(api.service.games.store.copies.take(match.id)) for match in matches]
+    kept = [bool(api.service[GameService].store.copies.take(match.id)) for match in matches]
     assert kept == [False, False, True, True]

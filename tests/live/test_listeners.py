@@ -4,8 +4,9 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+from kings_corner.games.events.feed import Feed
 from kings_corner.games.events.watching import STREAM_PAGE, Stream
-from kings_corner.games.identity import Caller
+from kings_corner.http.caller import Caller
 from tests.support.client import batches_of, code, events_until, ok
 from tests.support.tools import eventually
 from tests.support.users import User
@@ -43,7 +44,7 @@ def test_a_client_that_hangs_up_is_noticed_before_anything_is_written(single, se
 
 def test_a_stream_reads_only_as_fast_as_its_reader(api):
     match = api.create([{}, {"bot": "medium"}], seed="x", rules={"max_rounds": 3}).play_out()
-    stream = Stream(api.service.feed, Caller(game_id=match.id), 0, 1)
+    stream = Stream(api.service[Feed], Caller(game_id=match.id), 0, 1)
     batches = batches_of(stream)
     assert [len(next(batches)), len(next(batches))] == [STREAM_PAGE] * 2
     stream.close()

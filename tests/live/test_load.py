@@ -11,6 +11,7 @@ import gevent
 import pytest
 
 from kings_corner.http import concurrency as gate
+from kings_corner.http.concurrency import ConcurrencyTuning
 from kings_corner.refusal import Refusal
 from tests.support.instance import ForkedInstance
 from tests.support.redis_servers import holding_scripts
@@ -130,9 +131,9 @@ def test_while_redis_hangs_a_crowd_queues_and_is_let_in_only_slowly(single, crow
     instance.api.create()
 
 
-def test_the_gate_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait(monkeypatch):
-    monkeypatch.setattr(gate, "QUEUE_SECONDS", 0.05)
-    door, inside, shed = gate.ConcurrencyLimiter(lambda: False), [], []
+def test_the_gate_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait():
+    limits = ConcurrencyTuning(queue_seconds=0.05)
+    door, inside, shed = gate.ConcurrencyLimiter(lambda: False, limits), [], []
 
     def request(work):
         try:
@@ -149,7 +150,7 @@ def test_the_gate_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait
 
     gevent.joinall([gevent.spawn(request, busy) for _ in range(200)])
     assert (len(inside) + len(shed), set(shed)) == (200, {"overloaded"})
-    monkeypatch.setattr(gate, "QUEUE_SECONDS", 5)
+    limits.queue_seconds = 5
     inside.clear()
     everyone_in = gevent.event.Event()
     polls = [gevent.spawn(request, everyone_in.wait) for _ in range(200)]

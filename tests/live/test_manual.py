@@ -6,11 +6,11 @@ from dataclasses import fields
 
 import pytest
 
-from kings_corner.http.problems import CODES
 from kings_corner.infra.settings import Settings
 from kings_corner.rules.options import Rules
 from kings_corner.rules.step import EVENT_TYPES
 from tests.support.client import ok
+from tests.support.contract import CODES
 from tests.support.manual import shell_blocks
 from tests.support.tools import ROOT, program
 

@@ -76,8 +76,8 @@ def test_keys_are_fetched_by_the_same_way(receiver, owned, monkeypatch):
     receiver.answer = lambda request: request.reply(200, b'{"keys": []}')
     monkeypatch.setenv("HTTPS_PROXY", proxy.url)
     monkeypatch.setenv("http_proxy", proxy.url)
-    assert (b"rsa" in fetch_key_set(local.url), proxy.asked) == (True, [])
-    assert (fetch_key_set(receiver.url), len(proxy.asked)) == (b"[]", 1)
+    assert (b"rsa" in fetch_key_set(local.url, 3), proxy.asked) == (True, [])
+    assert (fetch_key_set(receiver.url, 3), len(proxy.asked)) == (b"[]", 1)
 
 
 def test_a_proxy_that_cannot_be_used_fails_only_the_delivery(receiver, monkeypatch):

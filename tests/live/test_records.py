@@ -10,8 +10,8 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.users.erasure import BAR_MS
 from kings_corner.users.store.seat_index import index_key
+from kings_corner.users.tuning import UserTuning
 from tests.support.client import ok
 from tests.support.ports import free_port
 from tests.support.races import RACES, named_user
@@ -55,7 +55,7 @@ def test_requests_on_two_instances_race_an_ending_a_merge_and_an_erasure(either,
 
         (status, seconds), (erased, _) = at_once(2, send)
         assert (status < 500, erased) == (True, 204)
-        if is_late := seconds > BAR_MS / 1000:
+        if is_late := seconds > UserTuning().erasure_bar_ms / 1000:
             ok(ada.erase())
         return is_late
 

@@ -6,7 +6,6 @@ from functools import partial
 import pytest
 
 from kings_corner.games.store.game_store import log_key, state_key
-from kings_corner.infra.redis import replicas
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.replica_status import REMEMBER_SECONDS
@@ -61,8 +60,8 @@ def test_the_wait_runs_out_while_nobody_plays(start, serve):
         assert each.api.create()
 
 
-def test_a_number_stays_strict_and_0_never_waits(start, make_api, monkeypatch):
-    monkeypatch.setattr(replicas, "GRACE_SECONDS", 0)
+def test_a_number_stays_strict_and_0_never_waits(start, make_api, tuning):
+    tuning.redis.replica_grace_seconds = 0
     primary = start()
     replica = start().follow(primary)
     strict, hasty = (make_api(redis_url=primary.url, min_replicas=n) for n in (1, 0))

@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.games import quota
+from kings_corner.games.service import GameService
 from kings_corner.infra.settings import read_settings
 from tests.support.bars import ADMIN
 from tests.support.client import Match, code, ok
@@ -86,14 +86,14 @@ def undo_loop(match, **options):
             yield match.post(seat, "undo", **options)
 
 
-def test_moves_alone_cannot_fill_redis(make_api, monkeypatch):
-    monkeypatch.setattr(quota, "LEAST_DAILY_EVENTS", 0)
+def test_moves_alone_cannot_fill_redis(make_api, tuning):
+    tuning.games.least_daily_events = 0
     api = make_api(daily_limit=3)
     plain = make_api()
     match, other = (plain.dealt(rules={"undo": True, "max_rounds": 100}).via(api) for _ in range(2))
     refused = next(answer for answer in undo_loop(match) if answer.status_code == 429)
-    grown = match.game()["version"] - quota.FREE_EVENTS
-    assert 3 * quota.EVENTS_EACH <= grown <= 4 * quota.EVENTS_EACH
+    grown = match.game()["version"] - tuning.games.free_events
+    assert 3 * tuning.games.events_each <= grown <= 4 * tuning.games.events_each
     assert "today" in refused.json()["detail"]
     assert code(match.post(*match.next_request())) == "rate_limited"
 
@@ -101,28 +101,30 @@ def test_moves_alone_cannot_fill_redis(make_api, monkeypatch):
     with_key = undo_loop(
         match.via(make_api(daily_limit=3, api_keys=("key",))), headers={"X-API-Key": "key"}
     )
-    assert all(answer.status_code != 429 for answer in islice(with_key, 5 * quota.EVENTS_EACH))
+    assert all(
+        answer.status_code != 429 for answer in islice(with_key, 5 * tuning.games.events_each)
+    )
     ok(match.post(0, "resign"))
     ok(match.post(1, "rematch"))
 
 
-def test_a_worker_remembers_only_so_many_clients_uncounted_events(make_api, monkeypatch):
-    monkeypatch.setattr(quota, "FREE_EVENTS", 0)
-    monkeypatch.setattr(quota, "MOST_CLIENTS", 2)
+def test_a_worker_remembers_only_so_many_clients_uncounted_events(make_api, tuning):
+    tuning.games.free_events = 0
+    tuning.games.counted_clients = 2
     match = (api := make_api()).dealt(rules={"preset": "pagat"})
     for number in range(5):
         ok(match.post(number % 2, "end-turn", headers={"X-Forwarded-For": f"192.0.2.{number}"}))
-    assert len(api.service.games.quota._uncounted) <= 2
+    assert len(api.service[GameService].quota._uncounted) <= 2
 
 
-def test_a_change_without_events_adds_nothing(make_api, monkeypatch):
-    monkeypatch.setattr(quota, "FREE_EVENTS", 0)
+def test_a_change_without_events_adds_nothing(make_api, tuning):
+    tuning.games.free_events = 0
     assert ok(User(make_api()).create().post(0, "players"))["game"]["version"] == 1
 
 
-def test_a_repeated_move_gets_its_answer_when_the_day_is_spent(make_api, monkeypatch):
-    for name, value in (("LEAST_DAILY_EVENTS", 0), ("FREE_EVENTS", 0), ("EVENTS_EACH", 1)):
-        monkeypatch.setattr(quota, name, value)
+def test_a_repeated_move_gets_its_answer_when_the_day_is_spent(make_api, tuning):
+    tuning.games.least_daily_events = tuning.games.free_events = 0
+    tuning.games.events_each = 1
     match = make_api(daily_limit=8).dealt(
         [{}, {"bot": "easy"}], rules={"preset": "pagat"}, seed="slow"
     )

@@ -4,8 +4,6 @@ from functools import partial
 
 import pytest
 
-from kings_corner.users import seats
-from kings_corner.users.store import seat_index as shelves
 from tests.support.bars import EXPECTED, WAYS, ban, invitations_between, outcomes, shared
 from tests.support.client import code, ok
 from tests.support.faults import interleaved
@@ -63,11 +61,15 @@ def test_a_block_withdraws_invitations_and_leaves_running_games(api, ada, bo):
     assert ok(bo.post(f"{running.path}/players"))["game"]["your_seat"] == 1
 
 
-def test_one_sender_has_twenty_places_and_friends_have_their_own(api, ada, bo, monkeypatch):
-    assert (shelves.MAX_SENT, seats.MAX_GAMES, seats.PLACES_FOR_FRIENDS) == (20, 100, 50)
-    monkeypatch.setattr(shelves, "MAX_SENT", 2)
-    monkeypatch.setattr(seats, "MAX_GAMES", 4)
-    monkeypatch.setattr(seats, "PLACES_FOR_FRIENDS", 2)
+def test_one_sender_has_twenty_places_and_friends_have_their_own(api, ada, bo, tuning):
+    assert (tuning.users.max_sent, tuning.users.max_games, tuning.users.places_for_friends) == (
+        20,
+        100,
+        50,
+    )
+    tuning.users.max_sent = 2
+    tuning.users.max_games = 4
+    tuning.users.places_for_friends = 2
     friend, other = User(api), User(api)
     played = [friend.beat(ada), other.beat(ada)]
     first, _ = bo.create(ada), bo.create(ada)

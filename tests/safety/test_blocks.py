@@ -4,10 +4,10 @@ from functools import partial
 
 import pytest
 
-from kings_corner.safety import bans, blocking
-from kings_corner.users import seat_walk as traces
-from kings_corner.users.store.records import user_key
-from kings_corner.users.store.seat_index import user_hash
+from kings_corner.games.service import GameService
+from kings_corner.safety.store.blocks import Blocks
+from kings_corner.users.seat_walk import SeatWalk
+from kings_corner.users.store.keys import user_hash, user_key
 from tests.support.bars import ban, quick_pair, shared
 from tests.support.client import code, ok, wrong_fields
 from tests.support.faults import deaths, interleaved, staggered
@@ -44,9 +44,9 @@ def test_blocks_are_listed_by_the_name_that_was_seen_and_can_be_undone(api, ada,
     assert are_apart(ada, bo)
 
 
-def test_a_block_of_oneself_of_no_possible_user_or_one_too_many(ada, bo, keys, monkeypatch):
-    assert blocking.MAX_BLOCKS == 1000
-    monkeypatch.setattr(blocking, "MAX_BLOCKS", 1)
+def test_a_block_of_oneself_of_no_possible_user_or_one_too_many(ada, bo, keys, tuning):
+    assert tuning.safety.max_blocks == 1000
+    tuning.safety.max_blocks = 1
     assert code(ada.block(ada)) == "forbidden"
     assert wrong_fields(ada.block("x" * 600)) == ["user_id"]
     ok(ada.block(bo))
@@ -76,8 +76,8 @@ def test_erasure_sheds_no_block_or_ban_and_leaves_no_name(api, ada, everything):
     assert (are_apart(ada, pest), ada.blocks()) == (True, [erased])
 
 
-def test_a_block_that_races_an_erasure_brings_nothing_back(api, ada, everything, monkeypatch):
-    monkeypatch.setattr("kings_corner.users.erasure.BAR_MS", 50)
+def test_a_block_that_races_an_erasure_brings_nothing_back(api, ada, everything, tuning):
+    tuning.users.erasure_bar_ms = 50
     for seed in range(6):
         pest = User(api, f"Adaline {seed}")
         ok(pest.set_profile(name="Adaline"))
@@ -173,14 +173,14 @@ def test_a_merge_leaves_nothing_of_the_guests_blocks(api, ada, bo, redis):
     pest = User(api)
     ok(bo.block(pest))
     ok(ada.merge(bo))
-    assert api.service.users.blocks.blockers(pest.id) == [user_hash(ada.id)]
+    assert api.service[Blocks].blockers(pest.id) == [user_hash(ada.id)]
 
 
 def test_a_block_that_a_merge_overtakes_is_the_accounts_alone(api, ada):
     for calls in range(1, 8):
         guest, victim = User(api), User(api)
         staggered((calls, 999), partial(victim.block, guest), partial(ada.merge, guest))
-        assert api.service.users.blocks.blocked(victim.id) == [user_hash(ada.id)], calls
+        assert api.service[Blocks].blocked(victim.id) == [user_hash(ada.id)], calls
 
 
 def test_a_ban_takes_a_seat_that_was_out_of_reach_and_none_in_a_game_dealt_meanwhile(
@@ -188,22 +188,22 @@ def test_a_ban_takes_a_seat_that_was_out_of_reach_and_none_in_a_game_dealt_meanw
 ):
     waiting, dealt = bo.create(ada), bo.create(ada)
     ok(dealt.post(1, "players"))
-    seen = api.service.games.store.load(dealt.id).table
+    seen = api.service[GameService].store.load(dealt.id).table
     ok(dealt.post(0, "deal"))
-    monkeypatch.setattr(bans, "waiting_tables", lambda *_: [seen])
+    monkeypatch.setattr(api.service[SeatWalk], "waiting_tables", lambda *_: [seen])
     ok(ban(ada))
     assert (len(waiting.game()["players"]), ada.games()) == (1, [dealt.id])
 
 
-def test_a_block_too_many_leaves_no_hint(api, ada, bo, monkeypatch):
-    monkeypatch.setattr(blocking, "MAX_BLOCKS", 0)
+def test_a_block_too_many_leaves_no_hint(api, ada, bo, tuning):
+    tuning.safety.max_blocks = 0
     assert code(ada.block(bo)) == "too_many_blocks"
-    assert api.service.users.blocks.blockers(bo.id) == []
+    assert api.service[Blocks].blockers(bo.id) == []
 
 
-def test_a_block_and_an_erasure_wait_only_for_a_seating_that_is_on_its_way(ada, bo, monkeypatch):
+def test_a_block_and_an_erasure_wait_only_for_a_seating_that_is_on_its_way(ada, bo, tuning):
     ada.against(bo)
     ada.create(bo)
-    monkeypatch.setattr(traces, "PAUSE_SECONDS", None)  # any pause fails
+    tuning.users.seating_pause_seconds = None  # any pause fails
     ok(ada.block(bo))
     ok(ada.erase())

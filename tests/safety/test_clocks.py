@@ -9,11 +9,12 @@ import pytest
 
 from kings_corner.games import autoplay
 from kings_corner.games.clocks.deadlines import alarm
-from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import encode_table
 from tests.support.bars import quick_pair
 from tests.support.client import GOING_OUT, QUICK_WIN, Match, ok, types, won, wrong_fields
+from tests.support.clocks import sweep
 from tests.support.rebuild import assert_log_tells_the_game
 from tests.support.users import User
 
@@ -147,9 +148,11 @@ def test_a_deadline_that_is_found_late_runs_again(api, time_out, left, kind, len
 
 
 @pytest.mark.parametrize("in_view", [200, 1])
-def test_a_wait_that_is_found_late_runs_again(api, ada, games, redis, left, monkeypatch, in_view):
+def test_a_wait_that_is_found_late_runs_again(
+    api, ada, games, redis, left, monkeypatch, in_view, tuning
+):
     """Others' coming and going can push the player's own arrival out of view."""
-    monkeypatch.setattr("kings_corner.matchmaking.quick_match.LATEST_EVENTS", in_view)
+    tuning.matchmaking.latest_events = in_view
     match = Match(api, ada.quick(wait_seconds=20, max_players=3)["id"], {})
     ok((visitor := User(api)).leave(visitor.quick(max_players=3)))
     now = games.store.now
@@ -276,4 +279,4 @@ def test_going_out_on_time_from_the_bank_is_the_players_own_turn(api, redis, key
 
 def test_a_waiting_game_does_not_live_longer_for_its_bank(api, left):
     game = User(api).quick(turn_seconds=3600, wait_seconds=9999, bank_seconds=60)
-    assert left(Match(api, game["id"], {}), "expires_at") == api.service.games.game_ttl
+    assert left(Match(api, game["id"], {}), "expires_at") == api.service[GameService].game_ttl

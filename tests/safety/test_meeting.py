@@ -4,11 +4,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kings_corner.games.clocks.runner import sweep
 from kings_corner.infra.settings import CannotStart, read_settings
-from kings_corner.users.store.records import user_key
+from kings_corner.users.store.keys import user_key
 from tests.support.bars import ADMIN, ban
 from tests.support.client import Match, code, ok
+from tests.support.clocks import sweep
 from tests.support.redis_servers import Cluster
 from tests.support.tools import eventually
 from tests.support.users import User, signed

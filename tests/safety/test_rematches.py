@@ -4,10 +4,10 @@ from datetime import datetime
 
 import pytest
 
-from kings_corner.games.clocks.runner import sweep
-from kings_corner.users import seats
+from kings_corner.users.walking_away import WalkingAway
 from tests.support.bars import ban
 from tests.support.client import Match, code, ok
+from tests.support.clocks import sweep
 from tests.support.users import User
 from tests.users.conftest import SETTINGS
 
@@ -151,7 +151,7 @@ def test_an_asker_who_never_shows_up_loses_nothing(ada, bo, unseen, time_out):
 
 
 def test_nor_when_the_game_would_expire(api, ada, bo, unseen, monkeypatch):
-    again, expiries = unseen(), api.service.expiries
+    again, expiries = unseen(), api.service[WalkingAway]
     ok(again.post(1, "end-turn"))
     monkeypatch.setattr(expiries, "_notice_ms", 15 * 86400_000)
     expiries.queue.postpone((again.id, 0), 1)
@@ -184,13 +184,13 @@ def test_a_rematch_has_the_names_that_users_have_now(api, ada, bo, make_api):
     assert names(ok(match.post(1, "rematch"))) == {"Ada", "Bo"}
 
 
-def test_one_full_list_of_invitations_leaves_out_only_its_user(api, monkeypatch):
+def test_one_full_list_of_invitations_leaves_out_only_its_user(api, tuning):
     match, users = three_finish(api)
     pair = users[0].beat(users[2])
     for _ in range(2):
         User(api).create(users[2])
-    monkeypatch.setattr(seats, "MAX_GAMES", 2)
-    monkeypatch.setattr(seats, "PLACES_FOR_FRIENDS", 0)
+    tuning.users.max_games = 2
+    tuning.users.places_for_friends = 0
     seated = {player["user_id"] for player in ok(match.post(0, "rematch"))["players"]}
     assert (seated, code(pair.post(0, "rematch"))) == ({u.id for u in users[:2]}, "too_many_games")
 

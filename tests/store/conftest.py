@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from kings_corner.games.clocks.deadlines import alarm
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import encode_table
 from tests.support.redis_servers import all_data
@@ -28,7 +29,7 @@ def keys(backend):
 
 @pytest.fixture
 def games(api):
-    return api.service.games
+    return api.service[GameService]
 
 
 @pytest.fixture

@@ -6,7 +6,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from kings_corner.games.change import CommitHook
-from kings_corner.games.identity import Caller
+from kings_corner.games.service import GameService
+from kings_corner.http.caller import Caller
+from kings_corner.lobby.finding import Lobby
 from kings_corner.rules.step import Step
 from tests.support.client import code, ok
 from tests.support.tools import ROOT
@@ -19,13 +21,13 @@ def altering(**fields):
 def test_a_decision_without_an_event_is_stored_and_indexed(api):
     match = api.create(listed=True)
     before = match.game()
-    api.service.games.change(Caller(game_id=match.id), altering(listed=False))
+    api.service[GameService].change(Caller(game_id=match.id), altering(listed=False))
     assert match.game() == {**before, "listed": False}
-    assert api.service.games.lobby.page(None, 10) == []
+    assert api.service[Lobby].index.page(None, 10) == []
 
 
 def test_a_decision_without_an_event_is_not_overwritten_by_one_that_raced_it(api):
-    match, games = api.create(), api.service.games
+    match, games = api.create(), api.service[GameService]
     caller, rivals = Caller(game_id=match.id), [altering(turn_seconds=60)]
 
     def decide(table, seat):
@@ -48,7 +50,7 @@ def test_a_side_effect_is_given_the_game_before_and_after(api):
         def finish(self, change):
             seen.append(len(change.events))
 
-    api.service.games.hooks.append(Witness())
+    api.service[GameService].slots.commit_hooks.append(Witness())
     match = api.create(1)
     ok(match.post(None, "players"))
     ok(match.delete(0))
@@ -60,10 +62,10 @@ def test_a_side_effect_that_fails_after_the_commit_fails_nothing_else(api, caplo
         def finish(self, change):
             raise KeyError
 
-    api.service.games.hooks.insert(0, Broken())
+    api.service[GameService].slots.commit_hooks.insert(0, Broken())
     match = api.create(listed=True)
     ok(match.post(0, "deal"))
-    assert api.service.games.lobby.page(None, 10) == []
+    assert api.service[Lobby].index.page(None, 10) == []
     assert caplog.records[-1].facts == {"game_id": match.id}
 
 

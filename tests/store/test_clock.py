@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from kings_corner.games.clocks.deadlines import Alarm, alarm
-from kings_corner.games.clocks.runner import sweep
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import encode_table
 from tests.support.client import QUICK_WIN, ok, types, won
+from tests.support.clocks import sweep
 
 
 def timeouts(match):

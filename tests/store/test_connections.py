@@ -8,10 +8,7 @@ import pytest
 import redis
 from limits.strategies import FixedWindowRateLimiter
 
-from kings_corner import wiring
-from kings_corner.games.events import feed
-from kings_corner.infra.redis import pool as pool_module
-from kings_corner.infra.redis import shard_breaker as shards
+from kings_corner.games.events.feed import Feed
 from kings_corner.infra.redis.counters import Counters
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
@@ -50,16 +47,15 @@ def burst(pool, count=3):
         pool.release(connection)
 
 
-def test_only_so_many_are_lent_and_all_but_one_close_when_long_idle(server, pool, monkeypatch):
+def test_only_so_many_are_lent_and_all_but_one_close_when_long_idle(server, pool, tuning):
     lent = [pool.get_connection() for _ in range(3)]
     with pytest.raises(redis.ConnectionError, match="No connection is free"):
         pool.get_connection()
     for connection in lent:
         pool.release(connection)
-    pool.trim()
+    pool.trim(idle_seconds=60)
     assert open_ones(server) == 3
-    monkeypatch.setattr(pool_module, "IDLE_SECONDS", -1)
-    pool.trim()
+    pool.trim(idle_seconds=-1)
     eventually(lambda: open_ones(server) == 1, 3)
     assert len(pool._idle) == 1
 
@@ -97,7 +93,7 @@ def test_a_full_redis_is_waited_for_and_not_hammered(server, pool):
     assert pool.exchange([("PING",)]) == [b"PONG"]
 
 
-def test_a_shard_that_failed_is_left_alone_for_a_while(cluster, single, owned, monkeypatch):
+def test_a_shard_that_failed_is_left_alone_for_a_while(cluster, single, owned, tuning):
     def failing():
         tries.append(1)
         raise StoreUnavailable
@@ -106,10 +102,10 @@ def test_a_shard_that_failed_is_left_alone_for_a_while(cluster, single, owned, m
     assert [breaker.attempt("key", failing, "spared") for _ in range(3)] == ["spared"] * 3
     assert (len(tries), breaker.reaches("key")) == (1, False)
 
-    breaker = owned(Database(cluster.url)).breaker
-    with monkeypatch.context() as patch:
-        patch.setattr(shards, "REST_SECONDS", -1)
-        breaker.attempt("key", failing, None)
+    breaker = owned(Database(cluster.url, tuning=tuning.redis)).breaker
+    tuning.redis.shard_rest_seconds = -1
+    breaker.attempt("key", failing, None)
+    tuning.redis.shard_rest_seconds = 60
     assert breaker.attempt("key", lambda: breaker.reaches("key"), None) is False
     assert breaker.reaches("key")
 
@@ -172,16 +168,16 @@ def test_a_script_that_meets_a_replica_connects_afresh(server, owned, tmp_path):
     assert database.pool_for("count").renewed_at
 
 
-def test_a_running_service_closes_what_it_has_stopped_using(server, make_api, monkeypatch):
-    monkeypatch.setattr(wiring, "TIDY_SECONDS", 0.02)
-    monkeypatch.setattr(pool_module, "IDLE_SECONDS", -1)
-    monkeypatch.setattr(feed, "LINGER_SECONDS", -1)
+def test_a_running_service_closes_what_it_has_stopped_using(server, make_api, tuning):
+    tuning.redis.trim_seconds = tuning.games.unsubscribe_seconds = 0.02
+    tuning.redis.idle_seconds = -1
+    tuning.games.subscription_linger_seconds = -1
     api = make_api(redis_url=server.url)
-    with closing(api.service.feed.listen("", api.create().id)) as listener:
+    with closing(api.service[Feed].listen("", api.create().id)) as listener:
         listener.wait(5)
     assert server.client.pubsub_channels()
     burst(api.service.database.pool_for("key"), 9)
-    api.service.start()
+    api.service.jobs.start()
     eventually(lambda: open_ones(server) < 5 and not server.client.pubsub_channels(), 5)
 
 

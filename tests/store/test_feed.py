@@ -8,11 +8,11 @@ from unittest.mock import patch
 
 import pytest
 
-from kings_corner.games.events import feed as feed_module
-from kings_corner.games.events import watching
+from kings_corner.games.events.feed import Feed
 from kings_corner.games.events.watching import Stream
-from kings_corner.games.identity import Caller
-from kings_corner.games.store.game_store import state_key
+from kings_corner.games.service import GameService
+from kings_corner.games.store.game_store import Commit, Extras, state_key
+from kings_corner.http.caller import Caller
 from kings_corner.infra.redis.errors import StoreUnavailable
 from tests.support.client import QUICK_WIN, batches_of, code, ok, types, won
 from tests.support.tools import eventually
@@ -20,7 +20,7 @@ from tests.support.tools import eventually
 
 @pytest.fixture
 def feed(api):
-    return api.service.feed
+    return api.service[Feed]
 
 
 @pytest.fixture
@@ -67,9 +67,12 @@ def test_a_newcomer_reads_at_once_unless_it_has_the_last_change(feed, match, lis
 
 
 def test_a_change_without_an_event_and_a_deletion_send_listeners_to_the_log(api, match, listener):
-    games = api.service.games.store
+    games = api.service[GameService].store
     table = games.load(match.id).table
-    for change in (lambda: games.commit(table, []), lambda: games.delete(table)):
+    for change in (
+        lambda: games.commit(Commit(table, []), Extras()),
+        lambda: games.delete(table, Extras()),
+    ):
         assert change()
         listener.wait(5)
         assert (listener.was_woken, listener.news(table.version, 9)) == (True, None)
@@ -83,12 +86,12 @@ def test_nobody_waits_once_their_client_or_the_feed_has_gone(feed, listener, end
     assert seconds(lambda: listener.wait(5)) < 4
 
 
-def test_a_subscription_lasts_as_long_as_anyone_listens(feed, match, backend, monkeypatch):
+def test_a_subscription_lasts_as_long_as_anyone_listens(feed, match, backend, tuning):
     def subscribed():
         ask = "SHARDCHANNELS" if len(backend.primaries) > 1 else "CHANNELS", state_key(match.id)
         return any(node.client.execute_command("PUBSUB", *ask) for node in backend.primaries)
 
-    monkeypatch.setattr(feed_module, "LINGER_SECONDS", -1)
+    tuning.games.subscription_linger_seconds = -1
     feed.listen("", match.id).close()
     with closing(feed.listen("", match.id)) as staying:
         feed.listen("", match.id).close()
@@ -116,7 +119,7 @@ def test_a_stream_ends_with_its_reader_and_with_the_worker(api, feed, match):
     assert next(batches_of(left), None) is None
     batches = batches_of(staying)
     assert next(batches)
-    api.service.stop()
+    api.service.jobs.stop()
     with pytest.raises(StoreUnavailable, match="shutting down"):
         next(batches)
     version = match.game()["version"]
@@ -135,7 +138,7 @@ def test_a_worker_that_stops_wakes_its_listeners_and_unsubscribes(api, listener,
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(listener.wait, 9)
         time.sleep(0.1)
-        api.service.stop()
+        api.service.jobs.stop()
         waiting.result(5)
     clients = [node.client for node in backend.primaries]
     eventually(lambda: not any(client.client_list("pubsub") for client in clients), 5)
@@ -152,7 +155,7 @@ def test_a_listener_whose_subscription_is_cut_hears_the_next_change(match, liste
     eventually(lambda: listener.news(version, 9), 5)
 
 
-def test_a_finished_games_quiet_stream_ends_when_no_rematch_has_come(api, feed, owned, monkeypatch):
-    monkeypatch.setattr(watching, "LINGER_MS", 300)
+def test_a_finished_games_quiet_stream_ends_when_no_rematch_has_come(api, feed, owned, tuning):
+    tuning.games.stream_linger_ms = 300
     stream = owned(Stream(feed, Caller(game_id=won(api).id), 0, 0.05))
     assert len(list(islice(batches_of(stream), 100))) < 100

@@ -4,11 +4,11 @@ from functools import partial
 
 import pytest
 
-from kings_corner.games import follow_ups
 from kings_corner.games.follow_ups import FollowUp
-from kings_corner.games.identity import Caller
-from kings_corner.games.store import outbox
+from kings_corner.games.service import GameService
 from kings_corner.games.store.outbox import Outbox
+from kings_corner.games.tuning import GameTuning
+from kings_corner.http.caller import Caller
 from kings_corner.rules import seating
 from tests.support.client import ok
 from tests.support.faults import deaths, interleaved
@@ -19,14 +19,16 @@ class Noting(FollowUp):
     """Notes each event's seq. `pauses` are its first answers."""
 
     def __init__(self, api):
-        super().__init__(Outbox(api.service.database, "notes", "notes", "noter"), 4)
+        super().__init__(
+            Outbox(api.service.database, api.service[GameTuning], "notes", "notes", "noter"), 4
+        )
         self.noted, self.pauses = [], []
-        api.service.games.hooks.append(self)
+        api.service[GameService].slots.commit_hooks.append(self)
 
     def outbox_messages(self, change):
         return [(logged.seq, b"note") for logged in change.events]
 
-    def carry_out(self, game_id, message, visit):
+    def carry_out(self, game_id, message, status):
         return self.pauses.pop() if self.pauses else self.noted.append((game_id, message.seq))
 
     def work(self):
@@ -38,15 +40,16 @@ class Noting(FollowUp):
 
 
 @pytest.fixture(autouse=True)
-def impatient(monkeypatch):
-    for module in (outbox, follow_ups):
-        monkeypatch.setattr(module, "REMIND_MS", 10)
+def impatient(tuning):
+    tuning.games.outbox_remind_ms = 10
 
 
-def test_it_happens_exactly_if_the_commit_did_wherever_the_worker_died(make_api, monkeypatch):
+def test_it_happens_exactly_if_the_commit_did_wherever_the_worker_died(
+    make_api, monkeypatch, tuning
+):
     dead, living = make_api(), Noting(make_api())
     monkeypatch.setattr(Noting(dead), "finish", lambda change: None)
-    monkeypatch.setattr(follow_ups, "GRACE_MS", 0)
+    tuning.games.commit_grace_ms = 0
     for dying in deaths():
         match = dead.create(1)
         dying(partial(match.post, None, "players"))
@@ -55,13 +58,13 @@ def test_it_happens_exactly_if_the_commit_did_wherever_the_worker_died(make_api,
         living.noted.clear()
 
 
-def test_a_job_waits_for_a_commit_that_is_on_its_way(api, monkeypatch):
+def test_a_job_waits_for_a_commit_that_is_on_its_way(api, tuning):
     noting = Noting(api)
     match = api.create(1)
     assert noting.work() == 0
     noting.outbox.queue.put_new(match.id, 0)
     assert noting.work() == 1
-    monkeypatch.setattr(follow_ups, "GRACE_MS", 0)
+    tuning.games.commit_grace_ms = 0
     eventually(lambda: not noting.work())
 
 
@@ -75,11 +78,11 @@ def test_a_change_that_loses_its_race_leaves_no_job(make_api):
 
 
 def test_a_change_that_is_known_to_have_failed_takes_its_job_back(api):
-    match, noting, games = api.create(1), Noting(api), api.service.games
+    match, noting, games = api.create(1), Noting(api), api.service[GameService]
     stale = games.store.load(match.id)
     ok(match.post(None, "players"))
     step = seating.rename(stale.table.game, 0, "Late")
-    assert games.commit(Caller(), stale.now, stale.table, step) is None
+    assert games._commit(Caller(), stale, stale.table, step) is None
     noting.runner.join()
     assert noting.outbox.queue.size() == 0
 
@@ -105,15 +108,18 @@ def test_a_game_that_is_held_up_keeps_one_job_and_its_order(api):
     assert noting.noted == [(match.id, seq) for seq in (1, 2, 3)]
 
 
-def test_a_claim_is_one_couriers_until_it_lapses(api, monkeypatch):
+def test_a_claim_is_one_workers_until_it_lapses(api, monkeypatch, tuning):
     noting = Noting(api)
     monkeypatch.setattr(noting, "finish", lambda change: None)
-    visit = partial(noting.outbox.next, api.create(3).id)
-    monkeypatch.setattr(outbox, "CLAIM_MS", 300)
-    first = visit("slow").message
-    assert visit("other").message is None
-    assert eventually(lambda: visit("other").message) == first
-    monkeypatch.setattr(outbox, "CLAIM_MS", 20_000)
-    assert visit("other", first).message.seq == 2
-    assert visit("slow", first).message is None
-    assert visit("other", first).message.seq == 2
+    game_id = api.create(3).id
+    claim = partial(noting.outbox.claim, game_id)
+    acknowledge = partial(noting.outbox.acknowledge, game_id)
+    tuning.games.outbox_claim_ms = 300
+    first = claim("slow").message
+    assert claim("other").message is None
+    assert eventually(lambda: claim("other").message) == first
+    tuning.games.outbox_claim_ms = 20_000
+    assert acknowledge("other", first).message.seq == 2
+    assert acknowledge("slow", first).message is None
+    assert noting.outbox.retry(game_id, "slow", 60_000).retry_at == 0
+    assert acknowledge("other", first).message.seq == 2

@@ -7,9 +7,10 @@ import msgspec
 import pytest
 from msgspec import inspect
 
-from kings_corner.games.identity import Caller
+from kings_corner.games.service import GameService
 from kings_corner.games.store import formats, table
 from kings_corner.games.store.game_store import state_key
+from kings_corner.http.caller import Caller
 from tests.support.client import ok, won
 from tests.support.promises import FIXTURES
 
@@ -84,7 +85,7 @@ def test_only_a_game_that_uses_an_addition_rises_to_its_format(api, stored, monk
 
 
 def test_every_kind_of_record_can_be_upgraded_by_its_games_format(api, monkeypatch):
-    match, games = won(api), api.service.games.store
+    match, games = won(api), api.service[GameService].store
     ok(match.post(0, "rematch", key="k" * 16))
     receipt_id = Caller(token=match.tokens[0], key="k" * 16).receipt_id
     plain = games.load(match.id, receipt_id=receipt_id, limit=1, results=True)

@@ -1,3 +1,5 @@
+from kings_corner.games.service import GameService
+from kings_corner.lobby.finding import Lobby
 from kings_corner.lobby.store import Listing, listing
 from tests.support.client import ok
 
@@ -35,29 +37,31 @@ def test_pages_run_newest_first_without_gap_or_repeat_while_games_change(api):
 
 
 def test_a_stale_hint_is_dropped_and_one_ahead_of_its_commit_is_kept(api):
-    games, match = api.service.games, api.create(listed=True)
+    games, match = api.service[GameService], api.create(listed=True)
     old = listing(games.store.load(match.id).table)
     ok(match.post(0, "deal"))
     ahead = Listing(old.created_at, "zzzzzzzzzzzz", 1)
     for entry in (old, ahead):
-        games.lobby.add(entry, 2**50)
+        api.service[Lobby].index.add(entry, 2**50)
     assert listed(api) == []
-    assert games.lobby.page(None, 10) == [ahead]
+    assert api.service[Lobby].index.page(None, 10) == [ahead]
 
 
 def test_a_page_reads_a_bounded_number_of_hints(api):
     match = api.create(listed=True)
     for number in range(20):
-        api.service.games.lobby.add(Listing(9_000_000_000_000, f"{number:012}", 1), 2**50)
+        api.service[Lobby].index.add(Listing(9_000_000_000_000, f"{number:012}", 1), 2**50)
     page = ok(api.get("/v1/games", limit=3))
     assert page["games"] == []
     assert listed(api, limit=3, cursor=page["next_cursor"]) == [match.id]
 
 
 def test_a_game_is_shown_once_although_it_has_two_hints(api):
-    match, games = api.create(listed=True), api.service.games
+    match, games = api.create(listed=True), api.service[GameService]
     table = games.store.load(match.id).table
-    games.lobby.add(listing(table)._replace(version=table.version + 1), table.expires_at)
+    api.service[Lobby].index.add(
+        listing(table)._replace(version=table.version + 1), table.expires_at
+    )
     assert ok(api.get("/v1/games", limit=1)) == {"games": [match.game()]}
 
 

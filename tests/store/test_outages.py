@@ -6,8 +6,8 @@ from kings_corner.games.clocks import outages
 from kings_corner.games.clocks.deadlines import alarm
 from kings_corner.games.clocks.downtime import deadline_after_outages
 from kings_corner.games.clocks.outages import Outage
-from kings_corner.games.clocks.runner import sweep
 from tests.support.client import ok
+from tests.support.clocks import sweep
 
 
 @pytest.mark.parametrize(
@@ -33,9 +33,9 @@ def test_nobody_gets_more_than_a_turn_to_reconnect():
 
 
 @pytest.fixture
-def lose(games, redis, monkeypatch):
+def lose(games, redis, tuning):
     """Pretend that no worker has been heard from for so many seconds."""
-    monkeypatch.setattr(outages, "GAP_MS", 20_000)
+    tuning.games.outage_gap_ms = 20_000
 
     def pretend(match, seconds):
         queue = games.deadlines.key_beside(match.id)
@@ -72,8 +72,8 @@ def test_the_bank_pays_only_for_the_time_that_the_service_was_up(api, lose, run_
     assert players[0]["bank_seconds"] == pytest.approx(250, abs=10)
 
 
-def test_a_time_without_clocks_is_no_outage(api, games, redis, monkeypatch):
-    monkeypatch.setattr(outages, "GAP_MS", 20_000)
+def test_a_time_without_clocks_is_no_outage(api, games, redis, tuning):
+    tuning.games.outage_gap_ms = 20_000
     match = api.dealt(turn_seconds=60)
     ok(match.post(0, "resign"))
     redis.set(outages.keys_of(games.deadlines.key_beside(match.id))[1], 1)  # left by a moved slot

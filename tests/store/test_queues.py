@@ -27,13 +27,11 @@ def queue(api):
 @pytest.fixture
 def working(queue, monkeypatch):
     """Starts a crew that looks at the queue only when it has a reason. Returns its looks."""
-    for name in ("REST_SECONDS", "RETRY_SECONDS"):
-        monkeypatch.setattr(crew, name, 60)
     stopped, looks, lease = threading.Event(), [], queue.lease
     monkeypatch.setattr(queue, "lease", lambda count: looks.append(count) or lease(count))
 
     def start(do, hands):
-        work = JobRunner(queue, do, hands).work_until
+        work = JobRunner(queue, do, hands, longest_rest=60, retry_seconds=60).work_until
         threading.Thread(target=work, args=(stopped,), daemon=True).start()
         return looks
 

@@ -7,10 +7,12 @@ from uuid import uuid4
 import pytest
 
 from kings_corner.games import autoplay
-from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.matchmaking import quick_match
+from kings_corner.matchmaking.quick_match import QuickMatch
 from tests.support.client import Match, code, ok, wrong_fields
+from tests.support.clocks import sweep
 from tests.support.faults import deaths
 from tests.support.users import User
 
@@ -100,8 +102,8 @@ def test_someone_who_keeps_cancelling_closes_no_table_on_others(users):
     assert cy.quick(max_players=3)["id"] == di.quick(max_players=3)["id"] == table["id"]
 
 
-def test_a_table_takes_only_so_many_visitors(users, monkeypatch):
-    monkeypatch.setattr(quick_match, "MAX_VISITORS", 2)
+def test_a_table_takes_only_so_many_visitors(users, tuning):
+    tuning.matchmaking.max_visitors = 2
     ada, bo, cy, _ = users
     table = ada.quick(max_players=3)
     ok(bo.leave(bo.quick(max_players=3)))
@@ -137,7 +139,7 @@ def test_a_table_waits_as_the_longest_waiting_player_asked(api, users, run_down,
     assert 290 <= sub(*times).total_seconds() < 300
     assert bo.quick(max_players=4)["id"] == second["id"]
     run_down(match)
-    sweep(api.service.games)
+    sweep(api.service[GameService])
     if seated:
         assert [player.get("bot") for player in match.game()["players"]] == [None] + [seated] * 3
     else:
@@ -154,7 +156,7 @@ def test_when_the_wait_is_over(api, users, run_down, monkeypatch, callers, bot, 
     match = Match(api, tables[0]["id"], {})
     assert tables[0]["deadline"] == tables[-1]["deadline"]
     run_down(match)
-    sweep(api.service.games)
+    sweep(api.service[GameService])
     if seated:
         game = match.game()
         assert (game["status"], [p.get("bot") for p in game["players"]]) == ("playing", seated)
@@ -168,8 +170,8 @@ def test_times_must_fit_a_games_life(make_api):
     assert wrong_fields(user.post("/v1/quick-match", {"wait_seconds": 100})) == ["wait_seconds"]
 
 
-def test_a_seeker_who_queues_too_long_in_a_worker_is_turned_away(api, users, monkeypatch):
-    monkeypatch.setattr(quick_match, "QUEUE_SECONDS", 0.01)
-    with api.service.quick_match._in_turn(quick_match.MatchRequest().kind):
+def test_a_seeker_who_queues_too_long_in_a_worker_is_turned_away(api, users, tuning):
+    tuning.matchmaking.queue_seconds = 0.01
+    with api.service[QuickMatch]._in_turn(quick_match.MatchRequest().kind):
         assert code(users[0].post("/v1/quick-match")) == "overloaded"
     assert users[0].games() == []

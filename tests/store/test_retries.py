@@ -4,8 +4,9 @@ from uuid import uuid4
 import msgspec
 import pytest
 
-from kings_corner.games.identity import Caller, digest
 from kings_corner.games.store.reservations import Reservation, Reservations
+from kings_corner.http.caller import Caller
+from kings_corner.infra.ids import digest
 from tests.support.client import GOING_OUT, QUICK_WIN, code, ok, won, wrong_fields
 from tests.support.users import User
 

@@ -7,10 +7,10 @@ from uuid import uuid4
 
 import pytest
 
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import GameStore
 from kings_corner.games.store.reservations import Reservations
-from kings_corner.matchmaking import quick_match
-from kings_corner.users import my_games, seats
+from kings_corner.users.my_games import MyGames
 from tests.support.client import Match, code, ok
 from tests.support.faults import deaths, interleaved, staggered
 from tests.support.users import User
@@ -40,7 +40,7 @@ def kinds():
 
 
 def entries(user):
-    return user.api.service.my_games.seat_index.read(user.id, "seated", "invited")
+    return user.api.service[MyGames].seat_index.read(user.id, "seated", "invited")
 
 
 @pytest.mark.parametrize("keys", [(KEY, KEY), (KEY, str(uuid4())), (None, None)], ids=range(3))
@@ -112,7 +112,7 @@ def test_a_repeat_never_brings_back_a_game_that_its_user_deleted(api):
         assert (code(request()), ada.games()) == ("game_not_found", [])
 
 
-def test_a_double_tap_answers_with_the_game_until_a_move_or_three_seconds(api, monkeypatch):
+def test_a_double_tap_answers_with_the_game_until_a_move_or_three_seconds(api, tuning):
     ada, bo, cy = (User(api) for _ in range(3))
     game = ada.quick()
     assert {user.quick(str(uuid4()))["id"] for user in (bo, bo, ada)} == {game["id"]}
@@ -120,7 +120,7 @@ def test_a_double_tap_answers_with_the_game_until_a_move_or_three_seconds(api, m
     mover, other = (bo, ada) if match.game()["turn"]["seat"] else (ada, bo)
     match.step()
     assert other.quick()["id"] == game["id"] != mover.quick()["id"]
-    monkeypatch.setattr(quick_match, "DOUBLE_TAP_MS", -1)
+    tuning.matchmaking.double_tap_ms = -1
     assert other.quick()["id"] != game["id"]
     assert cy.quick()["id"] == cy.quick()["id"]
 
@@ -134,8 +134,8 @@ def test_a_game_that_is_over_for_the_user_is_no_answer_to_a_call(api, seats, res
 
 
 @pytest.mark.parametrize("way", ["join", "invite", "create", "accept"])
-def test_the_same_request_twice_at_once_leaves_one_true_entry(apis, api, monkeypatch, way):
-    monkeypatch.setattr(seats, "MAX_GAMES", 1)  # so neither may count the other
+def test_the_same_request_twice_at_once_leaves_one_true_entry(apis, api, way, tuning):
+    tuning.users.max_games = 1  # so neither may count the other
     for seed in SEEDS:
         ada, host = User(api), User(api)
         match = host.create(*[ada] * (way == "accept"))
@@ -156,8 +156,8 @@ def test_whoever_loses_the_last_seat_has_no_entry(apis, api):
         assert [len(entries(user)) for user in users] == [answer.is_success for answer in answers]
 
 
-def test_a_refused_invitation_costs_its_sender_no_place(api, monkeypatch):
-    monkeypatch.setattr(seats, "MAX_GAMES", 1)
+def test_a_refused_invitation_costs_its_sender_no_place(api, tuning):
+    tuning.users.max_games = 1
     ada, bo = User(api), User(api)
     User(api).create(bo)
     refused = ada.post("/v1/games", {"players": [{}, {"user_id": bo.id}]})
@@ -165,9 +165,9 @@ def test_a_refused_invitation_costs_its_sender_no_place(api, monkeypatch):
     assert [ada.create().id] == ada.games()
 
 
-def test_a_refused_rematch_costs_its_asker_no_place(api, monkeypatch):
-    monkeypatch.setattr(seats, "MAX_GAMES", 1)
-    monkeypatch.setattr(seats, "PLACES_FOR_FRIENDS", 0)
+def test_a_refused_rematch_costs_its_asker_no_place(api, tuning):
+    tuning.users.max_games = 1
+    tuning.users.places_for_friends = 0
     ada, bo = User(api), User(api)
     match = ada.against(bo, seed="x").play_out()
     User(api).create(bo)
@@ -177,7 +177,7 @@ def test_a_refused_rematch_costs_its_asker_no_place(api, monkeypatch):
 
 def test_the_loser_of_two_rematches_in_one_millisecond_takes_no_entry_away(apis, api, monkeypatch):
     ada, bo = User(api), User(api)
-    match, now = ada.against(bo, seed="x").play_out(), api.service.games.store.now()
+    match, now = ada.against(bo, seed="x").play_out(), api.service[GameService].store.now()
     monkeypatch.setattr(GameStore, "now", lambda *_: now)
     twins = [partial(match.via(each).post, 0, "rematch") for each in apis[:2]]
     (game_id,) = {ok(answer)["id"] for answer in staggered((2, 99), *twins)}
@@ -185,17 +185,15 @@ def test_the_loser_of_two_rematches_in_one_millisecond_takes_no_entry_away(apis,
 
 
 @pytest.mark.parametrize("joining", [True, False])
-def test_an_entry_is_kept_while_its_commit_may_come_and_then_frees_its_place(
-    api, monkeypatch, joining
-):
-    monkeypatch.setattr(seats, "MAX_GAMES", 1)
+def test_an_entry_is_kept_while_its_commit_may_come_and_then_frees_its_place(api, joining, tuning):
+    tuning.users.max_games = 1
     ada, path = User(api), f"{api.create().path}/players" if joining else "/v1/games"
     for dying in deaths():
         dying(partial(ada.post, path))
         if entries(ada):
             break
     assert (ada.games(), code(ada.post("/v1/games"))) == ([], "too_many_games")
-    monkeypatch.setattr(my_games, "GRACE_MS", -1)
+    tuning.games.commit_grace_ms = -1
     assert [ada.create().id] == [entry.game_id for entry in entries(ada)]
 
 
@@ -214,8 +212,8 @@ def test_listing_at_any_moment_of_a_change_loses_no_game(apis, api, way):
         assert ada.games(finished=way == "end") == [match.id], seed
 
 
-def test_the_places_for_friends_are_for_invitations_only(api, monkeypatch):
-    monkeypatch.setattr(seats, "MAX_GAMES", 1)
+def test_the_places_for_friends_are_for_invitations_only(api, tuning):
+    tuning.users.max_games = 1
     ada = User(api)
     match = ada.beat(User(api))
     ada.create()

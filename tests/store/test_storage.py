@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from kings_corner.games.identity import Caller
-from kings_corner.games.store.game_store import state_key
+from kings_corner.games.service import GameService
+from kings_corner.games.store.game_store import Extras, state_key
 from kings_corner.games.store.table import FORMAT
+from kings_corner.http.caller import Caller
 from kings_corner.rules.seating import resign
 from tests.support.client import Match, code, ok, won
 from tests.support.promises import includes
@@ -14,16 +15,16 @@ from tests.support.tools import ROOT, eventually
 
 def test_a_commit_on_an_old_version_writes_nothing(api):
     beaten, alone = api.dealt(), api.dealt()
-    games = api.service.games
+    games = api.service[GameService]
 
     def resign_as_loaded(match, meanwhile):
-        now, table, *_ = games.store.load(match.id)
+        found = games.store.load(match.id)
         meanwhile()
-        return table, games.commit(Caller(), now, table, resign(table.game, 0))
+        return found.table, games._commit(Caller(), found, found.table, resign(found.table.game, 0))
 
     assert resign_as_loaded(alone, lambda: None)[1]
     old, outcome = resign_as_loaded(beaten, lambda: ok(beaten.post(0, "draw")))
-    assert (outcome, games.store.delete(old)) == (None, False)
+    assert (outcome, games.store.delete(old, Extras())) == (None, False)
     assert (beaten.game()["status"], beaten.log()[-1]["type"]) == ("playing", "card_drawn")
 
 
@@ -31,7 +32,7 @@ def test_all_of_a_games_keys_expire_together_and_each_change_renews_them(api, re
     match = won(api, rules={"max_rounds": 2})
     expiry = match.game()["expires_at"]
     ok(match.post(0, "deal", key="k" * 16))
-    expires_at = api.service.games.store.load(match.id).table.expires_at
+    expires_at = api.service[GameService].store.load(match.id).table.expires_at
     assert match.game()["expires_at"] > expiry
     seconds, _ = redis.time()
     left = [redis.pttl(key) + 1000 * seconds - expires_at for key in keys(f"*{match.id}*")]
@@ -43,7 +44,7 @@ def test_an_expired_game_leaves_nothing_behind(make_api, keys):
     match = api.create(listed=True)
     eventually(lambda: match.get().status_code == 404)
     assert ok(api.get("/v1/games"))["games"] == []
-    api.service.start()
+    api.service.jobs.start()
     eventually(lambda: not keys())
 
 
@@ -138,7 +139,7 @@ def test_a_game_stored_in_any_released_format_opens_whole(api, redis, number):
 
 def test_a_bot_has_no_token(api):
     match = api.create([{}, {"bot": "easy"}])
-    assert len(api.service.games.store.load(match.id).table.tokens) == 1
+    assert len(api.service[GameService].store.load(match.id).table.tokens) == 1
 
 
 def test_a_list_of_rounds_that_does_not_fit_the_game_is_damage(api, redis, keys):

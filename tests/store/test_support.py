@@ -9,7 +9,9 @@ import pytest
 
 from kings_corner.games.store.game_store import outbox_key, state_key
 from kings_corner.games.store.outbox import parse_message
+from kings_corner.users.my_games import MyGames
 from kings_corner.users.store.seat_index import Entry
+from kings_corner.webhooks.delivery import Webhooks
 from tests.support.client import Match, code, ok, types, won
 from tests.support.contract import OPERATIONS, SPEC
 from tests.support.faults import deaths
@@ -119,7 +121,7 @@ def test_an_old_name_is_in_no_answer_and_no_key(api, everything):
 
 def test_a_renaming_leaves_every_other_name_as_it_was(make_api):
     api = make_api(**SETTINGS, webhook_url="http://127.0.0.1:1/", webhook_secret=tuple(SECRETS))
-    api.service.webhooks.finish = lambda change: None
+    api.service[Webhooks].finish = lambda change: None
     match = api.create([{"name": "Ada"}, {"name": "Rude"}, {"bot": "easy", "name": "Rude bot"}])
     for seat in (1, 2):
         ok(admin(match, "POST", seat, "rename"))
@@ -192,9 +194,9 @@ def test_an_erased_user_is_nowhere_and_the_others_keep_their_games(api, everythi
     assert_log_tells_the_game(running.log(), running.game())
 
 
-def test_an_erasure_that_crashes_is_completed_by_the_next(api, everything, monkeypatch):
+def test_an_erasure_that_crashes_is_completed_by_the_next(api, everything, tuning):
     ada, *_ = lived(api)
-    monkeypatch.setattr("kings_corner.games.service.SEATING_MS", 0)
+    tuning.games.seating_ms = 0
     for dying in deaths():  # each attempt gets a little further than the last
         answer = dying(partial(api.send, "DELETE", "/v1/me", token=ada.token))
     assert (answer.status_code, "Adaline" in everything()) == (204, False)
@@ -225,7 +227,7 @@ def test_an_entry_whose_commit_never_came_does_not_trouble_an_erasure(api):
     ada, match = User(api), api.dealt()
     before = match.game()
     for game_id, player_id in ((match.id, before["players"][0]["id"]), ("z" * 12, "nobody")):
-        api.service.my_games.seat_index.add(ada.id, Entry("seated", 1, game_id, player_id), 2**45)
+        api.service[MyGames].seat_index.add(ada.id, Entry("seated", 1, game_id, player_id), 2**45)
     ok(api.send("DELETE", "/v1/me", token=ada.token))
     assert match.game() == before
 

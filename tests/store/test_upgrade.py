@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from kings_corner.games.clocks.runner import sweep
+from kings_corner.webhooks.delivery import Webhooks
 from tests.support.client import Match, ok, types
+from tests.support.clocks import sweep
 from tests.support.promises import FIXTURES, includes, restore
 from tests.support.rebuild import assert_log_tells_the_game, assert_replays
 from tests.support.receiver import SECRETS, Receiver
@@ -47,7 +48,7 @@ def test_a_waiting_quick_matchs_key_still_works_and_its_wait_ends(api, ada, run_
 
 def test_a_waiting_webhook_is_delivered_under_its_id(ada, make_api, owned, keys):
     receiver, game_id = owned(Receiver()), SAVED["webhooks"]["game_id"]
-    make_api(webhook_url=receiver.url, webhook_secret=SECRETS).service.webhooks.runner.start_due()
+    make_api(webhook_url=receiver.url, webhook_secret=SECRETS).service[Webhooks].runner.start_due()
     eventually(lambda: not keys("*:outbox") and not keys("kc:webhooks*"))
     assert types(receiver.taken[game_id]) == ["player_joined"] * 2
     assert receiver.tries[0]["id"] == SAVED["webhooks"]["first_id"]

@@ -6,8 +6,10 @@ from uuid import uuid4
 
 import pytest
 
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
-from kings_corner.users import my_games, seats
+from kings_corner.users import my_games
+from kings_corner.users.my_games import MyGames
 from kings_corner.users.store.seat_index import Entry
 from tests.support.client import Match, code, ok, wrong_fields
 from tests.support.rebuild import assert_log_tells_the_game
@@ -159,8 +161,8 @@ def test_finished_games_are_paged_newest_first(ada, bo):
     assert (seen, ada.games()) == ([[m.id for m in matches[:3]], [m.id for m in matches[3:]]], [])
 
 
-def test_games_and_invitations_have_a_limit_each(api, ada, bo, monkeypatch):
-    monkeypatch.setattr(seats, "MAX_GAMES", 2)
+def test_games_and_invitations_have_a_limit_each(api, ada, bo, tuning):
+    tuning.users.max_games = 2
     own = [ada.create(), ada.create()]
     invitations = [User(api).create(ada) for _ in range(2)]
     refused = [
@@ -174,9 +176,9 @@ def test_games_and_invitations_have_a_limit_each(api, ada, bo, monkeypatch):
     ok(invitations[0].post(1, "players"))
 
 
-def test_a_stale_entry_is_dropped_but_not_one_for_a_newer_release(api, ada, redis, monkeypatch):
-    monkeypatch.setattr(my_games, "GRACE_MS", -1000)
-    shelves, newer = api.service.my_games.seat_index, ada.create()
+def test_a_stale_entry_is_dropped_but_not_one_for_a_newer_release(api, ada, redis, tuning):
+    tuning.games.commit_grace_ms = -1000
+    shelves, newer = api.service[MyGames].seat_index, ada.create()
     kept = shelves.read(ada.id, "seated")
     redis.set(state_key(newer.id), '{"format": 99}')
     for game_id in ("zzzzzzzzzzzz", api.dealt().id):
@@ -195,8 +197,11 @@ def test_moves_leave_the_index_alone_and_only_users_games_need_format_2(
 
 
 def test_an_entry_that_a_dead_worker_left_behind_is_dropped_and_one_ahead_is_kept(api, ada, bo):
-    match, shelves = ada.create(bo, User(api)), api.service.my_games.seat_index
-    (invited,), until = shelves.read(bo.id, "invited"), api.service.games.store.now() + 60_000
+    match, shelves = ada.create(bo, User(api)), api.service[MyGames].seat_index
+    (invited,), until = (
+        shelves.read(bo.id, "invited"),
+        api.service[GameService].store.now() + 60_000,
+    )
     seated = invited._replace(state="seated")
     shelves.add(bo.id, seated, until)
     assert (bo.games(), shelves.read(bo.id, "invited", "seated")) == ([match.id], [invited, seated])
@@ -207,15 +212,15 @@ def test_an_entry_that_a_dead_worker_left_behind_is_dropped_and_one_ahead_is_kep
 
 def test_an_entry_for_anothers_seat_shows_nothing_and_waits_for_its_merge(api, ada, bo):
     ada.create()
-    shelves = api.service.my_games.seat_index
+    shelves = api.service[MyGames].seat_index
     (entry,) = shelves.read(ada.id, "seated")
     shelves.add(bo.id, entry, shelves.expiry(ada.id, entry))
     assert (bo.games(), shelves.read(bo.id, "seated")) == ([], [entry])
 
 
 def test_a_game_stays_in_a_users_list_for_as_long_as_it_lives(api, make_api, ada, bo, redis):
-    match, shelves = ada.against(bo), api.service.my_games.seat_index
-    ok(match.via(make_api(game_ttl=3 * api.service.games.game_ttl)).post(0, "draw"))
-    expires_at = api.service.games.store.load(match.id).table.expires_at
+    match, shelves = ada.against(bo), api.service[MyGames].seat_index
+    ok(match.via(make_api(game_ttl=3 * api.service[GameService].game_ttl)).post(0, "draw"))
+    expires_at = api.service[GameService].store.load(match.id).table.expires_at
     for user in (ada, bo):
         assert shelves.expiry(user.id, *shelves.read(user.id, "seated")) >= expires_at

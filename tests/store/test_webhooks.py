@@ -7,11 +7,13 @@ from itertools import pairwise
 
 import pytest
 
-from kings_corner.games.clocks.runner import sweep
 from kings_corner.infra import metrics
 from kings_corner.infra.settings import CannotStart, read_settings
 from kings_corner.webhooks import delivery as webhooks
+from kings_corner.webhooks.delivery import Webhooks
+from kings_corner.webhooks.tuning import WebhookTuning
 from tests.support.client import ok, types, won
+from tests.support.clocks import sweep
 from tests.support.receiver import SECRETS, Receiver, owed
 from tests.support.tools import eventually
 from tests.support.users import User
@@ -23,10 +25,10 @@ def receiver(owned):
 
 
 @pytest.fixture
-def api(make_api, receiver, monkeypatch):
-    monkeypatch.setattr(webhooks, "FIRST_PAUSE_MS", 20)
+def api(make_api, receiver, tuning):
+    tuning.webhooks.first_pause_ms = 20
     api = make_api(webhook_url=receiver.url, webhook_secret=tuple(SECRETS), admin_keys=("a" * 32,))
-    api.service.start()
+    api.service.jobs.start()
     return api
 
 
@@ -78,16 +80,16 @@ def test_a_refused_message_is_repeated_and_delays_no_other_game(api, receiver, k
 def test_only_a_pause_and_never_a_couriers_lease_puts_off_other_jobs(make_api, receiver):
     receiver.behave = lambda message: 500
     api = make_api(webhook_url=receiver.url, webhook_secret=tuple(SECRETS))
-    match, outbox = api.create(), api.service.webhooks.outbox
-    api.service.webhooks.runner.join()
-    assert outbox.next(match.id, "one").retry_at > 0
-    eventually(lambda: outbox.next(match.id, "one").message)
-    visit = outbox.next(match.id, "another")
-    assert (visit.message, visit.failures, visit.retry_at) == (None, 1, 0)
+    match, outbox = api.create(), api.service[Webhooks].outbox
+    api.service[Webhooks].runner.join()
+    assert outbox.claim(match.id, "one").retry_at > 0
+    eventually(lambda: outbox.claim(match.id, "one").message)
+    status = outbox.claim(match.id, "another")
+    assert (status.message, status.failures, status.retry_at) == (None, 1, 0)
 
 
-def test_a_message_is_dropped_after_a_day(api, receiver, monkeypatch, caplog):
-    monkeypatch.setattr(webhooks, "GIVE_UP_MS", 100)
+def test_a_message_is_dropped_after_a_day(api, receiver, caplog, tuning):
+    tuning.webhooks.give_up_ms = 100
     receiver.behave = lambda message: 500 if message["data"]["event"]["seq"] == 1 else 204
     before, match = metrics.REGISTRY.get_sample_value("kings_webhooks_dropped_total"), api.create()
     eventually(lambda: receiver.events(match.id) == match.log()[1:])
@@ -117,18 +119,18 @@ def test_a_410_drops_that_message_alone(api, receiver, caplog):
 def test_retry_after_lengthens_a_pause_up_to_ten_minutes(
     api, receiver, monkeypatch, asked, seconds
 ):
-    monkeypatch.setattr(webhooks, "pause_ms", lambda failures: 10_000)
+    monkeypatch.setattr(webhooks, "pause_ms", lambda *_: 10_000)
     if asked.startswith("in "):
         asked = formatdate(time.time() + int(asked[3:]), usegmt=True)
     receiver.behave, receiver.headers = lambda message: 429, {"Retry-After": asked} if asked else {}
     match = api.create(1)
-    api.service.webhooks.runner.join()
-    visit = api.service.webhooks.outbox.next(match.id, "another")
-    assert (visit.retry_at - visit.now) / 1000 == pytest.approx(seconds, abs=4)
+    api.service[Webhooks].runner.join()
+    status = api.service[Webhooks].outbox.claim(match.id, "another")
+    assert (status.retry_at - status.now) / 1000 == pytest.approx(seconds, abs=4)
 
 
 def test_pauses_grow_from_a_second_to_ten_minutes():
-    pauses = [webhooks.pause_ms(failures) for failures in range(2000)]
+    pauses = [webhooks.pause_ms(failures, WebhookTuning()) for failures in range(2000)]
     assert all(earlier < later for earlier, later in pairwise(pauses[:10]))
     assert (700 <= pauses[0] <= 1000, 500_000 < max(pauses) <= 600_000) == (True, True)
     assert len(set(pauses[-10:])) > 1

@@ -6,8 +6,11 @@ from functools import cache
 
 import jsonschema_rs
 
+from kings_corner.app import new_service
+from kings_corner.infra.settings import Settings
 from tests.support.tools import ROOT
 
+CODES = new_service(Settings(redis_url="redis://")).error_codes
 SPEC = json.loads((ROOT / "docs/openapi.json").read_text())
 OPERATIONS = [
     (method.upper(), re.compile(re.sub(r"{\w+}", "[^/]+", path)), operation)

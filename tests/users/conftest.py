@@ -1,9 +1,7 @@
 import pytest
 
-from kings_corner.games import follow_ups
-from kings_corner.games import service as path
-from kings_corner.games.store import outbox
-from kings_corner.users import erasure
+from kings_corner.users.results import Results
+from kings_corner.webhooks.delivery import Webhooks
 from tests.store.conftest import everything, games, keys, redis, run_down  # noqa: F401
 from tests.support.bars import ADMIN
 from tests.support.receiver import SECRETS
@@ -24,25 +22,25 @@ def unheard(make_api):
     def make(**chosen):
         hooks = {"webhook_url": "http://127.0.0.1:1/", "webhook_secret": tuple(SECRETS)}
         api = make_api(**SETTINGS, **hooks, **chosen)
-        api.service.webhooks.runner.offer = lambda job, now: None
+        api.service[Webhooks].runner.offer = lambda job, now: None
         return api
 
     return make
 
 
 @pytest.fixture
-def hasty(monkeypatch):
+def hasty(tuning):
     """An erasure neither lingers, nor waits long for a worker that has died."""
-    monkeypatch.setattr(erasure, "BAR_MS", 1)
-    monkeypatch.setattr(path, "SEATING_MS", 1000)
+    tuning.users.erasure_bar_ms = 1
+    tuning.games.seating_ms = 1000
 
 
 @pytest.fixture
-def catch_up(api, monkeypatch):
+def catch_up(api, tuning):
     """Does what a living worker would about a dead one's results."""
-    monkeypatch.setattr(outbox, "CLAIM_MS", 0)
-    monkeypatch.setattr(follow_ups, "REMIND_MS", 0)
-    crew = api.service.results.runner
+    tuning.games.outbox_claim_ms = 0
+    tuning.games.outbox_remind_ms = 0
+    crew = api.service[Results].runner
     return lambda: (crew.start_due(), crew.join())
 
 

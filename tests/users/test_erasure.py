@@ -6,9 +6,11 @@ from itertools import count
 
 import pytest
 
-from kings_corner.games import service as path
 from kings_corner.games.store.game_store import state_key
-from kings_corner.users.store.records import user_key
+from kings_corner.users.my_games import MyGames
+from kings_corner.users.profiles import Users
+from kings_corner.users.results import Results
+from kings_corner.users.store.keys import user_key
 from kings_corner.users.store.seat_index import index_key
 from tests.support.client import code, ok
 from tests.support.faults import before_each_call, deaths, interleaved, staggered
@@ -57,7 +59,7 @@ def test_webhooks_that_outlive_their_game_are_cleaned(unheard, everything):
 
 
 def test_a_count_that_is_late_brings_no_record_back(api, ada, bo, catch_up):
-    api.service.results.finish = lambda change: None
+    api.service[Results].finish = lambda change: None
     ada.beat(bo)
     ok(ada.erase())
     catch_up()
@@ -111,11 +113,11 @@ def test_a_rematch_that_meets_an_erasure_leaves_no_table_waiting(api, bo):
         assert (code(answer), bo.games()) == ("cannot_invite", [])
 
 
-def test_a_seating_that_is_too_late_is_refused_and_can_be_repeated(api, ada, monkeypatch):
-    with monkeypatch.context() as patch:
-        patch.setattr(path, "SEATING_MS", -1)
-        assert code(ada.post("/v1/games", key="k" * 16)) == "store_unavailable"
-        api.create()
+def test_a_seating_that_is_too_late_is_refused_and_can_be_repeated(api, ada, tuning):
+    tuning.games.seating_ms = -1
+    assert code(ada.post("/v1/games", key="k" * 16)) == "store_unavailable"
+    api.create()
+    tuning.games.seating_ms = 5000
     assert [ok(ada.post("/v1/games", key="k" * 16))["game"]["id"]] == ada.games()
 
 
@@ -200,13 +202,13 @@ def test_a_merge_with_nothing_left_to_move_does_not_hold_support_off(api, ada, b
 def test_a_merge_holds_support_off_whatever_it_has_to_move(api, ada):
     for own in (User.create, partial(User.set_profile, name="A"), lambda user: user.block(ada)):
         own(guest := User(api))
-        assert api.service.users.records.claim(guest.id, ada.id)
+        assert api.service[Users].records.claim(guest.id, ada.id)
         assert code(erased_by_support(guest)) == "store_unavailable"
 
 
 def test_support_erases_what_an_abandoned_merge_left(api, ada, bo, redis, everything):
     bo.against(User(api))
-    assert api.service.users.records.claim(bo.id, ada.id)
+    assert api.service[Users].records.claim(bo.id, ada.id)
     assert "being merged" in erased_by_support(bo).text
     mark = user_key(bo.id, "under-way")
     assert 0 < redis.ttl(mark) <= 300
@@ -217,9 +219,9 @@ def test_support_erases_what_an_abandoned_merge_left(api, ada, bo, redis, everyt
 
 def test_support_erasing_a_merged_guest_spares_the_account(api, ada, bo, redis):
     match = bo.against(User(api))
-    entries = api.service.my_games.seat_index.read(bo.id, "seated")
+    entries = api.service[MyGames].seat_index.read(bo.id, "seated")
     ok(ada.merge(bo))
-    api.service.my_games.seat_index.add(bo.id, *entries, 2**45)
+    api.service[MyGames].seat_index.add(bo.id, *entries, 2**45)
     state = redis.get(state_key(match.id))
     ok(erased_by_support(bo))
     assert (redis.get(state_key(match.id)), code(bo.get("/v1/me"))) == (state, "invalid_token")
@@ -228,9 +230,9 @@ def test_support_erasing_a_merged_guest_spares_the_account(api, ada, bo, redis):
 @pytest.mark.parametrize("then", ["deleted", "ended"])
 def test_a_seat_of_an_earlier_release_is_found_too(unheard, everything, then):
     ada = named_user(api := unheard(), 0)
-    api.service.results.finish = lambda change: None
+    api.service[Results].finish = lambda change: None
     match = ada.create() if then == "deleted" else ada.against(User(api))
-    shelves = api.service.my_games.seat_index
+    shelves = api.service[MyGames].seat_index
     shelves.remove(ada.id, *shelves.read(ada.id, "left"))
     ok(match.delete(0) if then == "deleted" else match.post(0, "resign"))
     assert ada.games() == []
@@ -276,7 +278,7 @@ def test_a_guest_who_is_merged_half_way_through_a_request_is_told(api, ada, requ
 def test_an_entry_for_anothers_seat_erases_nothing_of_theirs(api, ada, bo):
     """A merge that dies half way leaves such an entry."""
     ada.beat(User(api))
-    shelves, results = api.service.my_games.seat_index, ada.results()
+    shelves, results = api.service[MyGames].seat_index, ada.results()
     (entry,) = shelves.read(ada.id, "finished")
     shelves.add(bo.id, entry, shelves.expiry(ada.id, entry))
     ok(bo.erase())

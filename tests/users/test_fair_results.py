@@ -6,11 +6,15 @@ from itertools import product
 
 import pytest
 
-from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import log_key, state_key
-from kings_corner.users.store.records import Tally, user_key
+from kings_corner.users.profiles import Users
+from kings_corner.users.store.keys import user_key
+from kings_corner.users.store.records import Tally
+from kings_corner.users.walking_away import WalkingAway
 from tests.support.bars import quick_pair
 from tests.support.client import GOING_OUT, QUICK_WIN, Match, code, ok, types, won
+from tests.support.clocks import sweep
 from tests.support.faults import interleaved
 from tests.support.tools import eventually
 from tests.support.users import User
@@ -107,10 +111,10 @@ class TestWalkingAway:
 
         def age(match, seconds_left=60):
             stored = json.loads(redis.get(state_key(match.id)))
-            now = api.service.games.store.now(match.id)
+            now = api.service[GameService].store.now(match.id)
             stored["table"]["expires_at"] = now + 1000 * seconds_left
             redis.set(state_key(match.id), json.dumps(stored))
-            expiries = api.service.expiries
+            expiries = api.service[WalkingAway]
             expiries.queue.postpone((match.id, 0), 1)
             expiries.runner.start_due()
             expiries.runner.join()
@@ -123,7 +127,10 @@ class TestWalkingAway:
         near_expiry(match, 7200)
         assert match.game()["status"] == "playing"
         near_expiry(match)
-        assert (outcomes(ada, bo), api.service.expiries.queue.size()) == ([["won"], ["lost"]], 0)
+        assert (outcomes(ada, bo), api.service[WalkingAway].queue.size()) == (
+            [["won"], ["lost"]],
+            0,
+        )
 
     def test_a_larger_table_goes_on_until_it_counts_for_all(self, api, ada, bo, near_expiry):
         match = ada.create(bo, cy := User(api), max_players=3, auto_deal=True)
@@ -143,14 +150,14 @@ class TestWalkingAway:
         assert outcomes((ada, bo)[behind], (bo, ada)[behind]) == [["lost"], ["won"]]
 
     def test_a_move_just_in_time_saves_the_player(self, api, ada, bo, near_expiry, monkeypatch):
-        match, change = ada.against(bo), api.service.games.change
+        match, change = ada.against(bo), api.service[GameService].change
 
         def after_a_move(caller, decide, **options):
             if caller.is_clock:
                 ok(match.post(0, "draw"))
             return change(caller, decide, **options)
 
-        monkeypatch.setattr(api.service.games, "change", after_a_move)
+        monkeypatch.setattr(api.service[GameService], "change", after_a_move)
         near_expiry(match)
         assert (
             types(match.log()).count("player_resigned")
@@ -159,7 +166,7 @@ class TestWalkingAway:
         )
 
     def test_a_lost_job_comes_back_when_the_game_is_played_on(self, api, ada, bo, near_expiry):
-        match, queue = ada.against(bo), api.service.expiries.queue
+        match, queue = ada.against(bo), api.service[WalkingAway].queue
         near_expiry(match, 86400)
         queue.remove((match.id, 0))
         ok(match.post(0, "draw"))
@@ -168,10 +175,10 @@ class TestWalkingAway:
     def test_other_games_are_not_watched(self, api, ada, bo):
         ada.beat(bo), ada.against(bo, turn_seconds=60), ada.create(bo)
         ok(ada.with_bots("easy").post(0, "deal"))
-        assert api.service.expiries.queue.size() == 0
+        assert api.service[WalkingAway].queue.size() == 0
 
     def test_a_game_that_has_gone_is_forgotten(self, api, ada, bo, redis):
-        match, expiries = ada.against(bo), api.service.expiries
+        match, expiries = ada.against(bo), api.service[WalkingAway]
         redis.delete(state_key(match.id))
         expiries.queue.postpone((match.id, 0), 1)
         expiries.runner.start_due()
@@ -203,7 +210,7 @@ def test_every_no_show_loses_and_the_game_is_void_for_whoever_came(api, run_down
     match = Match(api, game["id"], {})
     for _ in range(2):
         run_down(match)
-        sweep(api.service.games)
+        sweep(api.service[GameService])
     first = game["turn"]["seat"]
     assert outcomes(*(users * 2)[first : first + 3]) == [["lost"], ["lost"], ["void"]]
 
@@ -214,14 +221,14 @@ def record(api, user, letters, times):
     for letter, at in zip(letters, times, strict=False):
         if letter in verdicts:
             tally = Tally(f"{at % 10**12:012}"[::-1], at, verdicts[letter], "human")
-            api.service.users.records.count(user.id, tally)
+            api.service[Users].records.count(user.id, tally)
 
 
 @pytest.mark.usefixtures("hasty")
 @pytest.mark.parametrize("history_ttl", [0, 9999])
 def test_a_merged_streak_follows_both_histories_in_order_of_time(make_api, history_ttl):
     api = make_api(**SETTINGS, history_ttl=history_ttl)
-    now = api.service.games.store.now()
+    now = api.service[GameService].store.now()
     for number, games in enumerate(product(["W.", "L.", ".W", ".L", "WL", "VW"], repeat=3)):
         if number % 3:
             continue
@@ -243,7 +250,7 @@ def test_a_merged_streak_follows_both_histories_in_order_of_time(make_api, histo
 def test_records_from_before_there_was_a_history(
     api, redis, accounts, guests, streak, best, results
 ):
-    account, guest, now = User(api, "ada"), User(api), api.service.games.store.now()
+    account, guest, now = User(api, "ada"), User(api), api.service[GameService].store.now()
     for user, letters in ((account, accounts), (guest, guests)):
         record(api, user, letters, range(now, now + 9))
         gone = ["history", "results"] if results == "expired" else ["history"]
@@ -253,10 +260,10 @@ def test_records_from_before_there_was_a_history(
 
 
 @pytest.mark.usefixtures("hasty")
-def test_a_streak_can_be_longer_than_the_history(make_api, monkeypatch):
-    monkeypatch.setattr("kings_corner.users.store.records.MAX_RESULTS", 3)
+def test_a_streak_can_be_longer_than_the_history(make_api, tuning):
+    tuning.users.max_results = 3
     api = make_api(**SETTINGS)
-    account, guest, now = User(api, "ada"), User(api), api.service.games.store.now()
+    account, guest, now = User(api, "ada"), User(api), api.service[GameService].store.now()
     record(api, account, ".WWWWW", range(now, now + 12, 2))
     record(api, guest, "WWWW", range(now + 1, now + 12, 2))
     record(api, account, "W", [now + 9])
@@ -283,7 +290,7 @@ def last_verdict(match):
 def test_going_out_by_the_clock_is_not_played_whatever_is_left_of_the_bank(api, run_down):
     match = api.dealt(deck=QUICK_WIN, turn_seconds=60, bank_seconds=600)
     run_down(match)
-    sweep(api.service.games)
+    sweep(api.service[GameService])
     assert (last_verdict(match), match.log()[-2]["timed_out"]) == ("not_played", True)
 
 

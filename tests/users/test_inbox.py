@@ -4,10 +4,12 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from kings_corner.games.change import CommitHook
-from kings_corner.games.clocks.runner import sweep
-from kings_corner.games.events.feed import Listener
+from kings_corner.games.events.feed import Feed, Listener
+from kings_corner.games.service import GameService
+from kings_corner.users.inbox import Inboxes
 from kings_corner.users.store.inbox_channels import summary_channel
 from tests.support.client import GOING_OUT, QUICK_WIN, code, ok
+from tests.support.clocks import sweep
 from tests.support.tools import eventually
 from tests.support.users import User
 from tests.users.conftest import ADMIN, SETTINGS
@@ -110,7 +112,7 @@ def test_it_wakes_for_the_clock_and_not_for_a_move_within_a_turn(api, ada, bo, r
         assert "cmdstat_zrevrangebylex" not in backend.client.info("commandstats")
         assert (poll.done(), ada.inbox()["cursor"]) == (False, cursor)
         run_down(second)
-        sweep(api.service.games)
+        sweep(api.service[GameService])
         assert poll.result(5)["cursor"] != cursor
 
 
@@ -139,14 +141,14 @@ def test_a_wait_ends_with_its_time_with_a_games_life_or_with_the_worker(make_api
         time.sleep(0.3)
         assert code(ada.get("/v1/me/inbox", cursor="old", wait=1)) == "too_many_listeners"
         assert ada.inbox(wait=30) == ada.inbox(cursor=inbox["cursor"]) == inbox
-        api.service.stop()
+        api.service.jobs.stop()
         assert poll.result(5) == inbox
 
 
 def test_a_change_between_its_read_and_its_wait_is_not_missed(api, ada, bo, monkeypatch):
     """The opponent's poll has subscribed to the game already, so no new subscription rings."""
     match = bo.against(ada, rules={"preset": "pagat"})
-    cursor, feed = ada.inbox()["cursor"], api.service.feed
+    cursor, feed = ada.inbox()["cursor"], api.service[Feed]
     for user in (bo, ada):
         user.inbox(cursor=user.inbox()["cursor"], wait=1)
     also_hear, channel = Listener.also_hear, feed._channels[summary_channel(match.id)]
@@ -163,9 +165,11 @@ def test_a_change_between_its_read_and_its_wait_is_not_missed(api, ada, bo, monk
     assert channel.wake_ups == set()
 
 
-def test_an_invitation_shows_at_once_however_long_its_commit_took(api, ada, bo, monkeypatch):
-    monkeypatch.setattr("kings_corner.users.inbox.DOUBT_SECONDS", 60)
-    cursor, doubts, read = bo.inbox()["cursor"], [], api.service.inboxes._read
+def test_an_invitation_shows_at_once_however_long_its_commit_took(
+    api, ada, bo, monkeypatch, tuning
+):
+    tuning.users.inbox_doubt_seconds = 60
+    cursor, doubts, read = bo.inbox()["cursor"], [], api.service[Inboxes]._read
 
     def noting(user):
         doubts.append((inbox := read(user)).is_in_doubt)
@@ -175,8 +179,8 @@ def test_an_invitation_shows_at_once_however_long_its_commit_took(api, ada, bo, 
         def prepare(self, change):
             eventually(lambda: any(doubts))
 
-    monkeypatch.setattr(api.service.inboxes, "_read", noting)
-    api.service.games.hooks.append(Slow())
+    monkeypatch.setattr(api.service[Inboxes], "_read", noting)
+    api.service[GameService].slots.commit_hooks.append(Slow())
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(bo.inbox, cursor=cursor, wait=15)
         eventually(lambda: len(doubts) == 2)  # before and after it has subscribed

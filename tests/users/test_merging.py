@@ -4,8 +4,9 @@ from functools import partial
 
 import pytest
 
-from kings_corner.users import seats
-from kings_corner.users.store.seat_index import user_hash
+from kings_corner.users.profiles import Users
+from kings_corner.users.results import Results
+from kings_corner.users.store.keys import user_hash
 from tests.support.client import code, ok, wrong_fields
 from tests.support.faults import deaths, interleaved
 from tests.support.users import User
@@ -67,11 +68,11 @@ def test_a_guest_goes_to_one_signed_in_account(api, ada, bo):
     assert "kcg_..." in ada.merge(ada).json()["detail"]
     ok(ada.post("/v1/me/merge", {"guest_token": f" {bo.token}\n"}))
     assert (code(other.merge(bo)), other.tally()) == ("forbidden", (0, 0))
-    assert api.service.users.records.guests("other") == []
+    assert api.service[Users].records.guests("other") == []
 
 
-def test_the_account_keeps_its_profile_both_streaks_and_every_seat(api, ada, bo, monkeypatch):
-    monkeypatch.setattr(seats, "MAX_GAMES", 2)
+def test_the_account_keeps_its_profile_both_streaks_and_every_seat(api, ada, bo, tuning):
+    tuning.users.max_games = 2
     other = User(api)
     for user in (bo, bo, ada):
         user.beat(other)
@@ -125,7 +126,7 @@ def test_a_game_that_ends_during_a_merge_counts_once(api, catch_up):
 
 
 def test_a_count_that_comes_after_the_merge_goes_to_the_account(api, ada, bo, catch_up):
-    api.service.results.finish = lambda change: None
+    api.service[Results].finish = lambda change: None
     bo.beat(User(api))
     ok(ada.merge(bo))
     catch_up()

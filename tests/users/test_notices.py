@@ -4,11 +4,12 @@ import json
 
 import pytest
 
-from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import outbox_key
 from kings_corner.games.store.outbox import parse_message
-from kings_corner.webhooks import delivery as webhooks
+from kings_corner.webhooks.delivery import Webhooks
 from tests.support.client import GOING_OUT, QUICK_WIN, Match, ok, stacked, types
+from tests.support.clocks import sweep
 from tests.support.receiver import SECRETS, Receiver
 from tests.support.tools import eventually
 from tests.support.users import User
@@ -68,7 +69,7 @@ def test_the_clock_tells_everyone_but_those_who_have_gone(api, ada, news, run_do
     messages = []
     while "deadline" in match.game():
         run_down(match)
-        sweep(api.service.games)
+        sweep(api.service[GameService])
         messages += news(match)
     assert {(user, why) for _, user, why in told(messages)} == {
         (user, why) for user in ("ada", "bo") for why in ("move", "result")
@@ -85,18 +86,18 @@ def test_a_departure_names_its_user_and_every_deletion_is_told(api, ada, bo, new
     ok(api.send("DELETE", f"/v1/admin/games/{by_support.id}", token=ADMIN))
     ok(ada.leave(by_leaving.game(0)))
     run_down(by_clock)
-    sweep(api.service.games)
+    sweep(api.service[GameService])
     for each in (match, by_support, by_leaving, by_clock):
         last = news(each)[-1]
         assert (last["type"], last["data"]["game"]["id"]) == ("game_deleted", each.id)
 
 
-def test_a_message_says_at_each_delivery_whether_a_later_one_waits(make_api, owned, monkeypatch):
-    monkeypatch.setattr(webhooks, "FIRST_PAUSE_MS", 20)
+def test_a_message_says_at_each_delivery_whether_a_later_one_waits(make_api, owned, tuning):
+    tuning.webhooks.first_pause_ms = 20
     receiver = owned(Receiver())
     receiver.behave = lambda message: 500
     api = make_api(**SETTINGS, webhook_url=receiver.url, webhook_secret=tuple(SECRETS))
-    api.service.start()
+    api.service.jobs.start()
     match = api.create(1)
     assert eventually(lambda: receiver.tries)[0]["data"]["superseded"] is False
     ok(match.delete(0))
@@ -151,9 +152,9 @@ def test_a_report_is_sent_at_once(make_api, owned):
     receiver = owned(Receiver())
     api = make_api(**SETTINGS, webhook_url=receiver.url, webhook_secret=tuple(SECRETS))
     match = api.create()
-    api.service.webhooks.runner.join()
+    api.service[Webhooks].runner.join()
     ok(match.post(0, f"players/{match.game()['players'][1]['id']}/report", {"reason": "other"}))
-    api.service.webhooks.runner.join()
+    api.service[Webhooks].runner.join()
     assert types(receiver.tries)[-1] == "player_reported"
 
 

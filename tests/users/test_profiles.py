@@ -2,8 +2,7 @@
 
 import pytest
 
-from kings_corner.users import profiles
-from kings_corner.users.store import records
+from kings_corner.users.my_games import MyGames
 from tests.support.client import code, ok, wrong_fields
 from tests.support.users import User
 from tests.users.conftest import SETTINGS
@@ -109,7 +108,7 @@ def test_someone_who_has_resigned_keeps_their_seat_number_and_loses_their_place(
         for shown in (match.get(seat), match.get(seat, "score")):
             assert (bo.id in shown.text) == (seat == 0)
         assert (ada.games(), ada.inbox()["games"]) == ([], [])
-        assert api.service.my_games.seat_index.read(ada.id, "seated") == []
+        assert api.service[MyGames].seat_index.read(ada.id, "seated") == []
     assert ("your_seat" in match.game(), ada.games(finished=True)) == (False, [match.id])
 
 
@@ -118,9 +117,8 @@ def test_an_id_may_start_with_a_slash(api, bo):
     assert ok(bo.get("/v1/users/%2Flead"))["name"] == "Ada"
 
 
-def test_a_stranger_is_no_past_opponent_however_many_results_they_have(api, ada, bo, monkeypatch):
-    for module in (profiles, records):
-        monkeypatch.setattr(module, "MAX_RESULTS", 1)
+def test_a_stranger_is_no_past_opponent_however_many_results_they_have(api, ada, bo, tuning):
+    tuning.users.max_results = 1
     stranger = User(api)
     ada.beat(bo)
     for busy in (bo, stranger):

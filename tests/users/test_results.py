@@ -5,13 +5,14 @@ from itertools import permutations
 
 import pytest
 
-from kings_corner.games.clocks.runner import sweep
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import over_key
-from kings_corner.users import profiles
-from kings_corner.users.store import records
+from kings_corner.users.my_games import MyGames
+from kings_corner.users.profiles import Users
 from kings_corner.users.store.records import Tally
 from tests.support.bars import quick_pair
 from tests.support.client import Match, code, ok
+from tests.support.clocks import sweep
 from tests.support.faults import deaths, interleaved
 from tests.support.tools import eventually
 from tests.support.users import User
@@ -88,7 +89,7 @@ def test_every_way_of_ending_counts(api, ada, bo, run_down, how):
             match.post(seat, "resign")
     while how == "clock" and "deadline" in match.game():
         run_down(match)
-        sweep(api.service.games)
+        sweep(api.service[GameService])
     winners = match.play_out().game()["winners"]
     assert ada.tally() == (1, 0 in winners)
     assert bo.tally() == (how != "erasure", 1 in winners)
@@ -154,9 +155,8 @@ def test_support_renames_and_deletes_what_is_kept(api, ada, bo, everything):
     assert code(api.send("DELETE", path, token=ADMIN)) == "game_not_found"
 
 
-def test_results_are_paged_and_only_so_many_are_kept(make_api, monkeypatch):
-    for module in (records, profiles):
-        monkeypatch.setattr(module, "MAX_RESULTS", 5)
+def test_results_are_paged_and_only_so_many_are_kept(make_api, tuning):
+    tuning.users.max_results = 5
     api = make_api(**SETTINGS)
     ada, bo, cy = User(api, "ada"), User(api), User(api)
     ids = [ada.beat(other).id for other in (cy, *[bo] * 6)][::-1]
@@ -219,7 +219,7 @@ def test_a_move_touches_no_record(api, ada, bo, backend):
 
 @pytest.mark.parametrize("outcomes", ["WWL", "WLWW", "LWWW", "WWLW"])
 def test_streaks_do_not_depend_on_the_order_in_which_games_count(api, outcomes):
-    records, now = api.service.users.records, api.service.games.store.now()
+    records, now = api.service[Users].records, api.service[GameService].store.now()
     verdicts = [{"W": "won", "L": "lost"}[letter] for letter in outcomes]
     tallies = [Tally(f"{n:012}", now + n, verdict, "human") for n, verdict in enumerate(verdicts)]
     runs = list(map(len, outcomes.split("L")))
@@ -272,4 +272,4 @@ def test_a_kept_name_that_staff_clear_becomes_a_plain_one(api, ada, bo):
 
 def test_a_counted_game_leaves_the_shelves_of_unfinished_ones(api, ada, bo):
     ada.beat(bo)
-    assert api.service.my_games.seat_index.read(ada.id, "invited", "seated") == []
+    assert api.service[MyGames].seat_index.read(ada.id, "invited", "seated") == []

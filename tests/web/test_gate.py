@@ -8,8 +8,7 @@ import pytest
 from gevent.event import Event
 
 from kings_corner.games.events.feed import Listener
-from kings_corner.http import concurrency as gate_module
-from kings_corner.http.concurrency import ConcurrencyLimiter
+from kings_corner.http.concurrency import ConcurrencyLimiter, ConcurrencyTuning
 from tests.support.client import ok
 from tests.support.users import User
 
@@ -36,14 +35,13 @@ def begun(requests):
     return [request.has_begun for request in requests]
 
 
-@pytest.fixture(autouse=True)
-def two_at_once(monkeypatch):
-    monkeypatch.setattr(gate_module, "AT_ONCE", 2)
-    monkeypatch.setattr(gate_module, "STUCK_SECONDS", 60)
+def two_at_once(redis_is_behind, stuck_seconds=60):
+    tuning = ConcurrencyTuning(at_once=2, stuck_seconds=stuck_seconds)
+    return ConcurrencyLimiter(redis_is_behind, tuning)
 
 
 def test_while_redis_is_behind_each_end_lets_one_begin_in_order():
-    gate = ConcurrencyLimiter(lambda: True)
+    gate = two_at_once(lambda: True)
     requests = [Request(gate) for _ in range(5)]
     for ended, request in enumerate(requests):
         assert begun(requests) == [number < ended + 2 for number in range(5)]
@@ -52,7 +50,7 @@ def test_while_redis_is_behind_each_end_lets_one_begin_in_order():
 
 def test_requests_that_only_wait_keep_no_place(owned):
     behind = []
-    gate = ConcurrencyLimiter(lambda: bool(behind))
+    gate = two_at_once(lambda: bool(behind))
     requests = [owned(Request(gate)) for _ in range(3)]
     assert begun(requests) == [True] * 3
     behind.append(True)
@@ -68,9 +66,8 @@ def keep_the_loop_busy(step):
 
 
 @pytest.mark.parametrize("behind", [False, True])
-def test_a_worker_that_is_denied_the_cpu_does_not_take_work_for_waiting(monkeypatch, behind):
-    monkeypatch.setattr(gate_module, "STUCK_SECONDS", 0.1)
-    gate, story = ConcurrencyLimiter(lambda: behind), []
+def test_a_worker_that_is_denied_the_cpu_does_not_take_work_for_waiting(behind):
+    gate, story = two_at_once(lambda: behind, 0.1), []
 
     def request():
         with gate.place():
@@ -84,11 +81,8 @@ def test_a_worker_that_is_denied_the_cpu_does_not_take_work_for_waiting(monkeypa
 
 
 @pytest.mark.parametrize("behind", [False, True])
-def test_requests_that_only_wait_keep_no_place_in_a_worker_that_never_rests(
-    monkeypatch, owned, behind
-):
-    monkeypatch.setattr(gate_module, "STUCK_SECONDS", 0.1)
-    gate = ConcurrencyLimiter(lambda: behind)
+def test_requests_that_only_wait_keep_no_place_in_a_worker_that_never_rests(owned, behind):
+    gate = two_at_once(lambda: behind, 0.1)
     *_, last = [owned(Request(gate)) for _ in range(3)]
     start = time.process_time()
     while not last.has_begun and time.process_time() < start + 2:
@@ -103,7 +97,7 @@ def test_a_long_poll_gives_up_its_place_as_soon_as_it_waits(api, monkeypatch, ow
         "events": partial(api.get, f"{match.path}/events", after=match.game()["version"]),
         "inbox": partial(user.get, "/v1/me/inbox", cursor=user.inbox()["cursor"]),
     }[poll]
-    gate = api.app.extensions["limiter"] = ConcurrencyLimiter(lambda: True)
+    gate = api.app.extensions["limiter"] = two_at_once(lambda: True)
     others = []
 
     def wait(listener, seconds):

@@ -6,8 +6,8 @@ import time
 import jwt
 import pytest
 
-from kings_corner.auth import key_sets, provider_keys, sign_in
 from kings_corner.auth.key_checkup import key_warnings
+from kings_corner.auth.sign_in import SignIn
 from kings_corner.auth.store import SavedKeySet
 from kings_corner.infra.settings import Settings, list_warnings
 from tests.support.ports import free_port
@@ -17,9 +17,9 @@ from tests.support.users import SECRET, KeyServer, signed, verdict
 
 
 @pytest.fixture
-def provider(owned, monkeypatch):
-    monkeypatch.setattr(provider_keys, "GAP_SECONDS", 0.02)
-    monkeypatch.setattr(sign_in, "REMEMBER_SECONDS", 0)
+def provider(owned, tuning):
+    tuning.auth.fetch_gap_seconds = 0.02
+    tuning.auth.remember_seconds = 0
     return owned(KeyServer())
 
 
@@ -66,17 +66,15 @@ def test_good_keys_work_beside_malformed_ones(worker, provider):
     assert eventually(lambda: saved(api, provider)).count('"kid"') == 2
 
 
-def test_a_token_waits_no_longer_than_the_fetch_takes(worker, provider, monkeypatch):
-    monkeypatch.setattr(provider_keys, "WAIT_SECONDS", 3600)
+def test_a_token_waits_no_longer_than_the_fetch_takes(worker, provider, tuning):
+    tuning.auth.token_wait_seconds = 3600
     api, token, verdicts = worker(), provider.token("ada", kid="unknown"), []
     threading.Thread(target=lambda: verdicts.append(verdict(api, token)), daemon=True).start()
     assert eventually(lambda: verdicts) == ["invalid_token"]
 
 
-def test_a_flood_neither_reaches_the_provider_nor_keeps_a_new_key_out(
-    worker, provider, monkeypatch
-):
-    monkeypatch.setattr(provider_keys, "GAP_SECONDS", 0.2)
+def test_a_flood_neither_reaches_the_provider_nor_keeps_a_new_key_out(worker, provider, tuning):
+    tuning.auth.fetch_gap_seconds = 0.2
     api, began = worker(), time.monotonic()
 
     def ask(number):
@@ -108,15 +106,15 @@ def test_during_a_fetch_known_keys_do_not_wait_and_a_new_one_waits_for_the_next(
     assert at_once(2, lambda number: steps[number]()) == ["ok", "invalid_token"]
 
 
-def test_a_token_waits_only_so_long(worker, provider, hold, monkeypatch):
-    monkeypatch.setattr(provider_keys, "WAIT_SECONDS", 0.05)
-    monkeypatch.setattr(key_sets, "FETCH_SECONDS", 60)
+def test_a_token_waits_only_so_long(worker, provider, hold, tuning):
+    tuning.auth.token_wait_seconds = 0.05
+    tuning.auth.fetch_seconds = 60
     hold()
     assert verdict(worker(), provider.token("ada")) == "sign_in_unavailable"
 
 
-def test_an_outage_is_logged_once_and_ends(worker, provider, monkeypatch, caplog):
-    monkeypatch.setattr(provider_keys, "FRESH_SECONDS", 0)
+def test_an_outage_is_logged_once_and_ends(worker, provider, caplog, tuning):
+    tuning.auth.keys_fresh_seconds = 0
     api, token, provider.is_down = worker(), provider.token("ada"), True
     assert verdict(api, token) == verdict(api, token) == "sign_in_unavailable"
     assert caplog.text.count("KINGS_JWKS_URL gave no keys: it answered with status 502.") == 1
@@ -129,10 +127,10 @@ def test_an_outage_is_logged_once_and_ends(worker, provider, monkeypatch, caplog
     eventually(lambda: verdict(api, token) == "invalid_token")
 
 
-def test_a_worker_that_was_idle_asks_before_it_trusts_its_keys(worker, provider, monkeypatch):
+def test_a_worker_that_was_idle_asks_before_it_trusts_its_keys(worker, provider, tuning):
     api, token = worker(), provider.token("ada")
     assert (verdict(api, token), verdict(api, token), provider.fetches) == ("ok", "ok", 1)
-    monkeypatch.setattr(provider_keys, "STALE_SECONDS", 0)
+    tuning.auth.keys_stale_seconds = 0
     provider.is_down = True
     assert verdict(api, token) == "ok"
     provider.is_down, provider.published = False, []
@@ -192,7 +190,7 @@ def test_tokens_are_checked_while_redis_is_away(worker, provider):
     api, provider.is_down = worker(redis_url=f"redis://127.0.0.1:{free_port()}"), True
     assert verdict(api, provider.token("ada")) == "sign_in_unavailable"
     provider.is_down = False
-    assert api.service.sign_in.user_of(provider.token("ada")).id == "ada"
+    assert api.service[SignIn].user_of(provider.token("ada")).id == "ada"
 
 
 def test_without_a_provider_nothing_is_stored(make_api, backend):
@@ -228,13 +226,13 @@ def test_a_wrong_url_is_reported_with_its_cause(worker, provider, status, body, 
     assert "private" not in warning
 
 
-def test_a_provider_that_cannot_be_reached_is_reported(backend, provider, hold, monkeypatch):
+def test_a_provider_that_cannot_be_reached_is_reported(backend, provider, hold, tuning):
     def warning(url):
         return key_warnings(Settings(redis_url=backend.url, jwks_url=url))[0]
 
     assert "(ConnectionRefusedError)" in warning(f"http://127.0.0.1:{free_port()}")
     assert "cannot be reached" in warning("https://[")
-    monkeypatch.setattr(key_sets, "FETCH_SECONDS", 0.05)
+    tuning.auth.fetch_seconds = 0.05
     hold()
     assert "did not answer" in warning(provider.url)
 

@@ -10,7 +10,7 @@ import pytest
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 from jwt.utils import base64url_encode
 
-from kings_corner.auth import sign_in
+from kings_corner.auth.sign_in import SignIn
 from kings_corner.infra.settings import CannotStart, read_settings
 from tests.support.client import code, ok, won
 from tests.support.tools import eventually
@@ -109,9 +109,9 @@ def test_issuers_and_audiences_may_be_lists(make_api, provider, by_secret):
     assert {ask("one", aud) for aud in ("Cards", "", None, [], {"O=Us": 1})} == {"invalid_token"}
 
 
-def test_remembered_tokens_take_little_memory_however_long_they_are(make_api, monkeypatch):
-    monkeypatch.setattr(sign_in, "REMEMBERED", 100)
-    user_of = make_api(jwt_secret=SECRET).service.sign_in.user_of
+def test_remembered_tokens_take_little_memory_however_long_they_are(make_api, tuning):
+    tuning.auth.remembered_tokens = 100
+    user_of = make_api(jwt_secret=SECRET).service[SignIn].user_of
     user_of(signed("first"))  # which fills the libraries' caches
     tracemalloc.start(5)
     try:

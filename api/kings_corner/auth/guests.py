@@ -3,7 +3,7 @@
 import secrets
 from hashlib import sha256
 
-from kings_corner.games.identity import digest
+from kings_corner.infra.ids import digest
 from kings_corner.refusal import Refusal
 
 TOKEN_PREFIX, ID_PREFIX = "kcg_", "guest_"

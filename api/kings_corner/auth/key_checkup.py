@@ -7,6 +7,7 @@ from contextlib import closing, suppress
 from kings_corner.auth.key_sets import NoKeySet, fetch_key_set, keys_by_id
 from kings_corner.auth.provider_keys import no_keys_warning
 from kings_corner.auth.store import Fetched, SavedKeySet
+from kings_corner.auth.tuning import AuthTuning
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.setting_values import JwtProvider
@@ -24,7 +25,7 @@ def key_warnings(settings: Settings) -> list[str]:
 def _warning(provider: JwtProvider, database: Database) -> str | None:
     began = time.monotonic()
     try:
-        document = fetch_key_set(provider.jwks_url)
+        document = fetch_key_set(provider.jwks_url, AuthTuning().fetch_seconds)
     except NoKeySet as error:
         return no_keys_warning(provider, str(error))
     with suppress(StoreUnavailable):

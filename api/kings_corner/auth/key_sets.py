@@ -13,20 +13,19 @@ from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.outgoing import pool_to
 
 ALGORITHMS = "RS256", "ES256", "ES384", "EdDSA"
-FETCH_SECONDS = 3
 
 
 class NoKeySet(Exception):
     """Says why, in words that hold nothing of the URL or of its answer."""
 
 
-def fetch_key_set(url: str) -> bytes:
+def fetch_key_set(url: str, seconds: float) -> bytes:
     """The usable keys as a JSON list, which is empty if the provider has withdrawn them all."""
     try:
         # A socket's timeout covers neither the DNS nor an answer that comes byte by byte.
-        answer = in_background(partial(_get, url, 2 * FETCH_SECONDS)).result(FETCH_SECONDS)
+        answer = in_background(partial(_get, url, 2 * seconds)).result(seconds)
     except TimeoutError:
-        raise NoKeySet(f"it did not answer within {FETCH_SECONDS} seconds") from None
+        raise NoKeySet(f"it did not answer within {seconds} seconds") from None
     except Exception as error:
         cause = type(error.__cause__ or error).__name__
         raise NoKeySet(f"it cannot be reached ({cause})") from None

@@ -2,81 +2,95 @@
 
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
+from typing import NamedTuple
 
 import jwt
 
 from kings_corner.auth.key_sets import NoKeySet, fetch_key_set, keys_by_id
 from kings_corner.auth.store import Fetched, SavedKeySet
+from kings_corner.auth.tuning import AuthTuning
+from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.setting_values import JwtProvider
 from kings_corner.refusal import Refusal
 
-FRESH_SECONDS = 300  # after which the keys are fetched again, while they go on working
-STALE_SECONDS = 360  # after which, as on an idle worker, tokens wait for that fetch
-GAP_SECONDS = 2  # between fetches, however many unknown keys are asked for
-WAIT_SECONDS = 5  # at most, for a token
-
 _NEVER = float("-inf")
 
 
+class _Known(NamedTuple):
+    """What the fetches that have ended have shown. Times are those at which a fetch began."""
+
+    keys: Mapping[str, jwt.PyJWK] = {}
+    keys_from: float = _NEVER  # of the fetch that gave the keys, which may be another worker's
+    tried: float = _NEVER  # of this worker's last fetch
+    failure: str | None = None  # why that one failed, if it did
+
+
 class ProviderKeys:
-    def __init__(self, provider: JwtProvider, database: Database) -> None:
-        self._provider = provider
+    """Fetches run in the background, one at a time, and at most one more is queued."""
+
+    def __init__(self, provider: JwtProvider, database: Database, tuning: AuthTuning) -> None:
+        self._provider, self._tuning = provider, tuning
         self._saved = SavedKeySet(database, provider.jwks_url)
-        self._keys: dict[str, jwt.PyJWK] = {}
-        # When a fetch began: the one that gave the keys, the last to end, and the last of all.
-        self._keys_from = self._tried = self._began = _NEVER
-        self._failure: str | None = None  # of the last fetch to end
-        self._is_fetch_queued = False
-        self._fetching, self._fetch_ended = threading.Lock(), threading.Condition()
+        self._known, self._changed = _Known(), threading.Condition()
+        self._fetching, self._is_fetch_queued, self._last_began = threading.Lock(), False, _NEVER
 
     def find(self, key_id: str) -> jwt.PyJWK:
-        """An unknown key waits for a fetch that begins after now, so no flood can keep it out."""
-        asked = time.monotonic()
+        """A known key is usually given at once. Any other waits for a fetch that begins later.
+
+        An earlier fetch proves nothing. It may have begun just before the provider added the key,
+        and a flood of made-up key IDs could keep such a fetch running at all times.
+        """
+        asked, tuning = time.monotonic(), self._tuning
 
         def is_settled() -> bool:
-            is_known = key_id in self._keys and asked < self._tried + STALE_SECONDS
-            return is_known or asked <= self._tried
+            keys, _, tried, _ = self._known
+            return asked <= tried or (key_id in keys and asked < tried + tuning.keys_stale_seconds)
 
-        with self._fetch_ended:
-            if not is_settled() or asked > self._began + FRESH_SECONDS:
+        with self._changed:
+            if not is_settled() or asked > self._last_began + tuning.keys_fresh_seconds:
                 self._queue_fetch()
-            has_answer = self._fetch_ended.wait_for(is_settled, WAIT_SECONDS) and not self._failure
-        if key := self._keys.get(key_id):
+            is_in_time = self._changed.wait_for(is_settled, tuning.token_wait_seconds)
+            known = self._known
+        if key := known.keys.get(key_id):
             return key
-        if has_answer:
+        if is_in_time and not known.failure:
             raise Refusal("invalid_token", "The JWT is not valid: its kid names no known key.")
         raise Refusal("sign_in_unavailable", "Sign-in cannot be checked. Try again shortly.")
 
     def _queue_fetch(self) -> None:
         if not self._is_fetch_queued:
-            threading.Thread(target=self._fetch_in_turn, daemon=True).start()
+            in_background(self._fetch_in_turn)
             self._is_fetch_queued = True
 
     def _fetch_in_turn(self) -> None:
         with self._fetching:
-            time.sleep(max(0, self._began + GAP_SECONDS - time.monotonic()))
-            with self._fetch_ended:
-                self._is_fetch_queued, self._began = False, time.monotonic()
-            try:
-                fetched = Fetched(fetch_key_set(self._provider.jwks_url), self._began)
-            except NoKeySet as error:
-                if str(error) != self._failure:
-                    log.warning(no_keys_warning(self._provider, str(error)))
-                self._end_fetch(self._load(), str(error))
-                return
-            self._end_fetch(fetched, None)
-        self._save(fetched)
+            time.sleep(max(0, self._last_began + self._tuning.fetch_gap_seconds - time.monotonic()))
+            with self._changed:
+                self._is_fetch_queued, self._last_began = False, time.monotonic()
+            fetched, failure = self._fetch(self._last_began)
+            known = self._known._replace(tried=self._last_began, failure=failure)
+            if fetched and fetched.began > known.keys_from:
+                known = known._replace(keys=keys_by_id(fetched.document), keys_from=fetched.began)
+            with self._changed:
+                self._known = known
+                self._changed.notify_all()
+        if fetched and not failure:
+            self._save(fetched)
 
-    def _end_fetch(self, fetched: Fetched | None, failure: str | None) -> None:
-        with self._fetch_ended:
-            if fetched and fetched.began > self._keys_from:
-                self._keys, self._keys_from = keys_by_id(fetched.document), fetched.began
-            self._tried, self._failure = self._began, failure
-            self._fetch_ended.notify_all()
+    def _fetch(self, began: float) -> tuple[Fetched | None, str | None]:
+        """The provider's keys. If it gives none, those that any worker has saved, and the cause."""
+        try:
+            document = fetch_key_set(self._provider.jwks_url, self._tuning.fetch_seconds)
+        except NoKeySet as error:
+            if str(error) != self._known.failure:
+                log.warning(no_keys_warning(self._provider, str(error)))
+            return self._load(), str(error)
+        return Fetched(document, began), None
 
     def _load(self) -> Fetched | None:
         with suppress(StoreUnavailable):
@@ -85,10 +99,10 @@ class ProviderKeys:
 
     def _save(self, fetched: Fetched) -> None:
         """Keeps trying, because until then Redis may hold a key that has been withdrawn."""
-        while self._keys_from == fetched.began:
+        while self._known.keys_from == fetched.began:
             with suppress(StoreUnavailable):
                 return self._saved.save(fetched)
-            time.sleep(GAP_SECONDS)
+            time.sleep(self._tuning.fetch_gap_seconds)
         return None
 
 

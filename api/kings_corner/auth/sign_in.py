@@ -10,23 +10,16 @@ from cachetools import TLRUCache
 
 from kings_corner.auth.guests import ID_PREFIX, TOKEN_PREFIX, guest_id
 from kings_corner.auth.provider_keys import ProviderKeys
-from kings_corner.games.identity import digest
+from kings_corner.auth.tuning import AuthTuning
+from kings_corner.http.caller import MAX_USER_ID, User
+from kings_corner.infra.ids import digest
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.setting_values import JwtProvider
 from kings_corner.infra.settings import Settings, providers_of
 from kings_corner.refusal import Refusal
 
-MAX_USER_ID = 255
 SKEW_SECONDS = 60
-# A checked JWT is remembered, since its signature costs a fifth of a move.
-REMEMBERED, REMEMBER_SECONDS = 5000, 60
-
 _JWT = re.compile(r"[\w-]+\.[\w-]+\.[\w-]*", re.ASCII)
-
-
-class User(NamedTuple):
-    id: str
-    is_signed_in: bool  # to an account, which a guest is not
 
 
 class _Checked(NamedTuple):
@@ -35,13 +28,16 @@ class _Checked(NamedTuple):
 
 
 class SignIn:
-    def __init__(self, settings: Settings, database: Database) -> None:
+    def __init__(self, settings: Settings, database: Database, tuning: AuthTuning) -> None:
+        self._tuning = tuning
         self._secret, self._providers = settings.jwt_secret, providers_of(settings)
-        self._keys = {p.name: ProviderKeys(p, database) for p in self._providers if p.jwks_url}
+        self._keys = {
+            p.name: ProviderKeys(p, database, tuning) for p in self._providers if p.jwks_url
+        }
         self._reserved = (ID_PREFIX, *(f"{p.name}:" for p in settings.jwt_providers))
         # By the token's digest, since a token can be long. Each is kept until its own `until`.
         self._checked = TLRUCache[str, _Checked](
-            REMEMBERED, lambda _key, checked, _now: checked.until, time.time
+            tuning.remembered_tokens, lambda _key, checked, _now: checked.until, time.time
         )
         self._lock = threading.Lock()
 
@@ -59,7 +55,8 @@ class SignIn:
         provider, claims = self._verified(token)
         _require_audience(provider, claims)
         user = User(self._user_id(provider, claims["sub"]), not _is_anonymous(claims))
-        until = min(int(claims["exp"]) + SKEW_SECONDS, int(time.time()) + REMEMBER_SECONDS)
+        expiry = int(claims["exp"]) + SKEW_SECONDS
+        until = min(expiry, int(time.time()) + self._tuning.remember_seconds)
         with self._lock:
             self._checked[hashed] = _Checked(user, until)
         return user

@@ -1,14 +1,15 @@
 """Who may look at a game, and from which seat."""
 
-from kings_corner.games.identity import Caller, no_such_game, token_required
+from kings_corner.games.identity import seat_of_caller, token_required
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller, no_such_game
 from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.refusal import Refusal
 
 
 def admit(rate_limiter: RateLimiter, caller: Caller, table: Table) -> int | None:
     """The caller's seat, or None for a spectator. Refuses a wrong or a missing token."""
-    seat = caller.seat_at(table)
+    seat = seat_of_caller(table, caller)
     if seat is None and not caller.is_admin:
         # Else a guesser could still tell a hit from a miss. Players skip the round trip.
         if _may_be_guessing(caller):

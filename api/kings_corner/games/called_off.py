@@ -4,9 +4,10 @@ from typing import Literal
 
 import msgspec
 
-from kings_corner.games.identity import Caller, digest
 from kings_corner.games.store.game_store import ExtraWrite, outbox_key
 from kings_corner.games.store.table import Table, encode
+from kings_corner.http.caller import Caller
+from kings_corner.infra.ids import digest
 from kings_corner.infra.redis.database import Database
 from kings_corner.refusal import Refusal
 from kings_corner.rules.terms import LeaveReason

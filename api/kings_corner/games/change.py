@@ -1,14 +1,24 @@
 """A change to a game, worked out in full before anything is written."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from kings_corner.games.called_off import Cause
 from kings_corner.games.clocks.turns import deadline_after, with_banks
-from kings_corner.games.identity import Caller
-from kings_corner.games.store.game_store import ExtraWrite
+from kings_corner.games.store.game_store import Extras
 from kings_corner.games.store.table import Logged, Table
-from kings_corner.rules.step import Step
+from kings_corner.http.caller import Caller
+from kings_corner.rules.cards import Card
+from kings_corner.rules.step import EventType, Step
+
+
+class Newcomer(NamedTuple):
+    """A human whom a change seats or invites, or a user who accepts an invitation."""
+
+    player_id: str
+    user: str | None  # None for a seat token's holder
+    is_invited: bool
 
 
 class Change(NamedTuple):
@@ -16,11 +26,7 @@ class Change(NamedTuple):
     before: Table | None  # as it was loaded; None if the change creates the game
     after: Table | None  # None if the change deletes the game
     events: Sequence[Logged]
-    outbox_messages: dict[
-        str, list[bytes]
-    ]  # by outbox: the messages that follow-ups add to the commit
-    kept: dict[str, ExtraWrite]  # by key: what else effects add to it
-    channels: list[str]  # on which effects have the commit publish
+    extras: Extras  # to which hooks add what must be written together with the game
 
     @property
     def game_id(self) -> str:
@@ -36,6 +42,19 @@ class Change(NamedTuple):
     def seats_a_user(self) -> bool:
         known = self.before.users if self.before else {}
         return self.after is not None and not self.after.users.items() <= known.items()
+
+    @property
+    def newcomers(self) -> list[Newcomer]:
+        before, after = self.before, self.after
+        if after is None or (before and before.game.status != "waiting"):
+            return []
+        was_ready = {player.id: player.ready for player in (before.game.players if before else ())}
+        return [
+            Newcomer(player.id, after.users.get(player.id), not player.ready)
+            for player in after.game.players
+            if not player.bot and was_ready.get(player.id) != player.ready
+            if player.id not in was_ready or player.id in after.users
+        ]
 
 
 class CommitHook:
@@ -68,3 +87,30 @@ def advanced(table: Table, step: Step, now: int, game_ttl: int) -> Table:
         ended_at=table.ended_at or (now if step.game.status == "finished" else None),
         state_hash="",
     )
+
+
+class Outcome(NamedTuple):
+    """A game as it now stands, the seat of whoever asked, and what their request caused."""
+
+    table: Table
+    seat: int | None = None
+    events: Sequence[Logged] = ()
+    drawn: Card | None = None
+    replayed: bool = False
+
+
+@dataclass(frozen=True)
+class Deletion:
+    cause: Cause = "deleted"
+
+
+# Usually the table, altered in anything but its game, and the step that the game takes.
+Decision = tuple[Table, Step] | Deletion
+
+MOVE_EVENTS: set[EventType] = {
+    "card_drawn",
+    "card_played",
+    "card_tucked",
+    "pile_shifted",
+    "turn_ended",
+}

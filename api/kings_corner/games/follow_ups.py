@@ -5,11 +5,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
 from kings_corner.games.change import Change, CommitHook
-from kings_corner.games.store.outbox import REMIND_MS, Message, Outbox, OutboxStatus, parse_message
+from kings_corner.games.store.outbox import Message, Outbox, OutboxStatus, parse_message
 from kings_corner.infra.jobs.queue import Job
 from kings_corner.infra.jobs.runner import JobRunner
-
-GRACE_MS = 30_000  # for which a job without messages may be a commit still on its way
 
 
 class FollowUp(CommitHook, ABC):
@@ -31,9 +29,9 @@ class FollowUp(CommitHook, ABC):
 
     def prepare(self, change: Change) -> None:
         if outbox_messages := list(self.outbox_messages(change)):
-            job = self.outbox.queue.put_new(change.game_id, REMIND_MS)
+            job = self.outbox.remind(change.game_id)
             messages = [bytes(Message(job.mark, *each)) for each in outbox_messages]
-            change.outbox_messages[self.outbox.key(job.game_id)] = messages
+            change.extras.outbox_messages[self.outbox.key(job.game_id)] = messages
 
     def finish(self, change: Change) -> None:
         if job := self._job(change):
@@ -44,22 +42,26 @@ class FollowUp(CommitHook, ABC):
             self.outbox.queue.remove(job)
 
     def _job(self, change: Change) -> Job | None:
-        messages = change.outbox_messages.get(self.outbox.key(change.game_id))
+        messages = change.extras.outbox_messages.get(self.outbox.key(change.game_id))
         return Job(change.game_id, parse_message(messages[0]).mark) if messages else None
 
     def _empty(self, job: Job, now: int) -> int | None:
-        """Any job of a game works through all that it owes, if it gets the claim."""
-        claimant = secrets.token_hex(8)
-        status = self.outbox.next(job.game_id, claimant)
+        """Any job of a game works through its whole outbox, if it gets the claim."""
+        game_id, claimant = job.game_id, secrets.token_hex(8)
+        status = self.outbox.claim(game_id, claimant)
         while message := status.message:
-            pause = self.carry_out(job.game_id, message, status)
-            status = self.outbox.next(job.game_id, claimant, message, pause)
-
-        if status.newest:
-            is_needed = job.mark >= status.newest  # else a later change's job sees to the outbox
-        else:
-            is_needed = job.mark > status.done and status.now < job.mark // 1000 + GRACE_MS
-        if is_needed:
+            if (pause_ms := self.carry_out(game_id, message, status)) is None:
+                status = self.outbox.acknowledge(game_id, claimant, message)
+            else:
+                status = self.outbox.retry(game_id, claimant, pause_ms)
+        if self._is_still_needed(job, status):
             return status.retry_at  # with none, it comes due when its lease ends
         self.outbox.queue.remove(job)
         return None
+
+    def _is_still_needed(self, job: Job, status: OutboxStatus) -> bool:
+        if status.newest:  # messages are left, and the job of the newest stays to see to them all
+            return job.mark >= status.newest
+        # A job is queued before its commit. If its messages have not been seen, they may yet come.
+        is_young = status.now < job.mark // 1000 + self.outbox.tuning.commit_grace_ms
+        return job.mark > status.done and is_young

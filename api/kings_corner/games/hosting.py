@@ -6,33 +6,31 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import NamedTuple
 
+from kings_corner.games.change import Decision, Deletion, Outcome
 from kings_corner.games.identity import (
-    Caller,
-    digest,
     make_token,
-    new_id,
-    no_such_game,
     require_host,
     require_player,
     seat_of,
+    seat_of_caller,
     seat_of_player,
     token_secret,
 )
 from kings_corner.games.receipts import key_reused
-from kings_corner.games.service import Decision, Deletion, GameService, Outcome
+from kings_corner.games.refusals import CannotInvite, CannotJoin, only_users, seat_given_up
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.reservations import Reservation, Reservations
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller, no_such_game
+from kings_corner.infra.ids import digest, new_id
 from kings_corner.infra.redis.errors import StoreUnavailable
-from kings_corner.matchmaking.store import read_wait
 from kings_corner.refusal import Refusal
 from kings_corner.rules import seating
-from kings_corner.rules.game import MIN_PLAYERS, USUAL_PLAYERS, Game, Player
+from kings_corner.rules.game import USUAL_PLAYERS, Game, Player
 from kings_corner.rules.options import Rules
 from kings_corner.rules.step import Step
 from kings_corner.rules.terms import LeaveReason, Level
-from kings_corner.users.profiles import CannotInvite, Users
-from kings_corner.users.seats import CannotJoin
 
 MAX_LOBBY_EVENTS = 200  # joins and leaves, so that churn cannot grow a log for ever
 
@@ -84,9 +82,8 @@ class Admission(NamedTuple):
 
 
 class Hosting:
-    def __init__(self, games: GameService, reservations: Reservations, users: Users) -> None:
+    def __init__(self, games: GameService, reservations: Reservations) -> None:
         self._games, self._reservations = games, reservations
-        self._users = users
 
     def create(self, caller: Caller, wanted: NewGame) -> Admission:
         """A user's own seat is the one in `wanted` that has their ID."""
@@ -185,13 +182,13 @@ class Hosting:
         """An invitation to a guest who has since signed in goes to their account."""
         if player.user_id in ("", caller.user):
             return player
-        return player._replace(user_id=self._users.current_id(player.user_id))
+        return player._replace(user_id=self._games.slots.users.current_id(player.user_id))
 
     def _named(self, caller: Caller, player: NewPlayer) -> NewPlayer:
         """Users may call themselves anything. Others cannot rename one who has a name."""
         if player.name and player.user_id == caller.user:
             return player
-        return player._replace(name=self._users.name_of(player.user_id) or player.name)
+        return player._replace(name=self._games.slots.users.name_of(player.user_id) or player.name)
 
 
 def remove_waiting_player(
@@ -201,19 +198,14 @@ def remove_waiting_player(
     step = seating.leave(table.game, seat, reason)
     if step.game.host is None:
         return Deletion(reason)
+    if kind := games.slots.kind_of(table):
+        decision = kind.after_leaving(table, seat, step, reason)
+        if isinstance(decision, Deletion):
+            return decision
+        table, step = decision
     player_id = table.game.players[seat].id
-    is_user = not (table.game.players[seat].bot or player_id in table.tokens.values())
-    if table.is_rematch and is_user:  # it must not wait for a user who has gone
-        if (rest := len(step.game.players)) < MIN_PLAYERS:
-            return Deletion(reason)
-        if table.auto_deal:
-            step = step._replace(game=replace(step.game, max_players=rest))
     tokens = {hashed: id_ for hashed, id_ in table.tokens.items() if id_ != player_id}
-    table = replace(table, tokens=tokens, listed=_still_listed(table))
-    if table.quick_match and (wait := read_wait(games.database, table.id, step.game.players[0].id)):
-        deadline = max(wait.deadline, games.store.now(table.id))  # or it would look like downtime
-        table = replace(table, deadline=deadline, stand_in=wait.bot)
-    return table, step
+    return replace(table, tokens=tokens, listed=_still_listed(table)), step
 
 
 def _require_each_user_once(seats: Sequence[NewPlayer]) -> None:
@@ -258,15 +250,7 @@ def _admission(
         token = make_token(secret, table.id, player_id)
         if player.needs_token and (seat := seat_of(table, token)) is not None:
             tokens.append(PlayerToken(player_id, seat, token))
-    seat = tokens[0].seat if tokens and not caller.user else caller.seat_at(table)
+    seat = tokens[0].seat if tokens and not caller.user else seat_of_caller(table, caller)
     if seat is None:
         raise seat_given_up()
     return Admission(outcome._replace(seat=seat), tokens)
-
-
-def only_users() -> Refusal:
-    return Refusal("token_required", "This game seats only users. Send a guest token or a JWT.")
-
-
-def seat_given_up() -> Refusal:
-    return Refusal("forbidden", "The seat that this request took has been given up since.")

@@ -5,9 +5,11 @@ from dataclasses import replace
 from functools import partial
 
 from kings_corner.games.autoplay import bot_moves, deal_next
-from kings_corner.games.identity import Caller, require_host, require_player, seat_of_player
-from kings_corner.games.service import GameService, Outcome
+from kings_corner.games.change import Outcome
+from kings_corner.games.identity import require_host, require_player, seat_of_player
+from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
 from kings_corner.refusal import Refusal
 from kings_corner.rules import seating, turns
 from kings_corner.rules.cards import Card

@@ -7,9 +7,10 @@ from typing import Any
 
 import msgspec
 
+from kings_corner.games.change import Outcome
 from kings_corner.games.hosting import Admission
-from kings_corner.games.service import Outcome
 from kings_corner.games.store.table import Logged, Table
+from kings_corner.http.replies import Json
 from kings_corner.rules.cards import Card
 from kings_corner.rules.game import Game, Round
 from kings_corner.rules.legality import legal_moves
@@ -21,8 +22,6 @@ from kings_corner.rules.scoring import outcome, standings
 from kings_corner.rules.step import RoundResult
 from kings_corner.rules.undo import can_undo
 from kings_corner.rules.view import View
-
-Json = dict[str, Any]
 
 
 def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bool = False) -> Json:
@@ -106,11 +105,6 @@ def event_page(result: Outcome, after: int, lookahead: bool = False) -> Json:
         "has_more": next_after < result.table.version,
         "game": game(result.table, result.seat, lookahead=lookahead),
     }
-
-
-def webhook_message(table: Table, logged: Logged) -> Json:
-    data = {"event": event(logged), "game": game(table, None, trusted=True)}
-    return {"type": logged.event["type"], "timestamp": timestamp(logged.at), "data": data}
 
 
 def admission(admitted: Admission, lookahead: bool = False) -> Json:

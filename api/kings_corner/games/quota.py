@@ -1,8 +1,9 @@
 """Limits on what is stored: by one client in a day, and by everyone when Redis is nearly full."""
 
 from kings_corner.games.change import Change, CommitHook
-from kings_corner.games.identity import Caller
 from kings_corner.games.store.game_store import state_key
+from kings_corner.games.tuning import GameTuning
+from kings_corner.http.caller import Caller
 from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.infra.redis.counters import Counters
 from kings_corner.infra.redis.database import Database
@@ -13,20 +14,17 @@ from kings_corner.infra.redis.memory import Memory
 # The rest is left for running games to finish.
 FULL_FOR_GAMES, FULL = 0.8, 0.9
 
-# A round has about 120 events, so only long matches and wasted moves go beyond the free ones.
-FREE_EVENTS = 300
-EVENTS_EACH = 50  # a day, for each request of the daily limit
-LEAST_DAILY_EVENTS = 50_000  # however low that limit is: enough for the longest real match
-MOST_CLIENTS = 10_000
-
 
 class Quota(CommitHook):
-    def __init__(self, database: Database, counters: Counters, daily_limit: int | None) -> None:
+    def __init__(
+        self, database: Database, counters: Counters, daily_limit: int | None, tuning: GameTuning
+    ) -> None:
+        self._tuning = tuning
         self._memory, self._is_limited = Memory(database), daily_limit is not None
         requests = events = "off"
         if daily_limit:
             requests = f"{daily_limit}/day"
-            events = f"{max(daily_limit * EVENTS_EACH, LEAST_DAILY_EVENTS)}/day"
+            events = f"{max(daily_limit * tuning.events_each, tuning.least_daily_events)}/day"
         self._requests = RateLimiter(counters, requests, "You have stored all that you may today.")
         self._events = RateLimiter(
             counters, events, "Your long games have grown all they may today."
@@ -48,7 +46,8 @@ class Quota(CommitHook):
     def prepare(self, change: Change) -> None:
         """Count what a move adds to a long game. Resigning is always allowed."""
         before, client = change.before, change.caller.limited_client
-        if not (self._is_limited and client and before and before.version >= FREE_EVENTS):
+        tuning = self._tuning
+        if not (self._is_limited and client and before and before.version >= tuning.free_events):
             return
         if (
             before.ended_at
@@ -56,13 +55,13 @@ class Quota(CommitHook):
             or change.events[0].event["type"] == "player_resigned"
         ):
             return
-        if len(self._uncounted) >= MOST_CLIENTS:
+        if len(self._uncounted) >= tuning.counted_clients:
             self._uncounted.clear()
         # Counting in batches spares most moves a round trip. A batch that is refused stays due,
         # so that every later move is refused too.
         events = self._uncounted.get(client, 0) + len(change.events)
-        self._uncounted[client] = min(events, EVENTS_EACH)
-        if events >= EVENTS_EACH:
+        self._uncounted[client] = min(events, tuning.events_each)
+        if events >= tuning.events_each:
             self._events.spend("events", client, events)
             self._uncounted.pop(client, None)
 

@@ -1,9 +1,9 @@
 """Recognising a request that has been carried out before."""
 
-from kings_corner.games.identity import Caller
 from kings_corner.games.store.game_store import Snapshot
 from kings_corner.games.store.reservations import ADMISSION_SECONDS
 from kings_corner.games.store.table import Receipt
+from kings_corner.http.caller import Caller
 from kings_corner.refusal import Refusal
 
 

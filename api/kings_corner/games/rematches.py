@@ -4,21 +4,19 @@ from dataclasses import replace
 from functools import cache, partial
 
 from kings_corner.games.called_off import called_off
-from kings_corner.games.identity import (
-    Caller,
-    derived_id,
-    no_such_game,
-    require_may_create,
-    require_player,
-)
-from kings_corner.games.service import Decision, Deletion, GameService, Outcome
+from kings_corner.games.change import Decision, Outcome
+from kings_corner.games.identity import require_player, seat_of_caller
+from kings_corner.games.refusals import CannotInvite
+from kings_corner.games.service import GameService
+from kings_corner.games.slots import Slots
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller, no_such_game, require_may_create
+from kings_corner.infra.ids import derived_id
 from kings_corner.refusal import Refusal
 from kings_corner.rules import seating
 from kings_corner.rules.game import MIN_PLAYERS, Game
 from kings_corner.rules.step import Event, Step, happened
-from kings_corner.users.profiles import CannotInvite, Users
 
 MAX_REMATCHES = 20  # of one game, so that deleting each in turn cannot grow its log for ever
 _TAIL = 5 * MAX_REMATCHES  # events, among which are all of a game's `rematch_created`
@@ -26,7 +24,7 @@ _TAIL = 5 * MAX_REMATCHES  # events, among which are all of a game's `rematch_cr
 OFFER_TURNS, SHORTEST_OFFER_SECONDS, CLOCKLESS_OFFER_SECONDS = 2, 60, 3 * 24 * 3600
 
 
-def rematch(games: GameService, users: Users, caller: Caller) -> Outcome:
+def rematch(games: GameService, caller: Caller) -> Outcome:
     """Create the new game, then link it. All who ask at once create the same one."""
     spend_once = cache(partial(games.quota.spend, caller, state_key(caller.game_id)))
 
@@ -41,7 +39,7 @@ def rematch(games: GameService, users: Users, caller: Caller) -> Outcome:
             raise Refusal("game_full", "This game has had too many rematches. Start a new game.")
         spend_once()
         try:
-            game_id = _open_for_the_willing(games, users, caller, table, game, asking.id)
+            game_id = _open_for_the_willing(games, caller, table, game, asking.id)
         except Refusal:
             if games.store.state_hash(table.id)[1] == table.state_hash:
                 raise
@@ -54,29 +52,16 @@ def rematch(games: GameService, users: Users, caller: Caller) -> Outcome:
     snapshot = games.store.load(game_id or "")
     if snapshot is None:
         raise called_off(games.database, caller._replace(game_id=game_id or "")) or no_such_game()
-    table, seat = snapshot.table, caller.seat_at(snapshot.table)
+    table, seat = snapshot.table, seat_of_caller(snapshot.table, caller)
     if seat is None:
         raise Refusal("forbidden", "The rematch has no seat for you.")
     if not table.game.players[seat].ready:
         there = caller.sent_to(table.id)._replace(key=None, if_version=None)
-        table, seat, *_ = games.change(there, partial(_accept, users.name_of(caller.user or "")))
+        name = games.slots.users.name_of(caller.user or "")
+        table, seat, *_ = games.change(there, partial(_accept, name))
     else:
         games.store.confirm(table.id)  # an earlier attempt may have accepted
     return Outcome(table, seat, replayed=outcome.replayed)
-
-
-def lapse(table: Table) -> Decision:
-    """The offer's time is up. Those who have answered play, if they are enough."""
-    step = Step(table.game)
-    for seat in reversed(range(len(table.game.players))):
-        if not table.game.players[seat].ready:
-            step = step.then(seating.leave, seat, "no_answer")
-    game = step.game
-    if len(game.players) < MIN_PLAYERS:
-        return Deletion("no_answer")
-    tokens = {hashed: id_ for hashed, id_ in table.tokens.items() if game.seat_of(id_) is not None}
-    game = replace(game, max_players=len(game.players))
-    return replace(table, tokens=tokens), step._replace(game=game)
 
 
 def _accept(name: str, table: Table, seat: int | None) -> tuple[Table, Step]:
@@ -99,10 +84,10 @@ def _with_those_who_stay(table: Table) -> Game:
 
 
 def _open_for_the_willing(
-    games: GameService, users: Users, caller: Caller, old: Table, game: Game, asking: str
+    games: GameService, caller: Caller, old: Table, game: Game, asking: str
 ) -> str:
     """Those who cannot be invited are left out, for as long as the rest are enough."""
-    game, present = _with_current_names(users, old, game), {*old.users, *old.tokens.values()}
+    game, present = _with_current_names(games.slots, old, game), {*old.users, *old.tokens.values()}
     is_anyone_erased = any(not (player.bot or player.id in present) for player in game.players)
     last_refusal = CannotInvite("") if is_anyone_erased else None
     while True:
@@ -112,28 +97,21 @@ def _open_for_the_willing(
         try:
             return _open(games, caller, old, step)
         except CannotInvite as refusal:
-            if (left_out := _left_out(users, refusal, caller)) == caller.user:
+            if refusal.user == caller.user:
                 raise
-            seat = old.seat_of_user(left_out)
+            seat = old.seat_of_user(refusal.user)
             assert seat is not None
             game, last_refusal = game.with_player(seat, resigned=True), refusal
 
 
-def _with_current_names(users: Users, old: Table, game: Game) -> Game:
+def _with_current_names(slots: Slots, old: Table, game: Game) -> Game:
     """A user's profile may have changed since, and a name may have been forbidden."""
     for seat, player in enumerate(game.players):
         if not player.resigned:
-            kept = "" if users.words.are_in(player.name) else player.name
-            game = game.with_player(seat, name=users.name_of(old.users.get(player.id, "")) or kept)
+            kept = "" if slots.forbids_name(player.name) else player.name
+            chosen = slots.users.name_of(old.users.get(player.id, ""))
+            game = game.with_player(seat, name=chosen or kept)
     return game
-
-
-def _left_out(users: Users, refusal: CannotInvite, caller: Caller) -> str:
-    """Across a block, it is whoever was blocked. If both were, the asker stays."""
-    user, other = refusal.user, refusal.blocked_with
-    if not (other and users.blocks.has(user, other)):
-        return user
-    return user if other == caller.user and users.blocks.has(other, user) else other
 
 
 def _offer_ms(games: GameService, turn_seconds: int | None) -> int:

@@ -1,60 +1,43 @@
 """The one path that every change of a game takes: load, decide, commit."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
+from kings_corner.games import metrics
 from kings_corner.games.access import admit, missed
 from kings_corner.games.autoplay import carry_on
 from kings_corner.games.called_off import Cause, called_off, notice
-from kings_corner.games.change import Change, advanced
+from kings_corner.games.change import Change, Decision, Deletion, Outcome, advanced
 from kings_corner.games.clocks.deadlines import Deadlines, alarm
 from kings_corner.games.clocks.downtime import with_time_back
 from kings_corner.games.clocks.turns import spends_bank, turn_ms
-from kings_corner.games.effects import effects_of
-from kings_corner.games.identity import Caller
-from kings_corner.games.lifetimes import Lifetimes
+from kings_corner.games.identity import seat_of_caller
 from kings_corner.games.quota import Quota
 from kings_corner.games.receipts import receipt_for
-from kings_corner.games.store.game_store import GameStore, Snapshot
+from kings_corner.games.refusals import stale_version
+from kings_corner.games.slots import Slots
+from kings_corner.games.store.game_store import Commit, Extras, GameStore, Snapshot
 from kings_corner.games.store.reservations import ADMISSION_SECONDS
 from kings_corner.games.store.table import Logged, Receipt, Table
-from kings_corner.infra import metrics
+from kings_corner.games.tuning import GameTuning
+from kings_corner.http.caller import Caller
 from kings_corner.infra.logs import log
 from kings_corner.infra.rate_limiter import RateLimited, RateLimiter
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
-from kings_corner.lobby.store import Lobby
-from kings_corner.refusal import ErrorCode, Refusal
-from kings_corner.rules.cards import Card
+from kings_corner.infra.settings import Settings
+from kings_corner.refusal import Refusal
 from kings_corner.rules.step import Step, with_timed_out
 
 ATTEMPTS = 50  # each lost race is another request's success, so few are ever needed
 OVERDUE_MS = 5000
-SEATING_MS = 5000  # within which a change that seats a user commits, so erasure can wait it out
 # A client whose repeat of a deletion or a resignation gets one of these takes it as done.
-_MAY_MEAN_DONE: set[ErrorCode] = {"game_not_found", "not_found", "invalid_token", "forbidden"}
+_MAY_MEAN_DONE: set[str] = {"game_not_found", "not_found", "invalid_token", "forbidden"}
 
 
-class Outcome(NamedTuple):
-    """A game as it now stands, the seat of whoever asked, and what their request caused."""
-
-    table: Table
-    seat: int | None = None
-    events: Sequence[Logged] = ()
-    drawn: Card | None = None
-    replayed: bool = False
-
-
-@dataclass(frozen=True)
-class Deletion:
-    cause: Cause = "deleted"
-
-
-# Usually the table, altered in anything but its game, and the step that the game takes.
-Decision = tuple[Table, Step] | Deletion
 # Given the table and the caller's seat. It runs again whenever a race is lost.
 Decide = Callable[[Table, int | None], Decision]
 # Given the time: an empty table, at version 0.
@@ -63,16 +46,20 @@ NewTable = Callable[[int], Table]
 
 class GameService:
     def __init__(
-        self, database: Database, rate_limiter: RateLimiter, quota: Quota, lifetimes: Lifetimes
+        self,
+        settings: Settings,
+        database: Database,
+        rate_limiter: RateLimiter,
+        quota: Quota,
+        tuning: GameTuning,
     ) -> None:
-        self.lifetimes = lifetimes
-        self.database = database
-        self.store = GameStore(database)
-        self.lobby = Lobby(database)
-        self.deadlines = Deadlines(database)
-        self.hooks = [quota, *effects_of(database, lifetimes, self.deadlines)]
-        self.rate_limiter, self.quota = rate_limiter, quota
-        self.game_ttl = lifetimes.game
+        self.database, self.rate_limiter, self.quota = database, rate_limiter, quota
+        self.tuning, self.slots = tuning, Slots()
+        self.store = GameStore(database, tuning.copies)
+        self.deadlines = Deadlines(database, tuning)
+        # For how many seconds after its last change a game is kept.
+        self.game_ttl = settings.game_ttl
+        self.finished_ttl = settings.finished_ttl or settings.game_ttl
 
     def change(
         self,
@@ -111,21 +98,23 @@ class GameService:
                     continue
                 raise
             if isinstance(decision, Deletion):
-                outcome = Outcome(table) if self.delete(caller, table, decision.cause) else None
+                outcome = self._delete(caller, table, decision.cause)
             else:
                 try:
-                    outcome = self.commit(caller, snapshot.now, *decision, found=snapshot)
+                    outcome = self._commit(caller, snapshot, *decision)
                 except RateLimited:
                     if snapshot is copy:  # a copy has no receipts, so this may be a repeat
                         continue
                     raise
             if outcome:
                 is_settled = table.game.round is not None  # seats move only until the first deal
-                return outcome._replace(seat=seat if is_settled else caller.seat_at(outcome.table))
+                return outcome._replace(
+                    seat=seat if is_settled else seat_of_caller(outcome.table, caller)
+                )
         raise StoreUnavailable("This game is changing too fast. Try again shortly.")
 
     def look(self, caller: Caller, **parts: Any) -> tuple[Snapshot, int | None]:
-        """The game, with the `parts` that `Games.load` offers, and the caller's seat."""
+        """The game, with the `parts` that `GameStore.load` offers, and the caller's seat."""
         return self._admitted(caller, self.store.load(caller.game_id, **parts))
 
     def repeated_response(self, caller: Caller, snapshot: Snapshot) -> Outcome | None:
@@ -137,59 +126,54 @@ class GameService:
         again, seat = self.look(caller, after=receipt.after, limit=receipt.events)
         return Outcome(again.table, seat, again.events, receipt.drawn, replayed=True)
 
-    def commit(
-        self, caller: Caller, now: int, old: Table, step: Step, *, found: Snapshot | None = None
-    ) -> Outcome | None:
-        """The last step of `change`: let the bots answer `step`, and write it all.
+    def _commit(self, caller: Caller, found: Snapshot, table: Table, step: Step) -> Outcome | None:
+        """Let the bots answer `step`, and write it all. None if another change came first.
 
-        `found` is the game as it was loaded. None if another change has come since.
+        `found` is the game as it was loaded, and `table` is what the decision has made of it.
         """
-        before, held = (found.table, found.receipt) if found else (old, None)
-        step = carry_on(old, step)
-        if old.absent and step.events and step.game.round:
-            old = _with_caller_present(old, caller)
-        if old.turn_seconds:
+        now, before = found.now, found.table
+        step = carry_on(table, step)
+        if table.absent and step.events and step.game.round:
+            table = _with_caller_present(table, caller)
+        if table.turn_seconds:
             step = with_timed_out(step, False)
-        if spends_bank(old, step, now):
-            put_off = with_time_back(self.deadlines, old, partial(turn_ms, old, old.game))
-            old = put_off[0] if put_off else old
-        lifetime = self.lifetimes.finished if step.game.end_reason else self.game_ttl
-        new = advanced(old, step, now, lifetime)
-        events = [Logged(seq, now, e) for seq, e in enumerate(step.events, old.version + 1)]
-        receipt = Receipt(caller.fingerprint, old.version, len(events), step.drawn, now)
-        change = Change(caller, before if before.version else None, new, events, {}, {}, [])
-        write = partial(
-            partial(self.store.commit, new, events, step.result, caller.receipt_id, receipt),
-            state_hash=before.state_hash,
-            outbox_messages=change.outbox_messages,
-            kept=change.kept,
-            channels=change.channels,
-            unless_repeated=not held,
-            not_after=now + SEATING_MS if change.seats_a_user else None,
-        )
-        return Outcome(new, None, events, step.drawn) if self._apply(change, write) else None
+        if spends_bank(table, step, now):
+            put_off = with_time_back(self.deadlines, table, partial(turn_ms, table, table.game))
+            table = put_off[0] if put_off else table
+        lifetime = self.finished_ttl if step.game.end_reason else self.game_ttl
+        after = advanced(table, step, now, lifetime)
+        events = [Logged(seq, now, e) for seq, e in enumerate(step.events, before.version + 1)]
 
-    def delete(self, caller: Caller, table: Table, cause: Cause) -> bool:
-        """The other last step of `change`."""
-        # A user can find and delete a game whose answer they never got. A repeat of the request
-        # that seated them must not take its ID for that of a game not yet made.
-        seconds = SEATING_MS // 1000 if table.is_rematch else ADMISSION_SECONDS
-        change = Change(caller, table, None, (), {}, notice(table, caller, cause), [])
-        write = partial(
-            self.store.delete,
-            table,
-            outbox_messages=change.outbox_messages,
-            kept=change.kept,
-            channels=change.channels,
+        change = Change(caller, before if before.version else None, after, events, Extras())
+        commit = Commit(
+            after,
+            events,
+            step.result,
+            before.state_hash,
+            caller.receipt_id,
+            Receipt(caller.fingerprint, before.version, len(events), step.drawn, now),
+            unless_repeated=not found.receipt,
+            not_after=now + self.tuning.seating_ms if change.seats_a_user else None,
         )
-        is_reserved = table.quick_match or table.users
-        return self._apply(change, partial(write, keep_id_seconds=seconds if is_reserved else 0))
+        is_written = self._apply(change, lambda: self.store.commit(commit, change.extras))
+        return Outcome(after, None, events, step.drawn) if is_written else None
+
+    def _delete(self, caller: Caller, table: Table, cause: Cause) -> Outcome | None:
+        """Delete the game. None if another change came first."""
+        # Ada creates a game and never gets the answer. She finds it in her inbox and deletes it.
+        # Then her app repeats the creation, which must not make the game again. So its ID is kept.
+        seconds = 0
+        if table.quick_match or table.users:
+            seconds = self.tuning.seating_ms // 1000 if table.is_rematch else ADMISSION_SECONDS
+        change = Change(caller, table, None, (), Extras(notice(table, caller, cause)))
+        is_deleted = self._apply(change, lambda: self.store.delete(table, change.extras, seconds))
+        return Outcome(table) if is_deleted else None
 
     def _attempts(
         self, caller: Caller, copy: Snapshot | None, new: NewTable | None
     ) -> Iterator[tuple[Snapshot, int | None]]:
         """What each attempt starts from, and the caller's seat there."""
-        if copy and (seat := caller.seat_at(copy.table)) is not None:
+        if copy and (seat := seat_of_caller(copy.table, caller)) is not None:
             yield copy, seat
         for _ in range(ATTEMPTS):
             snapshot = self.store.load(caller.game_id, receipt_id=caller.receipt_id)
@@ -211,17 +195,21 @@ class GameService:
         return snapshot, seat
 
     def _apply(self, change: Change, write: Callable[[], bool]) -> bool:
+        """Run the write between the hooks. False if it lost its race."""
+        hooks = self.slots.commit_hooks
         try:
-            for effect in self.hooks:
-                effect.prepare(change)
+            for check in self.slots.seat_checks if change.newcomers else ():
+                check(change)
+            for hook in hooks:
+                hook.prepare(change)
         except Refusal as refusal:
             if not isinstance(refusal, StoreUnavailable):  # whose caller has waited long enough
-                _each([effect.cancel for effect in self.hooks], change)
+                _call_each([hook.cancel for hook in hooks], change)
             raise
         is_written = write()  # if this raises, nobody knows whether it has written
         if not is_written:
             metrics.CONFLICTS.inc()
-        _each([effect.finish if is_written else effect.cancel for effect in self.hooks], change)
+        _call_each([hook.finish if is_written else hook.cancel for hook in hooks], change)
         return is_written
 
 
@@ -231,15 +219,11 @@ def _with_caller_present(table: Table, caller: Caller) -> Table:
     return replace(table, absent=tuple(absent))
 
 
-def _each(tidyings: list[Callable[[Change], None]], change: Change) -> None:
-    for tidy in tidyings:
+def _call_each(calls: list[Callable[[Change], None]], change: Change) -> None:
+    for call in calls:
         try:
-            tidy(change)
+            call(change)
         except StoreUnavailable:
             continue  # readers drop stale hints too
         except Exception:
             log.exception("A side effect failed", extra={"facts": {"game_id": change.game_id}})
-
-
-def stale_version(table: Table) -> Refusal:
-    return Refusal("stale_version", f"The game is at version {table.version}. Reload it.")

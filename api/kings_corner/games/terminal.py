@@ -2,7 +2,7 @@
 
 import json
 
-from kings_corner.games.present import Json
+from kings_corner.http.replies import Json
 from kings_corner.rules.cards import CLASSIC_PENALTIES, RANK_SIGNS
 
 LATEST_EVENTS = 8

@@ -7,6 +7,7 @@ out on Redis, and all its work is wasted. Waiting before the start costs nothing
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 import gevent
 from gevent.event import Event
@@ -14,16 +15,19 @@ from gevent.lock import Semaphore
 
 from kings_corner.refusal import Refusal
 
-AT_ONCE = 24
-QUEUE_SECONDS = 5.0  # after which a request is turned away unstarted
-STUCK_SECONDS = 0.1
+
+@dataclass(slots=True)
+class ConcurrencyTuning:
+    at_once: int = 24  # requests that a worker works on
+    queue_seconds: float = 5  # after which a request is turned away unstarted
+    stuck_seconds: float = 0.1  # of CPU time in which none has finished, so all are only waiting
 
 
 class ConcurrencyLimiter:
     """For a gevent worker. Requests that are merely waiting, as long polls do, keep no place."""
 
-    def __init__(self, redis_is_behind: Callable[[], bool]) -> None:
-        self._redis_is_behind = redis_is_behind
+    def __init__(self, redis_is_behind: Callable[[], bool], tuning: ConcurrencyTuning) -> None:
+        self._redis_is_behind, self._tuning = redis_is_behind, tuning
         self._working: set[object] = set()
         self._queue = Semaphore()
         self._moved = Event()
@@ -31,7 +35,7 @@ class ConcurrencyLimiter:
 
     @contextmanager
     def place(self) -> Iterator[None]:
-        if len(self._working) >= AT_ONCE or self._queue.locked():
+        if len(self._working) >= self._tuning.at_once or self._queue.locked():
             self._wait()
         self._working.add(gevent.getcurrent())
         try:
@@ -46,22 +50,24 @@ class ConcurrencyLimiter:
             self._moved.set()
 
     def _wait(self) -> None:
-        if not self._queue.acquire(timeout=QUEUE_SECONDS):
+        if not self._queue.acquire(timeout=self._tuning.queue_seconds):
             raise Refusal("overloaded", "The service is too busy. Try again shortly.")
         try:
-            if len(self._working) >= AT_ONCE:
+            if len(self._working) >= self._tuning.at_once:
                 self._wait_for_an_end_or_a_lull()
-                if len(self._working) >= AT_ONCE:  # none has finished: they are only waiting
+                if (
+                    len(self._working) >= self._tuning.at_once
+                ):  # none has finished: they are only waiting
                     self._working.clear()
         finally:
             self._queue.release()
 
     def _wait_for_an_end_or_a_lull(self) -> None:
         """Work is measured in CPU time, for a starved worker does little while the clock runs."""
-        enough = time.process_time() + STUCK_SECONDS
+        enough = time.process_time() + self._tuning.stuck_seconds
         self._moved.clear()
         if self._redis_is_behind():  # so the CPU is free only for the moment
-            self._moved.wait(STUCK_SECONDS)
+            self._moved.wait(self._tuning.stuck_seconds)
         self._idle.start(self._moved.set)
         while not self._moved.is_set() and (left := enough - time.process_time()) > 0:
             self._moved.wait(left)

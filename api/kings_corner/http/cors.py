@@ -34,6 +34,6 @@ def allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
     def for_browsers(response: Response) -> Response:
         request = this_request()
         # Any page that is open on the operator's machine could otherwise read the metrics.
-        if "HTTP_ORIGIN" not in request.environ or request.endpoint == "pages.prometheus":
+        if "HTTP_ORIGIN" not in request.environ or str(request.url_rule) == "/metrics":
             return response
         return cast(Response, with_headers(response))

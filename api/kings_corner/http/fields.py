@@ -1,22 +1,10 @@
 """Fields that cannot be declared without a description and an example."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from typing import Any, ClassVar
 
 from marshmallow import Schema, ValidationError, fields, validate
-
-from kings_corner.bots.levels import LEVELS
-from kings_corner.http.shortcuts import this_app
-from kings_corner.rules.cards import parse_card
-from kings_corner.rules.game import STATUSES
-from kings_corner.rules.piles import PILE_NAMES, parse_pile
-from kings_corner.safety.words import UNSEEN
-
-MAX_NAME = 40
-# Besides the C0 and C1 controls: what breaks a line or reverses the text that follows it.
-_LAYOUT_CONTROLS = frozenset("\u2028\u2029\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 def about(description: str, example: Any, required: bool = True) -> dict[str, Any]:
@@ -131,50 +119,3 @@ class NamedEnum(Choice):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(self.VALUES, **options)
-
-
-class PileName(NamedEnum):
-    """One of the four sides or four corners. Requests may also spell it `NE` or `North-East`."""
-
-    VALUES = PILE_NAMES
-
-    def spelled(self, text: str) -> str | None:
-        return parse_pile(text)
-
-
-class GameStatus(NamedEnum):
-    """Where a game stands."""
-
-    VALUES = tuple(STATUSES)
-
-
-class BotLevel(NamedEnum):
-    """How well a bot plays."""
-
-    VALUES = LEVELS
-
-
-class Card(fields.String):
-    def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
-        if card := isinstance(value, str) and parse_card(value):
-            return card
-        raise ValidationError("Must be a card, such as AS, 10H or QD.")
-
-
-class Name(fields.String):
-    def __init__(self, **options: Any) -> None:
-        length = validate.Length(1, MAX_NAME, error="Must be {min} to {max} characters.")
-        super().__init__(validate=length, **options)
-
-    def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
-        name = super()._deserialize(value, *args, **kwargs)
-        if len(name) > 10 * MAX_NAME:  # normalising thousands of accents is slow
-            return name
-        if "Cc" in map(unicodedata.category, name) or not _LAYOUT_CONTROLS.isdisjoint(name):
-            raise ValidationError("Must not hold control characters.")
-        if set(map(unicodedata.category, UNSEEN.sub("", name))) <= {"Zs", "Cf"}:
-            raise ValidationError("Must not be blank.")
-        if this_app().extensions["service"].users.words.are_in(name):
-            raise ValidationError("Must not hold a forbidden word.")
-        # A few letters grow when they are normalised, and must not cost their owner the name.
-        return min(unicodedata.normalize("NFC", name), name, key=len).strip()

@@ -8,21 +8,15 @@ from typing import Any, Literal
 import flask
 from marshmallow import Schema
 
-from kings_corner.auth.guests import ID_PREFIX
-from kings_corner.games.identity import (
-    Caller,
-    digest,
-    parse_game_id,
-    require_may_create,
-    user_required,
-)
-from kings_corner.games.schemas.requests import NoFields
-from kings_corner.http import callers
+from kings_corner.http import credentials
 from kings_corner.http.bodies import loader, validated
-from kings_corner.http.callers import Token
+from kings_corner.http.caller import Caller, parse_game_id, require_may_create, user_required
+from kings_corner.http.credentials import Token
 from kings_corner.http.problems import InvalidRequest
+from kings_corner.http.schemas import NoFields
+from kings_corner.http.service import current_service
 from kings_corner.http.shortcuts import this_app, this_request
-from kings_corner.users.profiles import merged_away
+from kings_corner.infra.ids import digest
 
 View = Callable[..., flask.Response]
 ApiKey = bool | Literal["for newcomers"]  # whose players need one only if they make a new game
@@ -48,9 +42,9 @@ def checking(
 
     def checked(**named: Any) -> flask.Response:
         request = this_request()
-        caller, game_id = callers.identify(request, token), ""
+        caller, game_id = credentials.identify(request, token), ""
         if limit:
-            callers.service().rate_limiter.spend(limit, caller.client)
+            current_service().rate_limiter.spend(limit, caller.client)
         if token == "user":
             _require_user(caller)
         if api_key is True or (api_key and not (caller.token or caller.user)):
@@ -68,7 +62,7 @@ def checking(
 
         key, fingerprint, loaded = None, "", []
         if request.method in ("POST", "PUT"):
-            key = callers.idempotency_key(request)
+            key = credentials.idempotency_key(request)
             value, canonical = load_body(request)
             loaded = [value] if body else []
             if key:
@@ -87,9 +81,8 @@ def checking(
 def _require_user(caller: Caller) -> None:
     if not caller.user:
         raise user_required()
-    records = callers.service().users.records
-    if caller.user.startswith(ID_PREFIX) and records.read(caller.user).merged_into:
-        raise merged_away()
+    for check in current_service().user_checks:
+        check(caller.user)
 
 
 def _refuse_misplaced(request: flask.Request, body: Schema) -> None:

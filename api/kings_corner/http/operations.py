@@ -2,29 +2,24 @@
 
 from collections.abc import Callable, Iterable
 from http import HTTPStatus
-from typing import Any
+from typing import Any, NamedTuple
 
 from flask_smorest import Blueprint
 from flask_smorest.utils import deepupdate
 from marshmallow import Schema
 
-from kings_corner.games.schemas.requests import ChangeQuery, GameChangeQuery, Query
-from kings_corner.http.callers import Token
+from kings_corner.http.credentials import Token
 from kings_corner.http.fields import Flag
 from kings_corner.http.intake import ApiKey, View, checking
+from kings_corner.http.schemas import ChangeQuery, GameChangeQuery, Query
 
 GAME = "/v1/games/<game_id>"
 _IN_PATH = {
     "game_id": ("The game's `id`, in any case and with any hyphens.", "7m3kq9x2ht4c"),
     "player_id": ("The player's `id`.", "c5r8w1zd"),
-    "report_id": ("The report's `id`.", "h8d2k5v0q7ne"),
     "user_id": (
         "A JWT's `sub`, a named provider's `name:sub`, or a guest's ID. Percent-encode it.",
         "auth0|5f7c",
-    ),
-    "name": (
-        "Such as `10-of-hearts` or `back`, or a code such as `10H`. Ad blockers hide `AD`.",
-        "ace-of-diamonds",
     ),
 }
 _SECURITY: dict[Token, list[dict[str, list[str]]]] = {
@@ -38,11 +33,20 @@ _SECURITY: dict[Token, list[dict[str, list[str]]]] = {
 }
 
 
-class Operations(Blueprint):  # type: ignore[misc]
-    """The operations of one tag. A view's name, in camel case, is its operationId."""
+class Tag(NamedTuple):
+    """A heading in the document. Generated clients have a class for each."""
 
-    def __init__(self, tag: str, description: str) -> None:
-        super().__init__(tag, __name__, description=description)
+    name: str
+    description: str
+
+
+class Operations(Blueprint):  # type: ignore[misc]
+    """One module's operations. A view's name, in camel case, is its operationId."""
+
+    def __init__(self, module: str, tag: Tag, **in_path: tuple[str, str]) -> None:
+        """`in_path` has a description and an example for each path parameter that is new."""
+        super().__init__(module.replace(".", "-"), module)
+        self.tag, self._in_path = tag, _IN_PATH | in_path
 
     def plain(
         self,
@@ -60,14 +64,15 @@ class Operations(Blueprint):  # type: ignore[misc]
         responses = {status: success, **{error: f"Error{error}" for error in failures}}
         in_path = [
             {"in": "path", "name": name, "description": text, "example": example}
-            for name, (text, example) in _IN_PATH.items()
+            for name, (text, example) in self._in_path.items()
             if f"{name}>" in path
         ]
 
         def decorate(view: View) -> View:
             first, *rest = view.__name__.split("_")
             name = first + "".join(map(str.title, rest))
-            spec = deepupdate({"operationId": name, "security": [], "responses": responses}, doc)
+            usual = {"operationId": name, "tags": [self.tag.name], "security": []}
+            spec = deepupdate(usual | {"responses": responses}, doc)
             # Elsewhere a closing slash is harmless. Here it could be meant as part of the ID.
             exact = {"strict_slashes": True} if path.endswith("<user_id>") else {}
             self.route(path, methods=[method], parameters=in_path, **exact)(self.doc(**spec)(view))

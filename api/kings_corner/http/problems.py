@@ -1,36 +1,19 @@
 """Errors as problem+json (RFC 9457), or as one line for a terminal."""
 
 from random import randint
-from typing import Any, NamedTuple
 
 from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, RequestedRangeNotSatisfiable
 
-from kings_corner.http.codes import MEANINGS
-from kings_corner.http.replies import as_json, as_text, wants_text
+from kings_corner.http.codes import COMMON
+from kings_corner.http.replies import Json, as_json, as_text, wants_text
+from kings_corner.http.service import current_service
 from kings_corner.infra.logs import log
 from kings_corner.infra.rate_limiter import RateLimited
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
-from kings_corner.refusal import ErrorCode, Refusal
+from kings_corner.refusal import Refusal
 
 MAX_ERRORS = 12  # listed in one answer, so that it is small whatever was sent
-
-
-class Code(NamedTuple):
-    status: int
-    title: str
-    meaning: str
-
-
-def _title(code: str) -> str:
-    return code.replace("_", " ").capitalize().replace("json", "JSON").replace("api", "API")
-
-
-CODES: dict[ErrorCode, Code] = {
-    code: Code(status, _title(code), meaning)
-    for status, meanings in MEANINGS.items()
-    for code, meaning in meanings.items()
-}
 
 
 class InvalidRequest(Refusal):
@@ -44,8 +27,8 @@ class InvalidRequest(Refusal):
         super().__init__("invalid_request", " ".join(named[:3] + more))
 
 
-def problem(code: ErrorCode, detail: str) -> dict[str, Any]:
-    status, title, _ = CODES[code]
+def problem(code: str, status: int, detail: str) -> Json:
+    title = code.replace("_", " ").capitalize().replace("json", "JSON").replace("api", "API")
     return {
         "type": f"/problems/{code}",
         "title": title,
@@ -53,6 +36,10 @@ def problem(code: ErrorCode, detail: str) -> dict[str, Any]:
         "detail": detail,
         "code": code,
     }
+
+
+def status_of(refusal: Refusal) -> int:
+    return current_service().error_codes[refusal.code].status
 
 
 def retry_after(refusal: Refusal) -> int:
@@ -66,13 +53,13 @@ def handle_errors(app: Flask) -> None:
 
 
 def _refused(refusal: Refusal) -> Response:
-    body = problem(refusal.code, refusal.detail)
-    status = body["status"]
+    status = status_of(refusal)
+    body = problem(refusal.code, status, refusal.detail)
     if refusal.params:
         body["params"] = refusal.params
     if isinstance(refusal, InvalidRequest):
         body["errors"] = refusal.errors
-    if refusal.move_index is not None and request.endpoint == "moves.make_moves":
+    if refusal.move_index is not None:
         body["move_index"] = refusal.move_index
 
     if wants_text():
@@ -111,7 +98,7 @@ def _failed(error: Exception) -> Response:
     log.error("The request failed", exc_info=error, extra={"facts": request.environ["kings.facts"]})
     if isinstance(error, DamagedGame):
         return _refused(Refusal("internal_error", "This game is damaged and cannot be opened."))
-    return _refused(Refusal("internal_error", CODES["internal_error"].meaning))
+    return _refused(Refusal("internal_error", COMMON[500]["internal_error"]))
 
 
 def _shortened(field: str) -> str:

@@ -55,3 +55,6 @@ def tagged(response: Response) -> Response:
     if "HTTP_IF_NONE_MATCH" in request.environ:
         response.make_conditional(request)
     return response
+
+
+Json = dict[str, Any]

@@ -1,23 +1,21 @@
 """The OpenAPI document: what flask-smorest generates, and the parts that all operations share."""
 
 import json
-from collections.abc import Iterator
 from inspect import getdoc
-from typing import Any, TypeVar
+from typing import Any
 
 from flask import Flask
-from flask_smorest import Api, Blueprint
-from marshmallow import Schema
+from flask_smorest import Api
 from marshmallow.fields import Field
 
 from kings_corner import __version__
-from kings_corner.games.schemas.responses import Problem, WebhookMessage
-from kings_corner.http.callers import KEY_LENGTHS
-from kings_corner.http.examples import examples
+from kings_corner.http.codes import ErrorCodes
+from kings_corner.http.credentials import KEY_LENGTHS
 from kings_corner.http.fields import NamedEnum, listed
-from kings_corner.http.problems import CODES, problem
-
-T = TypeVar("T")
+from kings_corner.http.operations import Operations
+from kings_corner.http.problems import problem
+from kings_corner.http.schemas import Problem
+from kings_corner.http.service import Examples, Service
 
 _DESCRIPTION = """\
 Kings in the Corner for two to six players, human or bot. The service knows the rules: a player's
@@ -47,44 +45,18 @@ _REQUEST_HEADERS = {
         "description": "Needed only if the operator has set API keys.",
         "schema": {"type": "string", "example": "from-the-operator"},
     },
-    "LastEventId": {
-        "name": "Last-Event-ID",
-        "description": "The last `seq` that you have. It wins over `after`.",
-        "schema": {"type": "string", "pattern": "^[0-9]{1,9}$", "example": "0"},
-    },
-}
-_LOOKAHEAD = {
-    "name": "lookahead",
-    "description": "Add `you.lookahead`: the rest of your turn, to send in one request.",
-    "schema": {"type": "boolean", "example": True},
 }
 _RESPONSE_HEADERS = {
     "IdempotentReplayed": "`true` if this repeats the answer to an earlier request.",
-    "Location": "The path of the new game.",
     "Retry-After": "Seconds to wait before trying again.",
     "WWW-Authenticate": "The `Bearer` challenge.",
 }
 _ERROR_HEADERS = {401: "WWW-Authenticate", 429: "Retry-After", 503: "Retry-After"}
-_MESSAGE = {"application/json": {"schema": {"$ref": "#/components/schemas/WebhookMessage"}}}
-_WEBHOOKS = {
-    "message": {
-        "post": {
-            "operationId": "receiveWebhook",
-            "summary": "Hear of a turn, a seat or a result",
-            "description": "Sent at least once, and in order within a game.",
-            "security": [],
-            "requestBody": {"required": True, "content": _MESSAGE},
-            "responses": {
-                "2XX": {"description": "Delivered, if it is said within 15 seconds."},
-                "4XX": {"description": "Like any other answer, it is tried again for 24 hours."},
-            },
-        }
-    }
-}
 
 
-def document(app: Flask, *blueprints: Blueprint) -> str:
-    """Register the blueprints on the app, and return the document that describes them."""
+def document(service: Service) -> str:
+    """The document of all the operations that the subjects have added."""
+    app = Flask(__name__)
     app.config.update(API_TITLE="Kings in the Corner", API_VERSION=__version__)
     # 3.0.3 with flat shapes and named enums is what SDK generators handle best.
     options = {"openapi_version": "3.0.3", "servers": [{"url": "/"}]}
@@ -92,22 +64,33 @@ def document(app: Flask, *blueprints: Blueprint) -> str:
     api.DEFAULT_ERROR_RESPONSE_NAME = None
     api.ma_plugin.converter.add_attribute_function(_refer_to_enum)
     api.ma_plugin.converter.add_attribute_function(_whole_limits)
-    _add_components(api.spec.components)
-    for blueprint in blueprints:
-        api.register_blueprint(blueprint)
+    _add_components(api.spec.components, service.error_codes)
+    operations = [routes for routes in service.routes if isinstance(routes, Operations)]
+    for routes in operations:
+        api.register_blueprint(routes)
+    for examples in service.examples:
+        _describe_schemas(api.spec.components, examples())
 
     spec = api.spec.to_dict()
-    _describe_schemas(spec["components"]["schemas"])
-    _link_operations(spec["paths"])
-    spec["x-webhooks"] = _WEBHOOKS  # `webhooks` itself came only with OpenAPI 3.1
+    spec["tags"] = [tag._asdict() for tag in dict.fromkeys(routes.tag for routes in operations)]
+    schemas = spec["components"]["schemas"]
+    del schemas["Error"], schemas["PaginationMetadata"]  # flask-smorest's own, which we do not use
+    code = schemas["Problem"]["properties"]["code"]
+    code["description"] += f" One of {listed(service.error_codes)}."
+    for edit in service.document_edits:
+        edit(spec)
     return json.dumps(spec, indent=2) + "\n"
 
 
 def _refer_to_enum(self: Any, field: Field[Any], ret: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(field, NamedEnum):
         return {}
+    enum = type(field)
+    if enum.__name__ not in self.spec.components.schemas:
+        values = {"type": "string", "enum": enum.VALUES, "example": enum.VALUES[0]}
+        self.spec.components.schema(enum.__name__, {**values, "description": getdoc(enum)})
     del ret["type"]
-    return {"allOf": [{"$ref": f"#/components/schemas/{type(field).__name__}"}]}
+    return {"allOf": [{"$ref": f"#/components/schemas/{enum.__name__}"}]}
 
 
 def _whole_limits(self: Any, field: Field[Any], ret: dict[str, Any]) -> dict[str, Any]:
@@ -115,66 +98,29 @@ def _whole_limits(self: Any, field: Field[Any], ret: dict[str, Any]) -> dict[str
     return {limit: int(ret[limit]) for limit in ("minimum", "maximum") if limit in ret}
 
 
-def _add_components(components: Any) -> None:
-    for enum in _descendants(NamedEnum):
-        values = {"type": "string", "enum": enum.VALUES, "example": enum.VALUES[0]}
-        components.schema(enum.__name__, {**values, "description": getdoc(enum)})
+def _add_components(components: Any, codes: ErrorCodes) -> None:
     token = {
         "type": "http",
         "scheme": "bearer",
         "description": "A seat token, guest token or JWT; or an admin key.",
     }
-    components.schema("WebhookMessage", schema=WebhookMessage)
     components.security_scheme("token", token)
     for name, parameter in _REQUEST_HEADERS.items():
         components.parameter(name, "header", parameter)
-    components.parameter("Lookahead", "query", _LOOKAHEAD)
     for name, text in _RESPONSE_HEADERS.items():
         components.header(name, {"description": text, "schema": {"type": "string"}})
-    statuses = {code.status for code in CODES.values()} - {405, 416}  # no operation has these
+    statuses = {code.status for code in codes.values()} - {405, 416}  # no operation has these
     for status in sorted(statuses):
-        codes = [name for name, code in CODES.items() if code.status == status]
-        media = {"schema": Problem, "example": problem(codes[0], CODES[codes[0]].meaning)}
-        response = {"description": listed(codes), "content": {"application/problem+json": media}}
+        names = [name for name, code in codes.items() if code.status == status]
+        media = {"schema": Problem, "example": problem(names[0], status, codes[names[0]].meaning)}
+        response = {"description": listed(names), "content": {"application/problem+json": media}}
         if header := _ERROR_HEADERS.get(status):
             response["headers"] = {header: header}
         components.response(f"Error{status}", response)
 
 
-def _describe_schemas(schemas: dict[str, Any]) -> None:
-    classes = {schema.__name__: schema for schema in _descendants(Schema)}
-    for name, example in examples().items():
-        schemas[name] |= {"description": getdoc(classes[name]), "example": example}
-    del schemas["Error"], schemas["PaginationMetadata"]  # flask-smorest's own, which we do not use
-    for name in ("Move", "MoveList"):  # responses hold these too, and must stay open
-        del schemas[name]["additionalProperties"]
-
-
-def _descendants(base: type[T]) -> Iterator[type[T]]:
-    for child in base.__subclasses__():
-        yield child
-        yield from _descendants(child)
-
-
-def _link_operations(paths: dict[str, Any]) -> None:
-    """Say which operations take the IDs that creating and joining answer with."""
-    operations = {
-        operation["operationId"]: (path, operation)
-        for path, item in paths.items()
-        for method, operation in item.items()
-        if method != "parameters"
-    }
-    for source in ("createGame", "quickMatch", "joinGame", "rematch"):
-        game = "" if source == "rematch" else "/game"
-        created = operations[source][1]["responses"]["201"]
-        ids = {
-            "game_id": f"$response.body#{game}/id",
-            "player_id": f"$response.body#{game}/players/0/id",
-        }
-        created["links"] = {
-            name: {"operationId": name, "parameters": {k: v for k, v in ids.items() if k in path}}
-            for name, (path, _) in operations.items()
-            if path.startswith("/v1/games/")
-        }
-        if source != "joinGame":
-            created["headers"]["Location"] = {"$ref": "#/components/headers/Location"}
+def _describe_schemas(components: Any, examples: Examples) -> None:
+    for schema, example in examples.items():
+        if schema.__name__ not in components.schemas:  # no operation takes or answers it
+            components.schema(schema.__name__, schema=schema)
+        components.schemas[schema.__name__] |= {"description": getdoc(schema), "example": example}

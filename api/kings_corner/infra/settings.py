@@ -2,16 +2,18 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from kings_corner.infra import setting_values as values
 from kings_corner.infra.setting_values import JwtProvider
 
+T = TypeVar("T")
 Auto = Literal["auto"]
 
-HISTORY_TTL, USER_TTL, _LONGEST_TTL = (days * 24 * 3600 for days in (90, 2 * 365, 10 * 365))
+_DAY = 24 * 3600
+_LONGEST_TTL = 10 * 365 * _DAY
 
 
 class CannotStart(Exception):
@@ -30,40 +32,73 @@ def _folder(text: str) -> Path:
         return Path(text)
 
 
+def _setting(default: T, parse: Callable[[str], Any], secret: bool = False, flag: str = "") -> T:
+    """A `secret` is never shown. With the help text `flag`, `serve` takes it as a flag too."""
+    metadata = {"parse": parse, "flag": flag.format(default=default)}
+    return field(default=default, repr=not secret, metadata=metadata)
+
+
 @dataclass(frozen=True)
 class Settings:
-    host: str = "127.0.0.1"
-    port: int = 8000
-    workers: int = 2
-    redis_url: str = field(default="", repr=False)
-    trust_redis: bool = False
-    data_dir: Path = field(default_factory=_default_data_dir)
-    redis_maxmemory: str = ""  # by default a share of the machine's
-    game_ttl: int = 14 * 24 * 3600
-    rate_limit: str = "1200/minute"
-    daily_limit: int | Literal["off"] = 5000
-    cors_origins: tuple[str, ...] = ("*",)
-    api_keys: tuple[str, ...] = field(default=(), repr=False)
-    trusted_proxies: int | Auto = "auto"
-    max_listeners: int = 5000
-    client_listeners: int = 200
-    heartbeat: int = 15
-    keep_alive: int = 75
-    min_replicas: int | Auto = "auto"
-    jwt_secret: str = field(default="", repr=False)
-    jwks_url: str = ""
-    jwt_issuer: str = ""
-    jwt_audience: str = ""
-    sign_in_required: bool = False
-    webhook_url: str = field(default="", repr=False)
-    webhook_secret: tuple[str, ...] = field(default=(), repr=False)
-    admin_keys: tuple[str, ...] = field(default=(), repr=False)
-    metrics_key: str = field(default="", repr=False)
-    jwt_providers: tuple[JwtProvider, ...] = ()
-    finished_ttl: int | None = None  # by default as `game_ttl`
-    history_ttl: int = HISTORY_TTL
-    user_ttl: int = USER_TTL
-    forbidden_words: tuple[str, ...] = field(default=(), repr=False)  # the lines of the file
+    """Each field declares one setting: its type, its default and how its text is read."""
+
+    host: str = _setting(
+        "127.0.0.1", lambda text: text.strip("[]"), flag="address to listen on (default {default})"
+    )
+    port: int = _setting(
+        8000, values.whole_number(0, 65535), flag="port to listen on (default {default})"
+    )
+    workers: int = _setting(
+        2, values.whole_number(1, 256), flag="worker processes (default {default})"
+    )
+    redis_url: str = _setting(
+        "",
+        str,
+        secret=True,
+        flag="redis://, rediss://, unix:// or redis+cluster:// (default: a private server)",
+    )
+    trust_redis: bool = _setting(False, values.yes_or_no)
+    data_dir: Path = field(
+        default_factory=_default_data_dir,
+        metadata={
+            "parse": _folder,
+            "flag": "where the private server keeps games (default ~/.local/share/kings-corner)",
+        },
+    )
+    # By default a share of the machine's.
+    redis_maxmemory: str = _setting("", values.memory_size)
+    game_ttl: int = _setting(14 * _DAY, values.whole_number(1, _LONGEST_TTL))
+    rate_limit: str = _setting("1200/minute", values.rate)
+    daily_limit: int | Literal["off"] = _setting(5000, values.whole_number(1, 10**9, "off"))
+    cors_origins: tuple[str, ...] = _setting(("*",), values.origins)
+    api_keys: tuple[str, ...] = _setting((), values.items, secret=True)
+    trusted_proxies: int | Auto = _setting("auto", values.whole_number(0, 10, "auto"))
+    max_listeners: int = _setting(5000, values.whole_number(1, 100_000))
+    client_listeners: int = _setting(200, values.whole_number(1, 100_000))
+    heartbeat: int = _setting(15, values.whole_number(1, 300))
+    keep_alive: int = _setting(75, values.whole_number(1, 3600))
+    min_replicas: int | Auto = _setting("auto", values.whole_number(0, 5, "auto"))
+    jwt_secret: str = _setting("", values.jwt_secret, secret=True)
+    jwks_url: str = _setting("", values.jwks_url)
+    jwt_issuer: str = _setting("", str)
+    jwt_audience: str = _setting("", str)
+    sign_in_required: bool = _setting(False, values.yes_or_no)
+    webhook_url: str = _setting("", values.webhook_url, secret=True)
+    webhook_secret: tuple[str, ...] = _setting((), values.webhook_secrets, secret=True)
+    admin_keys: tuple[str, ...] = _setting((), values.admin_keys, secret=True)
+    metrics_key: str = _setting("", values.metrics_key, secret=True)
+    jwt_providers: tuple[JwtProvider, ...] = _setting((), values.jwt_providers)
+    # By default as `game_ttl`.
+    finished_ttl: int | None = _setting(None, values.whole_number(1, _LONGEST_TTL))
+    history_ttl: int = _setting(90 * _DAY, values.whole_number(0, _LONGEST_TTL))
+    user_ttl: int = _setting(2 * 365 * _DAY, values.whole_number(1, _LONGEST_TTL))
+    # The lines of the file.
+    forbidden_words: tuple[str, ...] = _setting((), values.word_list, secret=True)
+
+
+def flag_helps() -> dict[str, str]:
+    """The help text of each setting that is also a flag."""
+    return {each.name: each.metadata["flag"] for each in fields(Settings) if each.metadata["flag"]}
 
 
 def providers_of(settings: Settings) -> tuple[JwtProvider, ...]:
@@ -80,7 +115,8 @@ def providers_of(settings: Settings) -> tuple[JwtProvider, ...]:
 def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None]) -> Settings:
     """The settings that the flags give, else the environment. An empty value is no value."""
     chosen = {}
-    for name, parse in _PARSERS.items():
+    for setting in fields(Settings):
+        name, parse = setting.name, setting.metadata["parse"]
         variable, flag = f"KINGS_{name.upper()}", flags.get(name)
         if text := (flag or environ.get(variable, "")).strip():
             try:
@@ -145,39 +181,3 @@ def _shared_issuer(settings: Settings) -> str | None:
                     f"{provider.name}. Keep one, and give it all the audiences."
                 )
     return None
-
-
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "host": lambda text: text.strip("[]"),
-    "port": values.whole_number(0, 65535),
-    "workers": values.whole_number(1, 256),
-    "redis_url": str,
-    "trust_redis": values.yes_or_no,
-    "data_dir": _folder,
-    "redis_maxmemory": values.memory_size,
-    "game_ttl": values.whole_number(1, _LONGEST_TTL),
-    "finished_ttl": values.whole_number(1, _LONGEST_TTL),
-    "history_ttl": values.whole_number(0, _LONGEST_TTL),
-    "user_ttl": values.whole_number(1, _LONGEST_TTL),
-    "rate_limit": values.rate,
-    "daily_limit": values.whole_number(1, 10**9, "off"),
-    "cors_origins": values.origins,
-    "api_keys": values.items,
-    "trusted_proxies": values.whole_number(0, 10, "auto"),
-    "max_listeners": values.whole_number(1, 100_000),
-    "client_listeners": values.whole_number(1, 100_000),
-    "heartbeat": values.whole_number(1, 300),
-    "keep_alive": values.whole_number(1, 3600),
-    "min_replicas": values.whole_number(0, 5, "auto"),
-    "jwt_secret": values.jwt_secret,
-    "jwks_url": values.jwks_url,
-    "jwt_issuer": str,
-    "jwt_audience": str,
-    "jwt_providers": values.jwt_providers,
-    "sign_in_required": values.yes_or_no,
-    "webhook_url": values.webhook_url,
-    "webhook_secret": values.webhook_secrets,
-    "admin_keys": values.admin_keys,
-    "metrics_key": values.metrics_key,
-    "forbidden_words": values.word_list,
-}

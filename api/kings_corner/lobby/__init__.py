@@ -1,0 +1,16 @@
+"""The list of games that wait for strangers to join."""
+
+from kings_corner.games.service import GameService
+from kings_corner.http.service import Service
+from kings_corner.lobby import routes
+from kings_corner.lobby.finding import Lobby
+from kings_corner.lobby.listings import Listings
+from kings_corner.lobby.store import LobbyIndex
+
+
+def install(service: Service) -> None:
+    games, index = service[GameService], LobbyIndex(service.database)
+    service.add(Lobby(games, index))
+    games.slots.commit_hooks.append(Listings(index))
+    service.jobs.every(min(10, games.game_ttl), index.prune)
+    service.routes.append(routes.api)

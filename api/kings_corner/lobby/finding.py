@@ -1,28 +1,35 @@
 """Paging through the games that wait for players."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.infra import paging
-from kings_corner.lobby.store import Listing
+from kings_corner.lobby.store import Listing, LobbyIndex
 
 
-def open_games(
-    games: GameService,
-    cursor: str | None,
-    limit: int,
-    visible: Callable[[Iterable[Table]], list[Table]],
-) -> tuple[list[Table], str | None]:
-    """Up to `limit` games, newest first, and the cursor of the next page if there may be one."""
+class Lobby:
+    def __init__(self, games: GameService, index: LobbyIndex) -> None:
+        self._games, self.index = games, index
+        # A slot. Each is given a user and some tables, and returns those that the user may see.
+        self.filters: list[Callable[[str, list[Table]], list[Table]]] = []
 
-    def resolve(entries: Sequence[Listing]) -> dict[Listing, Table]:
-        found = games.store.load_many([entry.game_id for entry in entries], spare=True)
+    def open_games(
+        self, user: str | None, cursor: str | None, limit: int
+    ) -> tuple[list[Table], str | None]:
+        """Up to `limit` games, newest first, and the next page's cursor if there may be one."""
+        return paging.page(self.index.page, partial(self._shown, user), cursor, limit)
+
+    def _shown(self, user: str | None, entries: Sequence[Listing]) -> dict[Listing, Table]:
+        found = self._games.store.load_many([entry.game_id for entry in entries], spare=True)
         # An entry that is ahead of its game, or has none, may be a commit on its way, and stays.
         stale = [e for e in entries if e.game_id in found and found[e.game_id].version > e.version]
         if stale:
-            games.lobby.remove(*stale)
-        shown = {table.id: table for table in visible(found.values()) if table.in_lobby}
+            self.index.remove(*stale)
+        tables = [table for table in found.values() if table.in_lobby]
+        if user:
+            for visible in self.filters:
+                tables = visible(user, tables)
+        shown = {table.id: table for table in tables}
         return {entry: shown[entry.game_id] for entry in entries if entry.game_id in shown}
-
-    return paging.page(games.lobby.page, resolve, cursor, limit)

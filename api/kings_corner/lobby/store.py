@@ -48,7 +48,7 @@ def listing(table: Table | None) -> Listing | None:
     return Listing(table.created_at, table.id, table.version) if table and table.in_lobby else None
 
 
-class Lobby:
+class LobbyIndex:
     def __init__(self, database: Database) -> None:
         self._database = database
 

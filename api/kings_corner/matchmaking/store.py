@@ -10,7 +10,6 @@ from kings_corner.games.store.table import encode
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.scripts import Script, named
-from kings_corner.infra.redis.shard_breaker import ShardBreaker
 from kings_corner.rules.terms import Level
 
 CHOICE = 10  # tables that a seeker chooses among
@@ -38,13 +37,13 @@ redis.call('EXPIRE', KEYS[1], seconds)
 """)
 
 
-class QuickTables:
+class OpenTables:
     """One kind's list of IDs, oldest first. The first seeker who is sent to one makes its table."""
 
-    def __init__(self, database: Database, breaker: ShardBreaker, kind: str, seconds: int) -> None:
+    def __init__(self, database: Database, kind: str, seconds: int) -> None:
         """The list is kept for so many `seconds` after its last seeker."""
         self._database, self.kind, self.seconds = database, kind, seconds
-        self._breaker = breaker
+        self._breaker = database.breaker
 
     def oldest(self, passed: Collection[str], fresh: str) -> list[str]:
         """The first IDs that have not been `passed`. If there is none, `fresh` joins the list."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from kings_corner.bots.review import DIGITS
 from kings_corner.games import present
-from kings_corner.games.present import Json
+from kings_corner.http.replies import Json
 from kings_corner.replays.rounds import PastRound, ReviewedTurn, frames
 from kings_corner.rules.game import Player
 from kings_corner.rules.replay import Frame

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from kings_corner.bots.review import Judgement, Reviewer
 from kings_corner.games.autoplay import CpuYielder
-from kings_corner.games.identity import Caller, no_such_game
+from kings_corner.games.identity import seat_of_caller
 from kings_corner.games.playing import LONG_HINT_COST
 from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import Snapshot
 from kings_corner.games.store.table import Logged, Table
+from kings_corner.http.caller import Caller, no_such_game
 from kings_corner.refusal import Refusal
 from kings_corner.replays.store import KeptGames, PlayedRound
 from kings_corner.rules.moves import DRAW
@@ -33,14 +34,15 @@ class ReviewedTurn(NamedTuple):
     judgement: Judgement
 
 
-def past_round(games: GameService, caller: Caller, number: int | None) -> PastRound:
+def past_round(
+    games: GameService, kept: KeptGames, caller: Caller, number: int | None
+) -> PastRound:
     """That round, or else the latest whose hands the caller may see."""
-    if caller.user:
-        kept = KeptGames(games.database)
-        if (ending := kept.ending(caller.game_id)) and caller.seat_at(ending) is not None:
-            rounds = kept.rounds(ending)
-            number = _dealt(number or len(rounds), len(rounds))
-            return _past(ending, number, len(rounds), rounds[number - 1])
+    ending = kept.ending(caller.game_id) if caller.user else None
+    if ending and seat_of_caller(ending, caller) is not None:
+        rounds = kept.rounds(ending)
+        number = _dealt(number or len(rounds), len(rounds))
+        return _past(ending, number, len(rounds), rounds[number - 1])
 
     snapshot, seat = games.look(caller, results=True)
     table, game = snapshot.table, snapshot.table.game
@@ -85,9 +87,9 @@ def frames(record: Record) -> Iterator[Frame]:
 
 
 def review(
-    games: GameService, caller: Caller, number: int | None
+    games: GameService, kept: KeptGames, caller: Caller, number: int | None
 ) -> tuple[PastRound, list[ReviewedTurn]]:
-    past = past_round(games, caller, number)
+    past = past_round(games, kept, caller, number)
     games.rate_limiter.spend("review", caller.client, LONG_HINT_COST)
     return past, list(reviewed(past.record))
 

@@ -1,17 +1,19 @@
 from flask import Response
 
-from kings_corner.games.identity import Caller
-from kings_corner.http.callers import service
-from kings_corner.http.operations import GAME, Operations
+from kings_corner.games.service import GameService
+from kings_corner.http.caller import Caller
+from kings_corner.http.operations import GAME, Operations, Tag
 from kings_corner.http.replies import as_json, as_text, wants_text
-from kings_corner.replays import present as present_replays
+from kings_corner.http.service import use
+from kings_corner.replays import present
 from kings_corner.replays.rounds import past_round, review
 from kings_corner.replays.schemas import Replay, Review, RoundQuery
+from kings_corner.replays.store import KeptGames
 
-replays = Operations("replays", "Look back at a round that is over.")
+api = Operations(__name__, Tag("replays", "Look back at a round that is over."))
 
 
-@replays.operation(
+@api.operation(
     "GET", f"{GAME}/replay", query=RoundQuery, answer=Replay, limit="replay", errors=(403, 409)
 )
 def get_replay(caller: Caller, round: int | None = None) -> Response:
@@ -20,11 +22,11 @@ def get_replay(caller: Caller, round: int | None = None) -> Response:
     Every position of a round that is over, with all hands open. A round that was cut short by
     resignation is shown only to its players.
     """
-    shown = present_replays.replay(past_round(service().games, caller, round))
-    return as_text(present_replays.replay_text(shown)) if wants_text() else as_json(shown)
+    shown = present.replay(past_round(use(GameService), use(KeptGames), caller, round))
+    return as_text(present.replay_text(shown)) if wants_text() else as_json(shown)
 
 
-@replays.operation(
+@api.operation(
     "GET", f"{GAME}/review", query=RoundQuery, answer=Review, limit="hint", errors=(403, 409)
 )
 def get_review(caller: Caller, round: int | None = None) -> Response:
@@ -33,9 +35,9 @@ def get_review(caller: Caller, round: int | None = None) -> Response:
     For each turn of a round that `getReplay` shows: the chance of winning that it left, and the
     best line. Both are judged only on what that player could see.
     """
-    past, turns = review(service().games, caller, round)
-    shown = present_replays.review(past, turns)
+    past, turns = review(use(GameService), use(KeptGames), caller, round)
+    shown = present.review(past, turns)
     if wants_text():
         names = [player.name for player in past.table.game.players]
-        return as_text(present_replays.review_text(shown, names))
+        return as_text(present.review_text(shown, names))
     return as_json(shown)

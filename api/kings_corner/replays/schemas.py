@@ -2,9 +2,11 @@
 
 from marshmallow.fields import Boolean, Float, Integer, List, String
 
-from kings_corner.games.schemas.requests import MAX_SEQ, Move, Query
-from kings_corner.games.schemas.responses import Pile, Reply, Rules
-from kings_corner.http.fields import BotLevel, QueryInteger, about, between, many, one, optional
+from kings_corner.games.schemas.fields import BotLevel
+from kings_corner.games.schemas.requests import Move
+from kings_corner.games.schemas.responses import Pile, Rules
+from kings_corner.http.fields import QueryInteger, about, between, many, one, optional
+from kings_corner.http.schemas import MAX_SEQ, Query, Reply
 
 
 class RoundQuery(Query):

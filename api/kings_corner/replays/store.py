@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from kings_corner.games.renaming import default_name
 from kings_corner.games.store.formats import Decoder
 from kings_corner.games.store.game_store import GameStore, outbox_key
 from kings_corner.games.store.table import Logged, Table, decode_table, encode, encode_table
@@ -31,8 +32,8 @@ decode_rounds = Decoder(list[PlayedRound])
 class KeptGames:
     """A game's last commit writes both keys. The rounds hold no name and no user's ID."""
 
-    def __init__(self, database: Database) -> None:
-        self._database, self._store = database, GameStore(database)
+    def __init__(self, database: Database, store: GameStore) -> None:
+        self._database, self._store = database, store
 
     def values(self, table: Table, rounds: Sequence[PlayedRound]) -> dict[str, str]:
         """By key: what to keep of a game."""
@@ -73,3 +74,10 @@ def ending_key(game_id: str) -> str:
 
 def _keys(game_id: str) -> list[str]:
     return [ending_key(game_id), outbox_key(game_id, "replay")]
+
+
+def name_in_kept(player_id: str, name: str, ending: Table) -> Table:
+    if (seat := ending.game.seat_of(player_id)) is None:
+        return ending
+    name = name or default_name(ending.game, seat)
+    return replace(ending, game=ending.game.with_player(seat, name=name))

@@ -1,23 +1,31 @@
-"""Banning a user. The seating gate keeps them out from then on."""
+"""Banning a user. From then on `users/seats.py` refuses them a seat."""
+
+from dataclasses import dataclass
 
 from kings_corner.games.service import GameService
 from kings_corner.safety.store.bans import set_ban
 from kings_corner.safety.unseating import unseat
-from kings_corner.users.profiles import Users
-from kings_corner.users.seat_walk import waiting_tables
+from kings_corner.users.seat_walk import SeatWalk
+from kings_corner.users.store.records import Records
 from kings_corner.users.store.seat_index import SeatIndex
 
 
-def ban(games: GameService, users: Users, user: str, seconds: int | None) -> None:
-    banned = set_ban(users.records, user, True, seconds)
-    for table in waiting_tables(games, banned, "invited", "seated"):
-        unseat(games, table.id, banned)
-    # Those were the tables within reach. Any other is read now, or the answer asks for a repeat.
-    rest = SeatIndex(games.database).read(banned, "invited", "seated")
-    for table in games.store.load_many([entry.game_id for entry in rest]).values():
-        if table.game.status == "waiting":
-            unseat(games, table.id, banned)
+@dataclass
+class Bans:
+    games: GameService
+    records: Records
+    index: SeatIndex
+    walk: SeatWalk
 
+    def ban(self, user: str, seconds: int | None) -> None:
+        banned = set_ban(self.records, user, True, seconds)
+        for table in self.walk.waiting_tables(banned):
+            unseat(self.games, table.id, banned)
+        # Those were the tables within reach. Any other is read now, or the request fails.
+        rest = self.index.read(banned, "invited", "seated")
+        for table in self.games.store.load_many([entry.game_id for entry in rest]).values():
+            if table.game.status == "waiting":
+                unseat(self.games, table.id, banned)
 
-def unban(users: Users, user: str) -> None:
-    set_ban(users.records, user, False)
+    def unban(self, user: str) -> None:
+        set_ban(self.records, user, False)

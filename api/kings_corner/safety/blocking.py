@@ -1,28 +1,39 @@
-"""Blocking a user. The seating gate keeps the two apart from then on."""
+"""Blocking a user. `keeping_apart.py` keeps the two apart from then on."""
 
 import re
 from collections.abc import Iterable
 
-from kings_corner.games.identity import Caller
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
 from kings_corner.refusal import Refusal
-from kings_corner.safety.store.blocks import MAX_BLOCKS, Label
+from kings_corner.safety.store.blocks import Blocks, Label
+from kings_corner.safety.tuning import SafetyTuning
 from kings_corner.safety.unseating import seat_of, unseat
 from kings_corner.users.my_games import MyGames
 from kings_corner.users.profiles import Users, erased_meanwhile
-from kings_corner.users.seat_walk import waiting_tables
+from kings_corner.users.seat_walk import SeatWalk
+from kings_corner.users.store.keys import UserHash, user_hash
 from kings_corner.users.store.records import Record
-from kings_corner.users.store.seat_index import UserHash, index_key, user_hash
+from kings_corner.users.store.seat_index import index_key
+from kings_corner.users.user_data import UserData
 
 RECENT_RESULTS = 20  # in which a name is looked for
 _ERASED = re.compile("erased_([0-9a-f]{32})")  # stands for a blocked user whose ID has gone
 
 
-class Blocking:
-    def __init__(self, games: GameService, users: Users, my_games: MyGames) -> None:
-        self._games, self._users, self._my_games = games, users, my_games
-        self._blocks = users.blocks
+class Blocking(UserData):
+    def __init__(
+        self,
+        games: GameService,
+        users: Users,
+        my_games: MyGames,
+        walk: SeatWalk,
+        blocks: Blocks,
+        tuning: SafetyTuning,
+    ) -> None:
+        self._games, self._users, self._my_games, self._walk = games, users, my_games, walk
+        self._blocks, self._tuning = blocks, tuning
 
     def block(self, caller: Caller, user: str, user_id: str) -> None:
         own, other = self._users.require_active(caller, user), self._meant(user_id)
@@ -34,10 +45,11 @@ class Blocking:
         label = Label(user_id, seen.profile.name or self._name_at_table(user, user_id))
         is_known = (label.name or not seen.erasure) and not _ERASED.fullmatch(user_id)
         self._blocks.hint(user, other, seen, label if is_known else None)
-        if not (added := self._blocks.add(user, own, other, MAX_BLOCKS)):
+        most = self._tuning.max_blocks
+        if not (added := self._blocks.add(user, own, other, most)):
             if added is None:
                 self._blocks.remove(user, other)
-                raise Refusal("too_many_blocks", f"You have blocked {MAX_BLOCKS:,} users.")
+                raise Refusal("too_many_blocks", f"You have blocked {most:,} users.")
             self._users.require_active(caller, user)
             raise erased_meanwhile()
         if self._meant(user_id) != other:  # a merge has come between, and may have missed this
@@ -60,7 +72,7 @@ class Blocking:
         barred = self._blocks.across_from(user, {other for _, users in company for other in users})
         return [table for table, users in company if barred.isdisjoint(users)]
 
-    def hand_over(self, account: str, seen: Record, guest: str) -> None:
+    def begin_merge(self, guest: str, account: str, seen: Record) -> None:
         """Make a merged guest's blocks, both ways, the account's. It can be repeated."""
         blocks, tags = self._blocks, self._blocks.blocked(guest)
         for blocker in blocks.blockers(guest):
@@ -76,9 +88,9 @@ class Blocking:
             self._add(account, heir, theirs, blocks.labels(guest, [other]).get(other), seen)
             blocks.remove(guest, other)
 
-    def keep_apart(self, account: str) -> None:
-        """After a merge, which can bring a seat and a block together."""
-        tables = waiting_tables(self._games, account, "invited", "seated")
+    def end_merge(self, account: str) -> None:
+        """A merge can bring a seat and a block together."""
+        tables = self._walk.waiting_tables(account)
         for other in {user for table in tables for user in table.users.values()}:
             if self._blocks.lies_between(account, other):
                 self._part(account, other)
@@ -108,7 +120,7 @@ class Blocking:
         If both wait at a quick table, which neither chose, the `user` leaves it.
         """
         for one, another in ((other, user), (user, other)):
-            tables = waiting_tables(self._games, one, "invited", "seated")
+            tables = self._walk.waiting_tables(one)
             sent = self._my_games.seat_index.sent_by(another, one)
             for table in tables:
                 if table.id in sent or seat_of(table, another) is not None:

@@ -4,9 +4,9 @@ from typing import get_args
 
 from marshmallow.fields import DateTime, String
 
-from kings_corner.games.schemas.requests import Body
-from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID, Reply
-from kings_corner.http.fields import Choice, Integer, about, between, listed, many, optional
+from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID
+from kings_corner.http.fields import Choice, about, listed, many, optional
+from kings_corner.http.schemas import Body, Reply
 from kings_corner.safety.store.reports import Reason
 
 _REASONS = get_args(Reason)
@@ -19,14 +19,6 @@ class Complaint(Body):
     """What is wrong with a player."""
 
     reason = Choice(_REASONS, **_REASON)
-
-
-class Ban(Body):
-    """How long a ban lasts."""
-
-    seconds = Integer(
-        validate=between(1, 10 * 365 * 24 * 3600), **optional("For good by default.", 86400)
-    )
 
 
 class BlockedUser(Reply):

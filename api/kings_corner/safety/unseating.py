@@ -1,9 +1,10 @@
 """Taking away a user's seat at a table that has not been dealt."""
 
+from kings_corner.games.change import Decision
 from kings_corner.games.hosting import remove_waiting_player
-from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, GameService
+from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
 from kings_corner.refusal import unless_refused
 from kings_corner.rules.seating import own_reason
 from kings_corner.rules.step import Step

@@ -4,11 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-# Besides format characters: fillers, selectors and blanks that draw nothing.
-UNSEEN = re.compile(
-    r"[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0f\uffa0"
-    r"\ufff0-\ufff8\U0001d159\U000e0000-\U000e0fff]"
-)
+from kings_corner.infra.text import UNSEEN
+
 _LINES = re.compile(r"[\u0305\u0332-\u0338]")  # drawn over, under or through a letter
 _NEW_WORD = "\0"  # marks where a capital starts a word, as in DryRot. No name holds it
 

@@ -147,9 +147,9 @@ class _Application(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Any:
         """Runs in each worker, after gevent has patched it."""
-        from kings_corner.app import create_app
+        from kings_corner.app import create_app, new_service
 
-        return create_app(self._settings)
+        return create_app(new_service(self._settings))
 
 
 class _Arbiter(Arbiter):  # type: ignore[misc]

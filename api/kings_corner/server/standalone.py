@@ -27,8 +27,8 @@ def standalone_app(settings: Settings) -> Flask:
         threading.Thread(target=private.maintain_until_closed, daemon=True).start()
     for warning in warnings + key_warnings(settings):
         log.warning(warning)
-    app = create_app(settings)
-    app.extensions["service"].start()
+    app = create_app(new_service(settings))
+    app.extensions["service"].jobs.start()
     owner, renewing = os.getpid(), threading.Lock()
 
     @app.before_request
@@ -39,6 +39,6 @@ def standalone_app(settings: Settings) -> Flask:
             with renewing:
                 if owner != os.getpid():
                     app.extensions["service"], owner = new_service(settings), os.getpid()
-                    app.extensions["service"].start()
+                    app.extensions["service"].jobs.start()
 
     return app

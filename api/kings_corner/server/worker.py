@@ -12,10 +12,10 @@ import gevent
 from gunicorn.http.errors import ParseException
 from gunicorn.workers.ggevent import GeventWorker
 
+from kings_corner.http.codes import COMMON
 from kings_corner.http.forwarding import is_public, network_of
-from kings_corner.http.problems import CODES, problem
+from kings_corner.http.problems import problem
 from kings_corner.infra.logs import log
-from kings_corner.refusal import ErrorCode
 from kings_corner.server.connections import Connections
 
 STALL_SECONDS = 20  # for which a client may neither send its body nor read the answer
@@ -27,7 +27,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def run(self) -> None:
         service = self.wsgi.extensions["service"]
         self._connections = Connections(self.worker_connections, service.settings.keep_alive)
-        service.start()
+        service.jobs.start()
         gc.freeze()  # what has been imported stays, so the collector need not walk it again
         gc.set_threshold(10_000)
         super().run()
@@ -40,7 +40,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         super().handle_exit(sig, frame)
         if connections := getattr(self, "_connections", None):
             # Open streams would hold up the shutdown. A signal handler may not block, so spawn.
-            gevent.spawn(self.wsgi.extensions["service"].stop)
+            gevent.spawn(self.wsgi.extensions["service"].jobs.stop)
             gevent.spawn(connections.close_idle)
 
     handle_quit = handle_exit  # Ctrl-C lets running requests finish too
@@ -78,16 +78,18 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: Any) -> None:
         """Answer what is not valid HTTP. gunicorn would log and echo the line, token and all."""
-        code: ErrorCode
         if isinstance(error, ParseException):
-            code, detail = "malformed_request", f"This is not valid HTTP ({type(error).__name__})."
+            code, status = "malformed_request", 400
+            detail = f"This is not valid HTTP ({type(error).__name__})."
             log.warning(detail)
         else:
-            code, detail = "internal_error", CODES["internal_error"].meaning
+            code, status = "internal_error", 500
+            detail = COMMON[status][code]
             log.error("The request failed outside the application", exc_info=error)
-        body = json.dumps(problem(code, detail))
+        answer = problem(code, status, detail)
+        body = json.dumps(answer)
         head = (
-            f"HTTP/1.1 {CODES[code].status} {CODES[code].title}\r\nConnection: close\r\n"
+            f"HTTP/1.1 {status} {answer['title']}\r\nConnection: close\r\n"
             f"Content-Type: application/problem+json\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         with suppress(OSError):

@@ -1,0 +1,9 @@
+"""What is served beside the games: card pictures, probes, metrics, the docs and /play."""
+
+from kings_corner.http.service import Service
+from kings_corner.site import cards, examples, health, pages
+
+
+def install(service: Service) -> None:
+    service.routes += cards.api, health.api, pages.pages
+    service.examples.append(examples.examples)

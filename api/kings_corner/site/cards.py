@@ -1,13 +1,20 @@
 from flask import Response, request
 
-from kings_corner.games.schemas.responses import CardList
-from kings_corner.http.operations import Operations
+from kings_corner.http.operations import Operations, Tag
 from kings_corner.http.replies import UNCHANGED, as_json
 from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import COLOR, DECK, RANK, RANK_NAMES, SUIT_NAMES, parse_card
 from kings_corner.site import card_art
+from kings_corner.site.schemas import CardList
 
-cards = Operations("cards", "The deck, and a picture of every card.")
+api = Operations(
+    __name__,
+    Tag("cards", "The deck, and a picture of every card."),
+    name=(
+        "Such as `10-of-hearts` or `back`, or a code such as `10H`. Ad blockers hide `AD`.",
+        "ace-of-diamonds",
+    ),
+)
 
 # Spelt out, because ad blockers hide AD.svg.
 _BY_NAME = {f"{RANK_NAMES[RANK[card] - 1]}-of-{SUIT_NAMES[card[-1]]}": card for card in DECK}
@@ -19,7 +26,7 @@ _PICTURE = {"schema": {"type": "string", "format": "binary"}, "example": "<svg/>
 _SVG = {"content": dict.fromkeys(_PICTURE_TYPES, _PICTURE)}
 
 
-@cards.plain("GET", "/v1/cards", answer=CardList, responses=UNCHANGED)
+@api.plain("GET", "/v1/cards", answer=CardList, responses=UNCHANGED)
 def list_cards() -> Response:
     """List the cards
 
@@ -38,7 +45,7 @@ def list_cards() -> Response:
     return _cacheable(as_json({"cards": deck, "back_image": "/v1/cards/back.svg"}))
 
 
-@cards.plain("GET", "/v1/cards/<name>.svg", errors=[404], responses={200: _SVG, **UNCHANGED})
+@api.plain("GET", "/v1/cards/<name>.svg", errors=[404], responses={200: _SVG, **UNCHANGED})
 def get_card_image(name: str) -> Response:
     """Get a card's picture
 

@@ -1,20 +1,22 @@
 """What is served beside the API: the browser client, the docs, the metrics."""
 
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import flask_swagger_ui
-from flask import Blueprint, Response, abort, current_app, redirect, request, send_from_directory
+from flask import Blueprint, Response, abort, redirect, request, send_from_directory
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from werkzeug import Response as BaseResponse
 
-from kings_corner.http.callers import require_metrics_access, service
-from kings_corner.http.problems import CODES
+from kings_corner.http.credentials import require_metrics_access
 from kings_corner.http.replies import as_text
+from kings_corner.http.service import current_service
+from kings_corner.http.spec import document
 from kings_corner.infra import metrics
 from kings_corner.infra.redis.errors import StoreUnavailable
 
-pages = Blueprint("pages", __name__)
+pages = Blueprint("pages", __name__, static_folder="static")
 
 _HTML = Path(__file__).with_name("html")  # not in static/, which is served without the policy
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).with_name("dist")
@@ -22,6 +24,7 @@ _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
 )
+_document = lru_cache(maxsize=1)(document)  # made when it is first wanted, for a quicker start
 
 
 @pages.get("/")
@@ -46,23 +49,23 @@ def swagger_ui(name: str) -> Response:
 
 @pages.get("/openapi.json")
 def openapi() -> Response:
-    return Response(current_app.extensions["openapi"](), content_type="application/json")
+    return Response(_document(current_service()), content_type="application/json")
 
 
 @pages.get("/problems/<code>")
 def explain(code: str) -> Response:
-    if code not in CODES:
+    if not (found := current_service().error_codes.get(code)):
         abort(404)
-    status, _, meaning = CODES[code]
+    status, meaning = found
     return as_text(f"{code} ({status}): {meaning}\n")
 
 
 @pages.get("/metrics")
 def prometheus() -> Response:
     require_metrics_access(request)
-    if webhooks := service().webhooks:
+    for update in current_service().gauge_updates:
         with suppress(StoreUnavailable):
-            metrics.WEBHOOKS_WAITING.set(webhooks.outbox.queue.size())
+            update()
     return Response(metrics.exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -3,58 +3,69 @@ from typing import Any
 from flask import Response
 
 from kings_corner.games import present
-from kings_corner.games.identity import Caller
-from kings_corner.games.schemas.requests import LobbyQuery, MyGamesQuery, Renaming
 from kings_corner.games.schemas.responses import Game, GamePage, PlayerToken
-from kings_corner.http.callers import service
-from kings_corner.http.operations import Operations
+from kings_corner.games.service import GameService
+from kings_corner.http.caller import Caller
+from kings_corner.http.operations import Operations, Tag
 from kings_corner.http.replies import as_json, marked, no_content
+from kings_corner.http.schemas import PageQuery
+from kings_corner.http.service import use
 from kings_corner.refusal import Refusal
-from kings_corner.safety import bans
-from kings_corner.safety.schemas import Ban, ReportPage
+from kings_corner.replays.store import KeptGames
+from kings_corner.safety import present as present_safety
+from kings_corner.safety.bans import Bans
+from kings_corner.safety.schemas import REPORT_ID, ReportPage
+from kings_corner.safety.store.reports import Reports
 from kings_corner.support import actions as support
-from kings_corner.users import present as present_users
-from kings_corner.users.routes.games import games_of
+from kings_corner.support.schemas import Ban, Renaming
+from kings_corner.users.erasure import Erasure
+from kings_corner.users.my_games import MyGames
+from kings_corner.users.profiles import Users
+from kings_corner.users.schemas import MyGamesQuery
 
-admin = Operations(
-    "admin", "For support staff, with an admin key as the bearer token. 404 unless one is set."
+api = Operations(
+    __name__,
+    Tag(
+        "admin", "For support staff, with an admin key as the bearer token. 404 unless one is set."
+    ),
+    report_id=("The report's `id`.", REPORT_ID),
 )
 
 _GAME, _USER = "/v1/admin/games/<game_id>", "/v1/admin/users/<user_id>"
 _PLAYER = f"{_GAME}/players/<player_id>"
 
 
-@admin.operation("GET", _GAME, answer=Game, token="admin")
+@api.operation("GET", _GAME, answer=Game, token="admin")
 def admin_get_game(caller: Caller) -> Response:
     """Get a game
 
     As a spectator sees it, with user IDs.
     """
-    snapshot, _ = service().games.look(caller)
+    snapshot, _ = use(GameService).look(caller)
     return as_json(present.game(snapshot.table, None, trusted=True))
 
 
-@admin.operation("DELETE", _GAME, status=204, token="admin")
+@api.operation("DELETE", _GAME, status=204, token="admin")
 def admin_delete_game(caller: Caller) -> Response:
     """Delete a game
 
     In any status, with its results and replays. Webhooks that it owes are still sent.
     """
-    support.delete_game(service().games, caller)
+    support.delete_game(use(GameService), use(KeptGames), caller)
     return no_content()
 
 
-@admin.operation("DELETE", _PLAYER, status=204, token="admin")
+@api.operation("DELETE", _PLAYER, status=204, token="admin")
 def admin_remove_player(caller: Caller, player_id: str) -> Response:
     """Remove a player
 
     They are removed while the game waits, and resigned while it runs.
     """
-    support.remove_player(service().games, caller, player_id)
+    support.remove_player(use(GameService), caller, player_id)
     return no_content()
 
 
-@admin.operation("POST", f"{_PLAYER}/rename", body=Renaming, answer=Game, token="admin")
+@api.operation("POST", f"{_PLAYER}/rename", body=Renaming, answer=Game, token="admin")
 def admin_rename_player(caller: Caller, fields: dict[str, str], player_id: str) -> Response:
     """Rename a player
 
@@ -62,42 +73,44 @@ def admin_rename_player(caller: Caller, fields: dict[str, str], player_id: str) 
     This also works for a player who has left, and in the results of a game that has gone. A
     rematch is another game.
     """
-    outcome = support.rename_player(service().games, caller, player_id, fields.get("name", ""))
+    outcome = support.rename_player(
+        use(GameService), use(KeptGames), caller, player_id, fields.get("name", "")
+    )
     return marked(as_json(present.game(outcome.table, None, trusted=True)), outcome.replayed)
 
 
-@admin.operation("POST", f"{_PLAYER}/token", answer=PlayerToken, token="admin")
+@api.operation("POST", f"{_PLAYER}/token", answer=PlayerToken, token="admin")
 def admin_replace_token(caller: Caller, player_id: str) -> Response:
     """Replace a seat token
 
     For a player who has lost theirs, or had it stolen. The old one stops working in this game.
     """
-    token, replayed = support.replace_token(service().games, caller, player_id)
+    token, replayed = support.replace_token(use(GameService), caller, player_id)
     return marked(as_json(token._asdict()), replayed)
 
 
-@admin.operation("GET", f"{_USER}/games", query=MyGamesQuery, answer=GamePage, token="admin")
+@api.operation("GET", f"{_USER}/games", query=MyGamesQuery, answer=GamePage, token="admin")
 def admin_list_user_games(caller: Caller, user_id: str, **query: Any) -> Response:
     """List a user's games
 
     As `listMyGames`, without hands.
     """
-    found = games_of(service().users.current_id(user_id), **query)
+    found = use(MyGames).page(use(Users).current_id(user_id), **query)
     return as_json(present.game_page(*found, trusted=True))
 
 
-@admin.operation("DELETE", _USER, status=204, token="admin")
+@api.operation("DELETE", _USER, status=204, token="admin")
 def admin_erase_user(caller: Caller, user_id: str) -> Response:
     """Erase a user
 
     They leave or resign every game, and their ID and names go from all of them. So does their
     record; the other players keep theirs. After a failure, repeat it.
     """
-    service().erasure.erase(user_id)
+    use(Erasure).erase(user_id)
     return no_content()
 
 
-@admin.operation("PUT", f"{_USER}/ban", body=Ban, status=204, token="admin")
+@api.operation("PUT", f"{_USER}/ban", body=Ban, status=204, token="admin")
 def admin_ban_user(caller: Caller, fields: dict[str, int], user_id: str) -> Response:
     """Ban a user
 
@@ -105,35 +118,35 @@ def admin_ban_user(caller: Caller, fields: dict[str, int], user_id: str) -> Resp
     running games. It replaces an earlier ban, and outlives their erasure. After a failure, repeat
     the request.
     """
-    bans.ban(service().games, service().users, user_id, fields.get("seconds"))
+    use(Bans).ban(user_id, fields.get("seconds"))
     return no_content()
 
 
-@admin.operation("DELETE", f"{_USER}/ban", status=204, token="admin")
+@api.operation("DELETE", f"{_USER}/ban", status=204, token="admin")
 def admin_unban_user(caller: Caller, user_id: str) -> Response:
     """Lift a ban
 
     It also succeeds if there was none.
     """
-    bans.unban(service().users, user_id)
+    use(Bans).unban(user_id)
     return no_content()
 
 
-@admin.operation("GET", "/v1/admin/reports", query=LobbyQuery, answer=ReportPage, token="admin")
+@api.operation("GET", "/v1/admin/reports", query=PageQuery, answer=ReportPage, token="admin")
 def admin_list_reports(caller: Caller, limit: int = 20, cursor: str | None = None) -> Response:
     """List the open reports
 
     Newest first. A page can be short: the list has ended only when there is no `next_cursor`.
     """
-    return as_json(present_users.report_page(*service().reports.page(cursor, limit)))
+    return as_json(present_safety.report_page(*use(Reports).page(cursor, limit)))
 
 
-@admin.operation("DELETE", "/v1/admin/reports/<report_id>", status=204, token="admin")
+@api.operation("DELETE", "/v1/admin/reports/<report_id>", status=204, token="admin")
 def admin_close_report(caller: Caller, report_id: str) -> Response:
     """Close a report
 
     It is deleted, with the name and the ID that it kept.
     """
-    if not service().reports.close(report_id):
+    if not use(Reports).close(report_id):
         raise Refusal("not_found", "There is no such report. It may have been closed.")
     return no_content()

@@ -14,15 +14,15 @@ from typing import NamedTuple
 from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.events.feed import Feed
 from kings_corner.games.events.watching import OnHangUp
-from kings_corner.games.identity import Caller, digest
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
+from kings_corner.infra.ids import digest
 from kings_corner.infra.redis.database import Database
 from kings_corner.users.my_games import MyGames
 from kings_corner.users.needs import need
 from kings_corner.users.store.inbox_channels import InboxChannels, summary_channel
 from kings_corner.users.store.seat_index import inbox_channel
-
-DOUBT_SECONDS = 2.0
+from kings_corner.users.tuning import UserTuning
 
 
 class Inbox(NamedTuple):
@@ -32,7 +32,10 @@ class Inbox(NamedTuple):
 
 
 class Inboxes(CommitHook):
-    def __init__(self, database: Database, my_games: MyGames, feed: Feed) -> None:
+    def __init__(
+        self, database: Database, my_games: MyGames, feed: Feed, tuning: UserTuning
+    ) -> None:
+        self._tuning = tuning
         self._channels, self._my_games, self._feed = InboxChannels(database), my_games, feed
 
     def prepare(self, change: Change) -> None:
@@ -40,7 +43,7 @@ class Inboxes(CommitHook):
         if not (before and (users := _users_shown(before))):
             return
         if not after or (users, _glance(before)) != (_users_shown(after), _glance(after)):
-            change.channels.append(summary_channel(before.id))
+            change.extras.channels.append(summary_channel(before.id))
 
     def finish(self, change: Change) -> None:
         if change.seats_a_user:
@@ -59,8 +62,10 @@ class Inboxes(CommitHook):
                     break
                 listener.also_hear(summary_channel(table.id) for table in inbox.tables)
                 pauses = [end - time.monotonic(), *map(_seconds_left, inbox.tables)]
+                if inbox.is_in_doubt:
+                    pauses.append(self._tuning.inbox_doubt_seconds)
                 with on_hang_up(listener.dismiss):  # not sooner: the first read is still work
-                    listener.wait(min(pauses + [DOUBT_SECONDS] * inbox.is_in_doubt))
+                    listener.wait(min(pauses))
         return inbox
 
     def _read(self, user: str) -> Inbox:

@@ -3,26 +3,26 @@
 from dataclasses import replace
 from functools import partial
 
-from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, GameService
-from kings_corner.games.store.names import rewrite_user
+from kings_corner.games.change import Decision
+from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
 from kings_corner.refusal import Refusal, unless_refused
 from kings_corner.rules.step import Step
-from kings_corner.safety.blocking import Blocking
 from kings_corner.users.erasure import Erasure
 from kings_corner.users.profiles import Users, erased_meanwhile
-from kings_corner.users.seat_walk import clear, entries_of, is_users, passes
+from kings_corner.users.seat_walk import SeatWalk, is_users, passes
+from kings_corner.users.store.keys import user_hash
 from kings_corner.users.store.records import Record
-from kings_corner.users.store.seat_index import Entry, SeatIndex, index_key, user_hash
+from kings_corner.users.store.seat_index import Entry, SeatIndex, index_key
 
 
 class Merging:
     def __init__(
-        self, games: GameService, users: Users, erasure: Erasure, blocking: Blocking
+        self, games: GameService, users: Users, index: SeatIndex, walk: SeatWalk, erasure: Erasure
     ) -> None:
         self._games, self._users, self._erasure = games, users, erasure
-        self._seat_index, self._blocking = SeatIndex(games.database), blocking
+        self._index, self._walk = index, walk
 
     def merge(self, caller: Caller, account: str, guest: str) -> Record:
         if not caller.is_signed_in:
@@ -41,27 +41,28 @@ class Merging:
             if theirs.is_banned:
                 raise Refusal("banned", "That guest has been banned.")
             raise Refusal("forbidden", "That guest is being erased.")
-        self._blocking.hand_over(account, seen, guest)
+        for data in self._users.data:
+            data.begin_merge(guest, account, seen)
         hand_over = partial(self._hand_over, caller, account, guest)
         for _ in passes():
-            clear(self._games, guest, entries_of(self._games, guest), hand_over)
+            self._walk.clear(guest, self._walk.entries_of(guest), hand_over)
             if not records.absorb(account, seen, guest):
                 raise erased_meanwhile()
             if records.erase(guest):
                 break
-        self._blocking.keep_apart(account)
+        for data in self._users.data:
+            data.end_merge(account)
         return self._users.read(account)
 
     def _hand_over(self, caller: Caller, account: str, guest: str, seat: Entry) -> None:
         """A seat is given up instead if the account has one in that game."""
-        game_id, database = seat.game_id, self._games.database
+        game_id = seat.game_id
         inherited = partial(_inherited, account, guest, seat.player_id)
 
         def decide(table: Table, _: int | None) -> Decision:
             return inherited(table), Step(table.game)
 
-        if until := self._seat_index.expiry(guest, seat):
-            self._seat_index.add(account, seat, until)
+        self._index.copy_marker(guest, account, seat)
         self._users.require_active(caller, account)
         with unless_refused("game_not_found"):
             self._games.change(caller.acting_in(game_id), decide)
@@ -71,7 +72,8 @@ class Merging:
         if table and is_users(table, seat.player_id, guest):
             self._erasure.erase_seat(guest, seat, by=account)
         else:
-            rewrite_user(database, game_id, guest, account)
+            for data in self._users.data:
+                data.merge_in_game(guest, account, game_id)
 
 
 def _inherited(account: str, guest: str, player_id: str, table: Table) -> Table:

@@ -4,28 +4,26 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from math import inf
+from typing import Literal
 
-from kings_corner.games.lifetimes import Lifetimes
-from kings_corner.games.store.game_store import GameStore, state_key
+from kings_corner.games.service import GameService
+from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
 from kings_corner.infra import paging
-from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.users.needs import NEEDS, need
 from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex, entry_of
 
-GRACE_MS = 30_000  # for which an entry without a seat may be a commit still on its way
+# An entry is live if its game agrees with it. It is pending if the game may yet come to agree,
+# since entries are added before their commit. It is stale if the game never can.
+Standing = Literal["live", "pending", "stale"]
 
 
 class MyGames:
     """Games on a cluster's shard that is away are left out."""
 
-    def __init__(self, database: Database, lifetimes: Lifetimes) -> None:
-        self.seat_index, self._store = (
-            SeatIndex(database, lifetimes.erasure_marker),
-            GameStore(database),
-        )
-        self._game_ttl, self._breaker = lifetimes.game, database.breaker
+    def __init__(self, games: GameService, seat_index: SeatIndex) -> None:
+        self._games, self._store, self.seat_index = games, games.store, seat_index
 
     def unfinished(self, user: str) -> list[Table]:
         """Those that need the user, nearest deadline first, then the rest; latest change first."""
@@ -39,7 +37,7 @@ class MyGames:
                 return True, 0, 0, -table.expires_at
             return False, table.deadline or inf, NEEDS.index(needed), -table.expires_at
 
-        found = self._checked(user, entries := self.seat_index.read(user, "invited", "seated"))
+        found = self._live(user, entries := self.seat_index.read(user, "invited", "seated"))
         return sorted(found.values(), key=urgency), len(found) < len(entries)
 
     def finished(self, user: str, cursor: str | None, limit: int) -> tuple[list[Table], str | None]:
@@ -48,43 +46,58 @@ class MyGames:
             lambda before, count: self.seat_index.read(
                 user, "finished", before=before, count=count
             ),
-            partial(self._checked, user),
+            partial(self._live, user),
             cursor,
             limit,
         )
 
-    def _checked(self, user: str, entries: Sequence[Entry]) -> dict[Entry, Table]:
-        """The entries that are true, with their games. Those that never can be are dropped."""
+    def page(
+        self, user: str, finished: bool = False, limit: int = 20, cursor: str | None = None
+    ) -> tuple[list[Table], str | None]:
+        """A page of the finished games, or else all the unfinished ones in one page."""
+        return self.finished(user, cursor, limit) if finished else (self.unfinished(user), None)
+
+    def _live(self, user: str, entries: Sequence[Entry]) -> dict[Entry, Table]:
+        """The live entries with their games. The stale ones are dropped from the index."""
         tables = self._store.load_many(list({entry.game_id for entry in entries}), spare=True)
-        found, stale = {}, []
+        live, stale = {}, []
         for entry in entries:
             table = tables.get(entry.game_id)
-            is_theirs = table and table.users.get(entry.player_id) == user
-            if table and is_theirs and entry_of(table, entry.player_id) == entry:
-                found[entry] = table
-            elif self._is_outgrown(user, entry, table) if table else self._is_gone(entry):
+            standing = self._standing(user, entry, table) if table else self._without_game(entry)
+            if table and standing == "live":
+                live[entry] = table
+            elif standing == "stale":
                 stale.append(entry)
-                if table and is_theirs:  # an older seat has no trace yet
+                if table and entry.player_id in table.users:  # an earlier release left no marker
                     self.seat_index.add(user, entry.erasure_marker, table.expires_at)
         if stale:
             with suppress(StoreUnavailable):
                 self.seat_index.remove(user, *stale)
-        return found
+        return live
 
-    def _is_gone(self, entry: Entry) -> bool:
-        if self._breaker.reaches(state_key(entry.game_id)):
-            with suppress(DamagedGame, StoreUnavailable):  # it exists, but not for this release
-                is_old = self._store.now(entry.game_id) > entry.at + GRACE_MS
-                return is_old and self._store.load(entry.game_id) is None
-        return False
+    def _standing(self, user: str, entry: Entry, table: Table) -> Standing:
+        owner = table.users.get(entry.player_id)
+        if owner is None:  # the join has not committed, and can only while the game waits
+            if table.game.status != "waiting":
+                return "stale"
+            added_at = self.seat_index.expiry(user, entry) - 1000 * self._games.game_ttl
+            return "stale" if self._is_long_ago(added_at, table.id) else "pending"
+        if owner != user:  # a merge may be about to hand the seat over
+            return "pending"
+        actual = entry_of(table, entry.player_id)
+        if actual == entry:
+            return "live"
+        is_ahead = SEAT_STATES.index(entry.state) > SEAT_STATES.index(actual.state)
+        return "pending" if is_ahead else "stale"
 
-    def _is_outgrown(self, user: str, entry: Entry, table: Table) -> bool:
-        """Whether an entry that is not true of its game is behind it, and not ahead of a commit."""
-        if entry.player_id in table.users:
-            state = entry_of(table, entry.player_id).state
-            is_theirs = table.users[entry.player_id] == user  # else a merge may be on its way
-            return is_theirs and SEAT_STATES.index(state) >= SEAT_STATES.index(entry.state)
-        if table.game.status != "waiting":
-            return True
-        added_at = self.seat_index.expiry(user, entry) - 1000 * self._game_ttl
-        return self._store.now(table.id) > added_at + GRACE_MS
+    def _without_game(self, entry: Entry) -> Standing:
+        """The game may have gone, be about to be made, be out of reach, or need a newer release."""
+        game_id = entry.game_id
+        if self._games.database.breaker.reaches(state_key(game_id)):
+            with suppress(DamagedGame, StoreUnavailable):
+                if self._is_long_ago(entry.at, game_id) and self._store.load(game_id) is None:
+                    return "stale"
+        return "pending"
+
+    def _is_long_ago(self, moment: int, game_id: str) -> bool:
+        return self._store.now(game_id) > moment + self._games.tuning.commit_grace_ms

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import asdict
-
 from kings_corner.bots.levels import LEVELS
-from kings_corner.games.present import Json, given, timestamp
+from kings_corner.games.present import given, timestamp
 from kings_corner.games.store.table import Table
+from kings_corner.http.replies import Json
 from kings_corner.rules.scoring import outcome
-from kings_corner.safety.store.blocks import Label
-from kings_corner.safety.store.reports import Report
 from kings_corner.users.inbox import Inbox
 from kings_corner.users.needs import need
 from kings_corner.users.profiles import Versus
@@ -31,15 +28,6 @@ def result_page(user: str, found: Iterable[tuple[Tally, Table]], cursor: str | N
 def inbox(user: str, found: Inbox) -> Json:
     games = [_inbox_game(table, table.seat_of_user(user)) for table in found.tables]
     return {"games": games, "needs_me": sum("need" in g for g in games), "cursor": found.cursor}
-
-
-def block_list(labels: Iterable[Label]) -> Json:
-    return {"blocks": [given(user_id=user, name=name or None) for user, name in labels]}
-
-
-def report_page(reports: Iterable[Report], cursor: str | None) -> Json:
-    shown = [given(**asdict(each)) | {"created_at": timestamp(each.created_at)} for each in reports]
-    return given(reports=shown, next_cursor=cursor)
 
 
 def _user(user: str, record: Record) -> Json:

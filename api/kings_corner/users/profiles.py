@@ -7,26 +7,26 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from kings_corner.auth.guests import ID_PREFIX
-from kings_corner.games.identity import Caller
-from kings_corner.games.lifetimes import Lifetimes
-from kings_corner.games.quota import Quota
+from kings_corner.games.refusals import CannotInvite
+from kings_corner.games.service import GameService
+from kings_corner.games.slots import UserDirectory
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
 from kings_corner.infra import paging
-from kings_corner.infra.redis.database import Database
 from kings_corner.refusal import Refusal
 from kings_corner.replays.store import KeptGames
 from kings_corner.rules.scoring import outcome
-from kings_corner.safety.store.blocks import Blocks
-from kings_corner.safety.words import ForbiddenWords
+from kings_corner.users.store.keys import UserHash, user_hash
 from kings_corner.users.store.records import (
-    MAX_RESULTS,
     Profile,
     ProfileChange,
     Record,
     Records,
     Tally,
 )
-from kings_corner.users.store.seat_index import UserHash, index_key, user_hash
+from kings_corner.users.store.seat_index import index_key
+from kings_corner.users.tuning import UserTuning
+from kings_corner.users.user_data import UserData
 
 
 class Versus(NamedTuple):
@@ -35,35 +35,17 @@ class Versus(NamedTuple):
     lost: int
 
 
-class CannotInvite(Refusal):
-    """The same for every cause, so that a block cannot be told from the others."""
-
-    def __init__(self, user: str, blocked_with: str | None = None) -> None:
-        super().__init__("cannot_invite", "That user cannot be invited.")
-        self.user, self.blocked_with = user, blocked_with
-
-
-class TooManyInvitations(CannotInvite):
-    def __init__(self, user: str) -> None:
-        super().__init__(user)
-        self.code, self.detail = (
-            "too_many_games",
-            "An invited player has too many invitations waiting.",
-        )
-
-
-class Users:
+class Users(UserDirectory):
     def __init__(
-        self, database: Database, lifetimes: Lifetimes, words: ForbiddenWords | None = None
+        self, games: GameService, records: Records, kept: KeptGames, tuning: UserTuning
     ) -> None:
-        self.records = Records(database, lifetimes.user, lifetimes.history)
-        self.kept, self.blocks = KeptGames(database), Blocks(database, self.records)
-        self.words = words or ForbiddenWords()
+        self._games, self.records, self.kept, self.tuning = games, records, kept, tuning
+        self.data: list[UserData] = []  # a slot: what other subjects store about users
 
     def read(self, user: str) -> Record:
         """Their record, without a name that has been forbidden since they chose it."""
         record = self.records.read(user)
-        if self.words.are_in(record.profile.name):
+        if self._games.slots.forbids_name(record.profile.name):
             return record._replace(profile=replace(record.profile, name=""))
         return record
 
@@ -84,6 +66,11 @@ class Users:
         )
         return next((user for user in users if user_hash(user) == account), None)
 
+    def refuse_if_merged(self, user: str) -> None:
+        """A guest's token stops working once the guest has been merged into an account."""
+        if user.startswith(ID_PREFIX) and self.records.read(user).merged_into:
+            raise merged_away()
+
     def require_active(self, caller: Caller, user: str, unbanned: bool = False) -> Record:
         """The record of a user who has not been merged, nor erased since the request began."""
         record = self.records.read(user)
@@ -97,10 +84,10 @@ class Users:
             return record
         raise refusal if user == caller.user else CannotInvite(user)
 
-    def set_profile(self, caller: Caller, user: str, wanted: ProfileChange, quota: Quota) -> Record:
+    def set_profile(self, caller: Caller, user: str, wanted: ProfileChange) -> Record:
         record = self.require_active(caller, user, unbanned=True)
         if wanted.applied_to(record.profile) not in (record.profile, Profile()):
-            quota.spend(caller, index_key(user))
+            self._games.quota.spend(caller, index_key(user))
         if (profile := self.records.set_profile(user, record, wanted)) is None:
             self.require_active(caller, user)
             raise erased_meanwhile()
@@ -131,14 +118,14 @@ class Users:
         theirs = self.records.results(other)
         if any(tally.game_id in own for tally in theirs):
             return True
-        return len(theirs) == MAX_RESULTS and self.versus(user, other).played > 0
+        return len(theirs) == self.tuning.max_results and self.versus(user, other).played > 0
 
     def versus(self, user: str, other: str) -> Versus:
         """Over the user's kept results. A game that both won, or neither, is only played."""
         theirs = self.records.results(other) if other != user else []
         shared = {tally.game_id for tally in theirs}
         # The other's list may have dropped games that are older than its last.
-        unknown = theirs[-1].cursor if len(theirs) == MAX_RESULTS else ""
+        unknown = theirs[-1].cursor if len(theirs) == self.tuning.max_results else ""
         own = [t for t in self.records.results(user) if t.outcome != "void"]
         endings = self.kept.endings(
             [t.game_id for t in own if t.game_id in shared or t.cursor < unknown]

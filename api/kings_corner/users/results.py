@@ -1,4 +1,4 @@
-"""What the end of a game leaves: the game as it is kept, and a count in each user's record."""
+"""Counting a game that has ended in each of its users' records."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,25 +9,13 @@ import msgspec
 from kings_corner.bots.levels import LEVELS
 from kings_corner.games.change import Change
 from kings_corner.games.follow_ups import FollowUp
-from kings_corner.games.lifetimes import Lifetimes
-from kings_corner.games.store.game_store import ExtraWrite, GameStore, over_key
+from kings_corner.games.service import GameService
 from kings_corner.games.store.outbox import Message, Outbox, OutboxStatus
-from kings_corner.games.store.reservations import ADMISSION_SECONDS
 from kings_corner.games.store.table import Table, encode
-from kings_corner.infra.redis.database import Database
-from kings_corner.replays.rounds import played_rounds
 from kings_corner.rules.scoring import outcome
-from kings_corner.users.profiles import Users
-from kings_corner.users.store.records import Tally, Verdict
-from kings_corner.users.store.seat_index import (
-    Entry,
-    SeatIndex,
-    SeatState,
-    UserHash,
-    entry_of,
-    index_key,
-    user_hash,
-)
+from kings_corner.users.store.keys import UserHash, user_hash
+from kings_corner.users.store.records import Records, Tally, Verdict
+from kings_corner.users.store.seat_index import Entry, SeatIndex, SeatState, entry_of, index_key
 
 AT_ONCE = 20  # games that one worker counts in the background
 LONGEST_PAUSE_MS = 30_000
@@ -46,26 +34,13 @@ class Due(NamedTuple):
 class Results(FollowUp):
     waits = True
 
-    def __init__(self, database: Database, lifetimes: Lifetimes) -> None:
-        super().__init__(Outbox(database, "results", "uncounted", "counter"), AT_ONCE)
-        self._users, self._seat_index = (
-            Users(database, lifetimes),
-            SeatIndex(database, lifetimes.erasure_marker),
-        )
-        self._store, self._breaker, self._lifetimes = (
-            GameStore(database),
-            database.breaker,
-            lifetimes,
-        )
-
-    def prepare(self, change: Change) -> None:
-        table = change.after
-        if table and table.ended_at and change.ends_game:
-            change.kept.update(self._kept(change, table, table.ended_at))
-            super().prepare(change)
+    def __init__(self, games: GameService, records: Records, index: SeatIndex) -> None:
+        outbox = Outbox(games.database, games.tuning, "results", "uncounted", "counter")
+        super().__init__(outbox, AT_ONCE)
+        self._records, self._seat_index, self._breaker = records, index, games.database.breaker
 
     def outbox_messages(self, change: Change) -> Iterator[tuple[int, bytes]]:
-        if change.after and (dues := list(_dues(change.after))):
+        if change.after and change.ends_game and (dues := list(_dues(change.after))):
             yield change.after.version, encode(dues)
 
     def carry_out(self, game_id: str, message: Message, status: OutboxStatus) -> int | None:
@@ -80,27 +55,13 @@ class Results(FollowUp):
         return None if is_whole else min(1000 * (status.failures + 1), LONGEST_PAUSE_MS)
 
     def _count(self, user: UserHash, due: Due) -> UserHash | bool:
-        if (counted := self._users.records.count(user, due.tally)) is True:
+        if (counted := self._records.count(user, due.tally)) is True:
             self._seat_index.add(user, due.entry, due.expires_at)
             states: tuple[SeatState, ...] = "invited", "seated", "left"
             self._seat_index.remove(
                 user, *(due.entry._replace(state=state, at=due.created_at) for state in states)
             )
         return counted
-
-    def _kept(self, change: Change, table: Table, now: int) -> Iterator[tuple[str, ExtraWrite]]:
-        # A seeker who is sent to a game that has expired would make another with its ID.
-        if table.quick_match and self._lifetimes.finished < ADMISSION_SECONDS:
-            yield over_key(table.id), ExtraWrite("", now + 1000 * ADMISSION_SECONDS)
-        if not (table.users and self._lifetimes.history):
-            return
-        stored = self._store.load(table.id, limit=table.version, results=True)
-        if (stored and stored.table.state_hash) != (change.before and change.before.state_hash):
-            return  # the commit is going to fail
-        log = [*(stored.events if stored else ()), *change.events]
-        rounds = list(played_rounds(table, stored.results if stored else [], reversed(log)))
-        for key, value in self._users.kept.values(table, rounds[::-1]).items():
-            yield key, ExtraWrite(value, now + 1000 * self._lifetimes.history)
 
 
 def _dues(table: Table) -> Iterator[Due]:

@@ -3,17 +3,14 @@
 import re
 from typing import Any, get_args
 
-from marshmallow import ValidationError, post_load, validate
+from marshmallow import ValidationError, fields, post_load, validate
 from marshmallow.fields import Boolean, DateTime, Integer, String
 
 from kings_corner.auth.guests import TOKEN_PREFIX, guest_id
-from kings_corner.games.schemas.requests import Body, Query
-from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID, Reply
+from kings_corner.games.schemas.fields import BotLevel, GameStatus, Name
+from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID
 from kings_corner.http.fields import (
-    BotLevel,
     Choice,
-    GameStatus,
-    Name,
     QueryInteger,
     about,
     between,
@@ -22,6 +19,7 @@ from kings_corner.http.fields import (
     one,
     optional,
 )
+from kings_corner.http.schemas import Body, PageQuery, Query, Reply
 from kings_corner.refusal import Refusal
 from kings_corner.users.store import records
 
@@ -187,3 +185,18 @@ class Inbox(Reply):
     games = many(InboxGame, "Those with a `need` first, and of them the nearest deadline.")
     needs_me = Integer(**about("How many have a `need`.", 1))
     cursor = String(**about("Send it back to wait for a change.", _CURSOR))
+
+
+class MyGamesQuery(PageQuery):
+    finished = fields.Boolean(
+        **optional("Finished games, in pages. By default all unfinished ones, in one.", True)
+    )
+
+
+class Guest(Reply):
+    """A new user, who needs no sign-in."""
+
+    user_id = String(**about("What a friend needs in order to invite this user.", USER_ID))
+    token = String(
+        **about("Secret, and lost for good if it is lost. A bearer token.", "kcg_example")
+    )

@@ -1,88 +1,106 @@
-"""Going through every game that may mention a user."""
+"""Going through every game that may mention a user, as an erasure, a merge or a ban must.
+
+Ada's join adds her index entry, and commits up to five seconds later. An erasure that reads the
+entry in between would find no seat in the game, and the join would then seat an erased user. So a
+walk first waits until the commit has happened, or can no longer happen.
+"""
 
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from kings_corner.games import service as path
-from kings_corner.games.service import GameService
+from kings_corner.games.service import ATTEMPTS, GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
-from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex, SeatState, user_hash
+from kings_corner.users.store.keys import user_hash
+from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex
+from kings_corner.users.tuning import UserTuning
 
-PAUSE_SECONDS = 0.02
 PATIENCE_SECONDS = 0.5  # for a game that fails; a slower failure is a shard that does not answer
+
+
+class SeatWalk:
+    def __init__(self, games: GameService, index: SeatIndex, tuning: UserTuning) -> None:
+        self._games, self._store, self._index, self._tuning = games, games.store, index, tuning
+
+    def entries_of(self, user: str) -> list[Entry]:
+        return self._index.read(user, *SEAT_STATES)
+
+    def clear(
+        self, user: str, entries: Iterable[Entry], deal_with: Callable[[Entry], None]
+    ) -> None:
+        """Deal with each seat and only then drop its entries, so a repeat finds what is left."""
+        seats, failure, end = defaultdict(list), None, self._end_of_seatings()
+        for entry in entries:
+            seats[entry.erasure_marker].append(entry)
+        for marker, theirs in seats.items():
+            began = time.monotonic()
+            try:
+                settled = self._once_settled(user, theirs, end)
+                deal_with(marker)
+                self._index.remove(user, marker, *settled)
+            except (StoreUnavailable, DamagedGame) as error:
+                if time.monotonic() > began + PATIENCE_SECONDS:
+                    raise
+                failure = error  # the other games are still dealt with
+        if failure:
+            raise failure
+
+    def waiting_tables(self, user: str) -> list[Table]:
+        """Where the user is seated or invited. Games on a shard that is away are left out."""
+        end = self._end_of_seatings()
+        entries, found = self._unfinished(user)
+        while time.monotonic() < end and any(self._is_pending(entry, found) for entry in entries):
+            time.sleep(self._tuning.seating_pause_seconds)
+            entries, found = self._unfinished(user)
+        for entry in entries:
+            # An earlier attempt may have taken the seat away, and failed for want of a replica.
+            table = found.get(entry.game_id)
+            has_gone = not table or table.game.seat_of(entry.player_id) is None
+            if has_gone and self._games.database.breaker.reaches(state_key(entry.game_id)):
+                self._store.confirm(entry.game_id)
+        return [table for table in found.values() if table.game.status == "waiting"]
+
+    def _end_of_seatings(self) -> float:
+        """When every join that is now on its way has committed or failed."""
+        return time.monotonic() + self._games.tuning.seating_ms / 1000
+
+    def _once_settled(self, user: str, entries: list[Entry], end: float) -> list[Entry]:
+        """Wait for one seat's commit, and return its entries as they then are."""
+        marker = entries[0].erasure_marker
+        while time.monotonic() < end and any(map(self._may_yet_be_seated, entries)):
+            time.sleep(self._tuning.seating_pause_seconds)
+            entries = [entry for entry in self.entries_of(user) if entry.erasure_marker == marker]
+        return entries
+
+    def _unfinished(self, user: str) -> tuple[list[Entry], dict[str, Table]]:
+        entries = self._index.read(user, "invited", "seated")
+        return entries, self._store.load_many([entry.game_id for entry in entries], spare=True)
+
+    def _is_pending(self, entry: Entry, found: dict[str, Table]) -> bool:
+        if entry.game_id in found and entry.player_id in found[entry.game_id].users:
+            return False
+        ask = partial(self._may_yet_be_seated, entry)
+        return self._games.database.breaker.attempt(state_key(entry.game_id), ask, False)
+
+    def _may_yet_be_seated(self, entry: Entry) -> bool:
+        """Whether the commit that an entry was added for may still be on its way."""
+        if entry.state == "left":
+            return False
+        if snapshot := self._store.load(entry.game_id):
+            table = snapshot.table
+            return table.game.status == "waiting" and entry.player_id not in table.users
+        return self._store.now(entry.game_id) <= entry.at + self._games.tuning.seating_ms
 
 
 def passes() -> Iterator[int]:
     """For a loop that goes on until a user's index is empty, which must not take for ever."""
-    yield from range(path.ATTEMPTS)
+    yield from range(ATTEMPTS)
     raise StoreUnavailable("This user's games keep changing. Repeat the request.")
 
 
-def entries_of(games: GameService, user: str) -> list[Entry]:
-    return SeatIndex(games.database).read(user, *SEAT_STATES)
-
-
-def clear(
-    games: GameService, user: str, entries: Iterable[Entry], deal_with: Callable[[Entry], None]
-) -> None:
-    """Deal with each seat, and only then drop its entries, so that a repeat finds what is left."""
-    seats, failure = defaultdict(list), None
-    for entry in entries:
-        seats[entry.erasure_marker].append(entry)
-    end = time.monotonic() + path.SEATING_MS / 1000
-    for erasure_marker, theirs in seats.items():
-        began = time.monotonic()
-        try:
-            while time.monotonic() < end and any(_may_yet_be_seated(games, e) for e in theirs):
-                time.sleep(PAUSE_SECONDS)
-                theirs = [e for e in entries_of(games, user) if e.erasure_marker == erasure_marker]
-            deal_with(erasure_marker)
-            SeatIndex(games.database).remove(user, erasure_marker, *theirs)
-        except (StoreUnavailable, DamagedGame) as error:
-            if time.monotonic() > began + PATIENCE_SECONDS:
-                raise
-            failure = error  # one game's trouble must not spare the rest
-    if failure:
-        raise failure
-
-
-def waiting_tables(games: GameService, user: str, *states: SeatState) -> list[Table]:
-    """Where the user has a seat on these shelves, once the seatings on their way have committed.
-
-    Games on a shard that is away are left out.
-    """
-    end, breaker = time.monotonic() + path.SEATING_MS / 1000, games.database.breaker
-    while True:
-        entries = SeatIndex(games.database).read(user, *states)
-        found = games.store.load_many([entry.game_id for entry in entries], spare=True)
-        if time.monotonic() >= end or not any(
-            breaker.attempt(state_key(e.game_id), partial(_may_yet_be_seated, games, e), False)
-            for e in entries
-            if not (e.game_id in found and e.player_id in found[e.game_id].users)
-        ):
-            break
-        time.sleep(PAUSE_SECONDS)
-    for entry in entries:  # an earlier attempt may have taken the seat, and got a 503
-        table = found.get(entry.game_id)
-        has_gone = not table or table.game.seat_of(entry.player_id) is None
-        if has_gone and breaker.reaches(state_key(entry.game_id)):
-            games.store.confirm(entry.game_id)
-    return [table for table in found.values() if table.game.status == "waiting"]
-
-
 def is_users(table: Table, player_id: str, user: str) -> bool:
+    """Whether the player is the user's. The user may be given by their hash."""
     return player_id in table.users and user_hash(table.users[player_id]) == user_hash(user)
-
-
-def _may_yet_be_seated(games: GameService, entry: Entry) -> bool:
-    """Whether the commit that an entry was added for may still be on its way."""
-    if entry.state == "left":
-        return False
-    if snapshot := games.store.load(entry.game_id):
-        table = snapshot.table
-        return table.game.status == "waiting" and entry.player_id not in table.users
-    return games.store.now(entry.game_id) <= entry.at + path.SEATING_MS

@@ -4,10 +4,11 @@ A game with a clock ends by itself. One without, and with two users or more, get
 dealt. Moves leave that job alone. When it comes due, it follows the game's expiry if that moved.
 """
 
-from kings_corner.games.change import Change, CommitHook
-from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, GameService, stale_version
+from kings_corner.games.change import Change, CommitHook, Decision
+from kings_corner.games.refusals import stale_version
+from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
 from kings_corner.infra.jobs.queue import Job, WorkQueue
 from kings_corner.infra.jobs.runner import JobRunner
 from kings_corner.refusal import unless_refused
@@ -16,16 +17,18 @@ from kings_corner.rules.scoring import standings
 from kings_corner.rules.step import Step
 from kings_corner.rules.timeouts import no_show
 from kings_corner.users.store.seat_index import kept_until
+from kings_corner.users.tuning import UserTuning
 
-NOTICE_MS = 3600 * 1000  # before the expiry, or a quarter of the lifetime if that is less
+# Redis keeps such a game this long beyond its expiry, in case the service is away at that moment.
+OVERSTAY_MS = 7 * 24 * 3600 * 1000
 LEASE_MS, AT_ONCE = 1000, 20
 REST_SECONDS = 60  # at most between looks at the queue
 
 
 class WalkingAway(CommitHook):
-    def __init__(self, games: GameService) -> None:
+    def __init__(self, games: GameService, tuning: UserTuning) -> None:
         self._games = games
-        self._notice_ms = min(NOTICE_MS, 1000 * games.game_ttl // 4)
+        self._notice_ms = min(tuning.walk_away_notice_ms, 1000 * games.game_ttl // 4)
         self.queue = WorkQueue(games.database, "kc:expiries", LEASE_MS)
         self.runner = JobRunner(
             self.queue, self._attend, AT_ONCE, min(REST_SECONDS, games.game_ttl / 2)
@@ -34,19 +37,16 @@ class WalkingAway(CommitHook):
     def prepare(self, change: Change) -> None:
         """Also about once a day while the game is played, in case its job has been lost."""
         before, after = change.before, change.after
-        if not (after and after.can_be_walked_away_from):
+        if not (after and _can_be_walked_away_from(after)):
             return
-        if not (
-            before and before.can_be_walked_away_from and kept_until(before) == kept_until(after)
-        ):
+        change.extras.overstay_ms = OVERSTAY_MS
+        has_job = before and _can_be_walked_away_from(before)
+        if not (before and has_job and kept_until(before) == kept_until(after)):
             self.queue.put(Job(after.id, 0), after.expires_at - self._notice_ms)
 
     def finish(self, change: Change) -> None:
-        if (
-            change.before
-            and change.before.can_be_walked_away_from
-            and (change.ends_game or not change.after)
-        ):
+        is_over = change.ends_game or not change.after
+        if is_over and change.before and _can_be_walked_away_from(change.before):
             self.queue.remove(Job(change.game_id, 0))
 
     def _attend(self, job: Job, now: int) -> int | None:
@@ -68,6 +68,13 @@ class WalkingAway(CommitHook):
         with unless_refused("stale_version", "game_not_found"):
             self._games.change(Caller(is_clock=True).sent_to(seen.id), decide)
         return None  # when the lease ends, the job sees what has become of the game
+
+
+def _can_be_walked_away_from(table: Table) -> bool:
+    """Whether a user could leave other users waiting for good, since no clock would end it."""
+    if table.turn_seconds or table.game.status in ("waiting", "finished"):
+        return False
+    return len(table.seated_users) >= 2
 
 
 def _resigned(table: Table) -> Step:

@@ -1,42 +1,53 @@
 """What a change owes the app's back end, and its delivery."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from random import uniform
-from typing import cast
+from typing import NamedTuple, cast
 
 from kings_corner.games.change import Change
 from kings_corner.games.follow_ups import FollowUp
-from kings_corner.games.identity import Caller
-from kings_corner.games.store.game_store import GameStore
-from kings_corner.games.store.outbox import REMIND_MS, Message, Outbox, OutboxStatus
+from kings_corner.games.service import GameService
+from kings_corner.games.store.outbox import Message, Outbox, OutboxStatus
 from kings_corner.games.store.table import Logged, Table
-from kings_corner.infra import metrics
+from kings_corner.http.caller import Caller
+from kings_corner.http.replies import encode_json
 from kings_corner.infra.logs import log
-from kings_corner.infra.redis.database import Database
 from kings_corner.infra.settings import Settings
 from kings_corner.rules.step import Event, EventType
-from kings_corner.safety.store.reports import REPORT_SECONDS, Report
+from kings_corner.webhooks import metrics
 from kings_corner.webhooks.notices import notices, standing
+from kings_corner.webhooks.present import webhook_message
 from kings_corner.webhooks.receiver import Receiver
+from kings_corner.webhooks.tuning import WebhookTuning
 
 ALWAYS_SENT: tuple[EventType, ...] = (
     *("player_joined", "player_ready", "player_left", "player_resigned"),
     *("round_ended", "game_ended", "rematch_created"),
 )
 AT_ONCE = 48  # deliveries by one worker
-GIVE_UP_MS = 24 * 3600 * 1000
-FIRST_PAUSE_MS, LONGEST_PAUSE_MS = 1000, 600_000
 _DELETED = cast(Event, {"type": "game_deleted"})  # in no log
 
-Render = Callable[[Table, Logged], bytes]
+
+class News(NamedTuple):
+    """Something about a game that changes nothing in it, such as a report of a player."""
+
+    id: str  # news with the same ID is sent only once
+    id_seconds: int  # for which the ID is remembered
+    at: int
+    event: dict[str, str]
+    fields: dict[str, str]  # for the message's `data`
+    caused_by: str | None  # a user, who is not to be notified
+    table: Table
+    table_key: str  # where the table was read from
 
 
 class Webhooks(FollowUp):
-    def __init__(self, database: Database, settings: Settings, render: Render) -> None:
-        super().__init__(Outbox(database, "webhooks", "outbox", "courier"), AT_ONCE)
+    def __init__(self, games: GameService, settings: Settings, tuning: WebhookTuning) -> None:
+        outbox = Outbox(games.database, games.tuning, "webhooks", "outbox", "courier")
+        super().__init__(outbox, AT_ONCE)
         self._receiver = Receiver(settings.webhook_url, settings.webhook_secret, AT_ONCE)
-        self._render, self._store = render, GameStore(database)
+        self._store, self._tuning = games.store, tuning
 
     def outbox_messages(self, change: Change) -> Iterator[tuple[int, bytes]]:
         """Of a change's turns only the last counts: bots have already taken the others."""
@@ -44,7 +55,7 @@ class Webhooks(FollowUp):
         if table is None:
             assert change.before
             now, seq = self._store.now(change.game_id), change.before.version + 1
-            yield seq, _with(self._render(change.before, Logged(seq, now, _DELETED)), notify=[])
+            yield seq, _with(_body(change.before, Logged(seq, now, _DELETED)), notify=[])
             return
         turns = [logged for logged in change.events if logged.event["type"] == "turn_started"]
         awaited = turns[-1:] if table.game.status == "playing" else []
@@ -58,27 +69,23 @@ class Webhooks(FollowUp):
             due += again
         for logged in sent:
             notify = [{"user_id": user, "reason": why} for n, user, why in due if n == logged.seq]
-            body = self._render(table, logged)
+            body = _body(table, logged)
             yield (
                 logged.seq,
                 _with(body, notify=notify, **_cause(change.caller, table, logged.event)),
             )
 
-    def tell_of(self, report: Report, table: Table, source: str) -> bool:
-        """Owe a report's message, once. False if `source` no longer holds the table."""
-        event = {"type": "player_reported", "player_id": report.player_id, "reason": report.reason}
-        body = self._render(table, Logged(table.version, report.created_at, cast(Event, event)))
-        reported = table.users.get(report.player_id)
-        whose = {"user_id": reported} if reported else {}
-        reporter = table.users.get(report.reporter_id)
-        again = () if self.outbox.is_empty(table.id) else standing(table, reporter)
+    def tell(self, news: News) -> bool:
+        """Queue a message that no commit leaves. False if its table has changed meanwhile."""
+        table = news.table
+        again = () if self.outbox.is_empty(table.id) else standing(table, news.caused_by)
         notify = [{"user_id": user, "reason": why} for user, why in again]
-        job = self.outbox.queue.put_new(table.id, REMIND_MS)
-        body = _with(body, report_id=report.id, notify=notify, **whose)
-        message = Message(job.mark, table.version, body)
-        is_owed = self.outbox.add(table, source, message, report.cursor, REPORT_SECONDS)
+        body = _body(table, Logged(table.version, news.at, cast(Event, news.event)))
+        job = self.outbox.remind(table.id)
+        message = Message(job.mark, table.version, _with(body, **news.fields, notify=notify))
+        is_queued = self.outbox.add(table, news.table_key, message, news.id, news.id_seconds)
         self.runner.offer(job, job.mark // 1000)
-        return is_owed
+        return is_queued
 
     def carry_out(self, game_id: str, message: Message, status: OutboxStatus) -> int | None:
         # A failover can give a seq to another event, so the ID has the time too.
@@ -89,15 +96,18 @@ class Webhooks(FollowUp):
             return None
         metrics.WEBHOOKS_FAILED.inc()
         facts = {"facts": {"game_id": game_id, "seq": message.seq, "cause": failure.cause}}
-        if failure.is_unwanted or status.now >= message.mark // 1000 + GIVE_UP_MS:
+        if failure.is_unwanted or status.now >= message.mark // 1000 + self._tuning.give_up_ms:
             metrics.WEBHOOKS_DROPPED.inc()
             why = "at the receiver's wish" if failure.is_unwanted else "after 24 hours"
             log.error(f"A webhook was dropped {why}", extra=facts)
             return None
         log.warning("A webhook failed", extra=facts)
-        return max(
-            pause_ms(status.failures), int(min(1000 * failure.retry_after, LONGEST_PAUSE_MS))
-        )
+        asked_for = int(min(1000 * failure.retry_after, self._tuning.longest_pause_ms))
+        return max(pause_ms(status.failures, self._tuning), asked_for)
+
+
+def _body(table: Table, logged: Logged) -> bytes:
+    return encode_json(webhook_message(table, logged))
 
 
 def _cause(caller: Caller, table: Table, event: Event) -> dict[str, object]:
@@ -116,5 +126,6 @@ def _with(body: bytes, **fields: object) -> bytes:
     return json.dumps(message, separators=(",", ":")).encode()
 
 
-def pause_ms(failures: int) -> int:
-    return int(min(FIRST_PAUSE_MS * 2 ** min(failures, 20), LONGEST_PAUSE_MS) * uniform(0.7, 1))
+def pause_ms(failures: int, tuning: WebhookTuning) -> int:
+    doubled = tuning.first_pause_ms * 2 ** min(failures, 20)
+    return int(min(doubled, tuning.longest_pause_ms) * uniform(0.7, 1))

@@ -1,12 +1,15 @@
 """The queue of running turn clocks."""
 
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.clocks import outages
 from kings_corner.games.clocks.outages import Outage
 from kings_corner.games.store.game_store import outbox_key
 from kings_corner.games.store.table import Table
+from kings_corner.games.tuning import GameTuning
 from kings_corner.infra.jobs.queue import WorkQueue
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
@@ -42,7 +45,8 @@ def alarm(table: Table | None) -> Alarm | None:
 
 
 class Deadlines(WorkQueue):
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, tuning: GameTuning) -> None:
+        self._tuning = tuning
         super().__init__(database, "kc:deadlines", LEASE_MS)
 
     def add(self, entry: Alarm) -> None:
@@ -58,12 +62,12 @@ class Deadlines(WorkQueue):
         self.occupied.discard(queue)  # first, since a clock may be added meanwhile
         has_clocks = True
         with suppress(StoreUnavailable):
-            has_clocks = outages.beat(self._database, queue)
+            has_clocks = outages.beat(self._database, queue, self._tuning.outage_gap_ms)
         if has_clocks:
             self.occupied.add(queue)
 
     def outages(self, game_id: str) -> list[Outage]:
-        return outages.read(self._database, self.key_beside(game_id))
+        return outages.read(self._database, self.key_beside(game_id), self._tuning.outage_gap_ms)
 
     def note_delay(self, table: Table, delay: Delay) -> None:
         """Beside the game, which so stays in its format. Call it before the commit."""
@@ -82,3 +86,16 @@ class Deadlines(WorkQueue):
             return None
         times, length_ms = map(int, stored.split())
         return Delay(times, length_ms, int(settled_until or 0))
+
+
+@dataclass
+class Alarms(CommitHook):
+    deadlines: Deadlines
+
+    def prepare(self, change: Change) -> None:
+        if (entry := alarm(change.after)) and entry != alarm(change.before):
+            self.deadlines.add(entry)
+
+    def finish(self, change: Change) -> None:
+        if (entry := alarm(change.before)) and entry != alarm(change.after):
+            self.deadlines.remove(entry)

@@ -10,7 +10,6 @@ from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import NOW, Script
 
 BEAT_SECONDS = 1
-GAP_MS = 2500
 KEPT = 100  # outages
 BROUGHT_FORWARD = 1000  # alarms, so that the nearest deadlines show their new time at once
 
@@ -90,13 +89,13 @@ def remove_alarm(database: Database, queue: str, name: str) -> None:
     database.run(_REMOVE_ALARM, keys_of(queue), name)
 
 
-def beat(database: Database, queue: str) -> bool:
+def beat(database: Database, queue: str, gap_ms: int) -> bool:
     """Note that the service is up, and any outage that ends now. False if there are no clocks."""
     database.confirm(queue)  # a shard that waits in vain for its replica takes no moves either
-    return bool(database.run(_BEAT, keys_of(queue), GAP_MS, KEPT, BROUGHT_FORWARD))
+    return bool(database.run(_BEAT, keys_of(queue), gap_ms, KEPT, BROUGHT_FORWARD))
 
 
-def read(database: Database, queue: str) -> list[Outage]:
+def read(database: Database, queue: str, gap_ms: int) -> list[Outage]:
     """Oldest first. The last may be one whose end no worker has noted yet."""
-    found = database.run(_READ, keys_of(queue), GAP_MS)
+    found = database.run(_READ, keys_of(queue), gap_ms)
     return [Outage(*map(int, outage.split())) for outage in found]

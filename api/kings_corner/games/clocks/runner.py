@@ -1,12 +1,14 @@
-"""Runs out turn clocks and tidies the lobby. Every worker sweeps; compare-and-set lets one win."""
+"""Runs out clocks. Every worker does so, and if two take the same one, only one commit succeeds."""
 
 from functools import partial
 
+from kings_corner.games.change import Decision
 from kings_corner.games.clocks.deadlines import Alarm
 from kings_corner.games.clocks.time_up import time_up
-from kings_corner.games.identity import Caller
-from kings_corner.games.service import Decision, GameService, stale_version
+from kings_corner.games.refusals import stale_version
+from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
 from kings_corner.infra.jobs.queue import Job
 from kings_corner.infra.jobs.runner import JobRunner
 from kings_corner.infra.jobs.threads import in_background
@@ -15,15 +17,6 @@ from kings_corner.infra.redis.errors import DamagedGame
 from kings_corner.refusal import unless_refused
 
 BATCH = 20  # clocks that one worker runs out at once
-GRACE_MS = 30_000  # for which a hint that matches no game may be a commit still on its way
-
-
-def sweep(games: GameService) -> int:
-    """Deal with one batch of due alarms, and return how many it held."""
-    runner = clock_runner(games)
-    due = runner.start_due()
-    runner.join()
-    return due
 
 
 def beat(games: GameService) -> None:
@@ -41,7 +34,7 @@ def _attend(games: GameService, job: Job, now: int) -> int | None:
     alarm = Alarm(*job)
     try:
         now = games.store.now(alarm.game_id)  # the lease went by another shard's clock
-        if not _ring(games, alarm, now) and now > alarm.deadline + GRACE_MS:
+        if not _ring(games, alarm, now) and now > alarm.deadline + games.tuning.commit_grace_ms:
             games.deadlines.remove(alarm)
     except DamagedGame:
         log.exception("A game is damaged", extra={"facts": {"game_id": alarm.game_id}})

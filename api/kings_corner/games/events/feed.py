@@ -13,18 +13,19 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TypeVar
 
+from kings_corner.games import metrics
 from kings_corner.games.store.game_store import GameStore, Snapshot, state_key
-from kings_corner.infra import metrics
+from kings_corner.games.tuning import GameTuning
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.subscriber import Subscriber
+from kings_corner.infra.settings import Settings
 from kings_corner.refusal import Refusal
 
 T = TypeVar("T")
 
 # When thousands wake at once they queue here, and leave the other connections to moves.
 READERS, READER_WAIT_SECONDS = 16, 5.0
-LINGER_SECONDS = 2.0  # for which a subscription outlives its last listener
 
 
 class _Channel:
@@ -50,11 +51,12 @@ class Feed:
     """One for each worker, with one pub/sub connection to each shard."""
 
     def __init__(
-        self, database: Database, store: GameStore, max_listeners: int, client_listeners: int
+        self, database: Database, store: GameStore, settings: Settings, tuning: GameTuning
     ) -> None:
         self.closed = False
         self._database, self._store = database, store
-        self._room, self._client_listeners = max_listeners, client_listeners
+        self._room, self._client_listeners = settings.max_listeners, settings.client_listeners
+        self.tuning = tuning
         self._held = Counter[str]()  # by client
         self._channels: dict[str, _Channel] = {}
         self._unused_since: dict[str, float] = {}  # when a channel's last listener left
@@ -89,7 +91,7 @@ class Feed:
 
     def tidy(self) -> None:
         """Unsubscribe from the games to which no long poll has come back."""
-        before = time.monotonic() - LINGER_SECONDS
+        before = time.monotonic() - self.tuning.subscription_linger_seconds
         with self._lock:
             for name in [name for name, since in self._unused_since.items() if since < before]:
                 del self._unused_since[name]

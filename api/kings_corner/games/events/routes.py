@@ -8,28 +8,34 @@ from flask import Response, request
 
 from kings_corner.games import present
 from kings_corner.games.events import watching
-from kings_corner.games.identity import Caller
+from kings_corner.games.events.feed import Feed
+from kings_corner.games.identity import seat_of_caller
 from kings_corner.games.schemas.requests import EventQuery, StreamQuery
 from kings_corner.games.schemas.responses import EventPage
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import Snapshot
 from kings_corner.games.store.table import Table
-from kings_corner.http.callers import bearer_token, service
+from kings_corner.http.caller import Caller
+from kings_corner.http.credentials import bearer_token
 from kings_corner.http.hangups import on_hang_up, while_polling
-from kings_corner.http.operations import GAME, Operations
-from kings_corner.http.problems import CODES, InvalidRequest, retry_after
+from kings_corner.http.operations import GAME, Operations, Tag
+from kings_corner.http.problems import InvalidRequest, retry_after, status_of
 from kings_corner.http.replies import as_json, encode_json, no_content
+from kings_corner.http.service import current_service, use
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.errors import DamagedGame
 from kings_corner.refusal import Refusal
 
-events = Operations("events", "Follow a game. Events are public, and the same for everyone.")
+api = Operations(
+    __name__, Tag("events", "Follow a game. Events are public, and the same for everyone.")
+)
 
 _EXAMPLE = (
     'id: 12\ndata: {"seq":12,"type":"card_drawn","seat":0,"at":"2026-12-25T11:00:00.000Z"}\n\n'
 )
 
 
-@events.operation(
+@api.operation(
     "GET", f"{GAME}/events", query=EventQuery, answer=EventPage, errors=(409,), lookahead=True
 )
 def list_events(
@@ -40,12 +46,11 @@ def list_events(
     With `wait` this is a long poll: it answers as soon as there is an event after `after`, or with
     none when the time is up. An `after` beyond the version is `stale_version`: reload the game.
     """
-    wired = service()
-    outcome = watching.poll(wired.games, wired.feed, caller, after, limit, wait, while_polling)
+    outcome = watching.poll(use(GameService), use(Feed), caller, after, limit, wait, while_polling)
     return as_json(present.event_page(outcome, after, lookahead))
 
 
-@events.operation(
+@api.operation(
     "GET",
     f"{GAME}/stream",
     query=StreamQuery,
@@ -73,13 +78,12 @@ def stream_events(
         if not (seq := re.fullmatch(r"([0-9]{1,9})(\.0+)?", last)):
             raise InvalidRequest(("Last-Event-ID", "Must be the seq of an event."))
         after = int(seq[1])
-    wired = service()
     try:
-        if watching.is_spent(wired.games, caller, after):
+        if watching.is_spent(use(GameService), caller, after):
             return no_content()
-        stream = watching.Stream(wired.feed, caller, after, wired.settings.heartbeat)
+        stream = watching.Stream(use(Feed), caller, after, current_service().settings.heartbeat)
     except Refusal as refusal:
-        if CODES[refusal.code].status not in (429, 503):
+        if status_of(refusal) not in (429, 503):
             raise
         request.environ["kings.facts"]["code"] = refusal.code
         return _event_stream(iter([_retry(refusal)]))  # a browser gives up on any error status
@@ -125,12 +129,12 @@ def _with_game(
 
 def _viewer(caller: Caller) -> Callable[[Table], int | None]:
     """Finds the seat anew for each game sent, since a token can expire or be replaced meanwhile."""
-    sign_in, token = service().sign_in, bearer_token(request) or ""
+    user_of, token = current_service().user_of, bearer_token(request) or ""
 
     def seat_at(table: Table) -> int | None:
         if caller.user:
-            sign_in.user_of(token)  # its refusal ends the stream, and tells the client why
-        return caller.seat_at(table)
+            user_of(token)  # its refusal ends the stream, and tells the client why
+        return seat_of_caller(table, caller)
 
     return seat_at
 

@@ -6,16 +6,18 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing
 from typing import TypeVar
 
+from kings_corner.games.change import Outcome
 from kings_corner.games.events.feed import Feed
-from kings_corner.games.identity import Caller, no_such_game
-from kings_corner.games.service import GameService, Outcome, stale_version
+from kings_corner.games.identity import seat_of_caller
+from kings_corner.games.refusals import stale_version
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import Snapshot
+from kings_corner.http.caller import Caller, no_such_game
 from kings_corner.infra.redis.errors import StoreUnavailable
 
 T = TypeVar("T")
 
 STREAM_PAGE = 100  # events, the most that a stream holds in memory however slow its reader
-LINGER_MS = 10 * 60 * 1000  # for which a finished game's stream waits for a rematch
 
 
 # Within its context, calls the given function if the client hangs up.
@@ -34,7 +36,7 @@ def poll(
 ) -> Outcome:
     """The events after `after` as soon as there are any, or none after `wait` seconds."""
     heard = feed.latest(caller.game_id) if wait else None
-    if heard and heard.table.version == after and caller.seat_at(heard.table) is not None:
+    if heard and heard.table.version == after and seat_of_caller(heard.table, caller) is not None:
         snapshot = heard._replace(events=[])  # a player who is back for the next change
     else:
         snapshot = _checked(games.look(caller, after=after, limit=limit)[0], after)
@@ -50,12 +52,12 @@ def poll(
                 found = listener.news(after, limit) or listener.read(after, limit)
                 # If the game has gone, `look` says why.
                 snapshot = _checked(found or games.look(caller, after=after, limit=limit)[0], after)
-    return Outcome(snapshot.table, caller.seat_at(snapshot.table), snapshot.events)
+    return Outcome(snapshot.table, seat_of_caller(snapshot.table, caller), snapshot.events)
 
 
 def is_spent(games: GameService, caller: Caller, after: int) -> bool:
     """Whether a stream from `after` has nothing left to tell. Refuses a bad token or cursor."""
-    return _is_spent(_checked(games.look(caller)[0], after), after)
+    return _is_spent(_checked(games.look(caller)[0], after), after, games.tuning.stream_linger_ms)
 
 
 class Stream:
@@ -94,8 +96,9 @@ class Stream:
         table, is_new = snapshot.table, snapshot.table.state_hash != self._state_hash
         self._after += len(snapshot.events)
         self._behind = self._after < table.version
-        self._spent = _is_spent(snapshot, self._after)
-        self._state_hash, self._ends_at = table.state_hash, (table.ended_at or math.inf) + LINGER_MS
+        linger_ms = self._feed.tuning.stream_linger_ms
+        self._spent = _is_spent(snapshot, self._after, linger_ms)
+        self._state_hash, self._ends_at = table.state_hash, (table.ended_at or math.inf) + linger_ms
         return snapshot if is_new or snapshot.events else None
 
 
@@ -107,8 +110,8 @@ def _checked(snapshot: Snapshot | None, after: int) -> Snapshot:
     return snapshot
 
 
-def _is_spent(snapshot: Snapshot, after: int) -> bool:
+def _is_spent(snapshot: Snapshot, after: int, linger_ms: int) -> bool:
     table = snapshot.table
     if table.ended_at is None or after < table.version:
         return False
-    return table.rematch_id is not None or snapshot.now >= table.ended_at + LINGER_MS
+    return table.rematch_id is not None or snapshot.now >= table.ended_at + linger_ms

@@ -3,23 +3,27 @@ from collections.abc import Callable
 from flask import Response
 from marshmallow import Schema
 
-from kings_corner.games import playing, present, terminal
-from kings_corner.games.identity import Caller
+from kings_corner.games import playing, present
+from kings_corner.games.routes.shared import move_result
 from kings_corner.games.schemas.requests import CardPlay, CardTuck, DealOptions, MoveList, PileShift
 from kings_corner.games.schemas.responses import MoveResult
-from kings_corner.games.service import Outcome
-from kings_corner.http.callers import service
+from kings_corner.games.service import GameService
+from kings_corner.http.caller import Caller
 from kings_corner.http.intake import View
-from kings_corner.http.operations import GAME, Operations
-from kings_corner.http.replies import as_json, as_text, marked, wants_text
+from kings_corner.http.operations import GAME, Operations, Tag
+from kings_corner.http.replies import as_json
+from kings_corner.http.service import use
+from kings_corner.refusal import Refusal
 from kings_corner.rules.moves import DRAW, END_TURN, MOVE_TYPES, Move
 
-moves = Operations("moves", "Deal and take turns. Bots move within the request before their turn.")
+api = Operations(
+    __name__, Tag("moves", "Deal and take turns. Bots move within the request before their turn.")
+)
 
 
 def _move(name: str, body: type[Schema] | None = None) -> Callable[[View], View]:
     kind = name.replace("-", "_")
-    return moves.operation(
+    return api.operation(
         "POST",
         f"{GAME}/{name}",
         body=body,
@@ -36,7 +40,7 @@ def deal(caller: Caller, deck: list[str], lookahead: bool = False) -> Response:
 
     The host deals round 1. Any player may deal later rounds, a rematch, and a full listed game.
     """
-    return move_result(playing.deal(service().games, caller, deck), lookahead)
+    return move_result(playing.deal(use(GameService), caller, deck), lookahead)
 
 
 @_move("draw")
@@ -83,7 +87,7 @@ def undo(caller: Caller, lookahead: bool = False) -> Response:
     With the `undo` option, takes back your last play, shift or tuck of this turn, while
     `you.can_undo` is true. It never reaches a draw, and does not touch the clock.
     """
-    return move_result(playing.undo_move(service().games, caller), lookahead)
+    return move_result(playing.undo_move(use(GameService), caller), lookahead)
 
 
 @_move("end-turn")
@@ -102,10 +106,10 @@ def make_moves(caller: Caller, batch: list[Move], lookahead: bool = False) -> Re
     All or nothing: a refusal names its `move_index`. Moves listed after the turn or the round has
     ended are dropped.
     """
-    return _make(caller, *batch, lookahead=lookahead)
+    return move_result(playing.make_moves(use(GameService), caller, batch), lookahead)
 
 
-@moves.operation("GET", f"{GAME}/hint", answer=MoveList, token="required", limit="hint")
+@api.operation("GET", f"{GAME}/hint", answer=MoveList, token="required", limit="hint")
 def get_hint(caller: Caller) -> Response:
     """Get a hint
 
@@ -113,14 +117,12 @@ def get_hint(caller: Caller) -> Response:
     can be sent to `makeMoves` as it is. With the `hints` option off, it is given only if all the
     other seats are played by bots.
     """
-    return as_json({"moves": list(map(present.move, playing.hint(service().games, caller)))})
+    return as_json({"moves": list(map(present.move, playing.hint(use(GameService), caller)))})
 
 
-def move_result(outcome: Outcome, lookahead: bool = False) -> Response:
-    result = present.move_result(outcome, lookahead)
-    response = as_text(terminal.table(**result)) if wants_text() else as_json(result)
-    return marked(response, outcome.replayed)
-
-
-def _make(caller: Caller, *batch: Move, lookahead: bool) -> Response:
-    return move_result(playing.make_moves(service().games, caller, batch), lookahead)
+def _make(caller: Caller, move: Move, lookahead: bool) -> Response:
+    try:
+        return move_result(playing.make_moves(use(GameService), caller, [move]), lookahead)
+    except Refusal as refusal:
+        refusal.move_index = None  # the request had no list of moves to point into
+        raise

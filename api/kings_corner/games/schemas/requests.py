@@ -1,23 +1,19 @@
 """Request bodies and query strings. Each loads as the value that the service takes."""
 
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
-from marshmallow import EXCLUDE, Schema, ValidationError, fields, post_load, pre_load, validate
+from marshmallow import ValidationError, fields, post_load, validate
 
-from kings_corner.auth.sign_in import MAX_USER_ID
 from kings_corner.games import hosting
+from kings_corner.games.schemas.fields import BotLevel, Card, Name, PileName
 from kings_corner.games.schemas.options import option_fields
+from kings_corner.http.caller import MAX_USER_ID
 from kings_corner.http.fields import (
     Boolean,
-    BotLevel,
-    Card,
     Choice,
     Integer,
     Items,
-    Name,
-    PileName,
     QueryInteger,
     about,
     between,
@@ -25,52 +21,20 @@ from kings_corner.http.fields import (
     many,
     one,
     optional,
-    whole_number,
 )
-from kings_corner.matchmaking.quick_match import (
-    LONGEST_LIVE_WAIT,
-    LONGEST_WAIT,
-    SLOW_TURN_SECONDS,
-    MatchRequest,
-)
+from kings_corner.http.schemas import MAX_SEQ, Body, Query
 from kings_corner.rules import moves, options
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS
 
 MAX_MOVES = 100
-MAX_SEQ = 2**31 - 1
-_TURN_SECONDS = between(5, 7 * 24 * 3600)
+TURN_SECONDS = between(5, 7 * 24 * 3600)
 _SPELLING = "Any case, `T` or `0` for ten, and suit symbols are taken too."
 
 
-def _bank_seconds() -> Integer:
+def bank_seconds_field() -> Integer:
     text = "Each human's reserve for the whole game, spent once a turn's time is over."
     return Integer(validate=between(1, 30 * 24 * 3600), **optional(text, 300))
-
-
-class _Request(Schema):
-    @pre_load
-    def _drop_absent(self, data: Any, **_: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        return {name: v for name, v in data.items() if not _is_unset(self.fields.get(name), v)}
-
-
-def _is_unset(field: fields.Field[Any] | None, value: Any) -> bool:
-    """Clients send null, "", [] or 0 for what was not set. A 0 that is in range means 0."""
-    if field is None or field.required:
-        return False
-    if isinstance(field, fields.Integer) and whole_number(value) == 0:
-        return any(isinstance(v, validate.Range) and (v.min or 0) > 0 for v in field.validators)
-    return value in (None, "", [])
-
-
-class Body(_Request):
-    error_messages = {"type": "Must be a JSON object."}  # noqa: RUF012
-
-
-class NoFields(Body):
-    pass
 
 
 class RuleOptions(Body):
@@ -120,7 +84,7 @@ class NewGame(Body):
     )
     rules = one(RuleOptions, "The classic game by default.", required=False)
     turn_seconds = Integer(
-        validate=_TURN_SECONDS,
+        validate=TURN_SECONDS,
         **optional("The time for each turn; no clock by default. Less than a game's lifetime.", 60),
     )
     listed = Boolean(**optional("Whether `listGames` shows the game; false by default.", False))
@@ -129,7 +93,7 @@ class NewGame(Body):
         validate=validate.Length(1, 200),
         **optional("For tests: makes every shuffle and bot move repeatable.", "test-1"),
     )
-    bank_seconds = _bank_seconds()
+    bank_seconds = bank_seconds_field()
 
     @post_load
     def _game(self, data: dict[str, Any], **_: Any) -> hosting.NewGame:
@@ -146,44 +110,6 @@ class NewGame(Body):
         if game.bank_seconds and not game.turn_seconds:
             raise ValidationError("Must be left out unless there is turn_seconds.", "bank_seconds")
         return game
-
-
-class QuickMatchOptions(Body):
-    """The game to look for. Those who want the same seats, rules and clock play together."""
-
-    name = Name(**optional('Yours. By default an unused "Player N".', "Ada"))
-    max_players = Integer(
-        validate=between(MIN_PLAYERS, MAX_PLAYERS), **optional("Seats in all; 2 by default.", 2)
-    )
-    rules = one(RuleOptions, "By default the classic game, without hints.", required=False)
-    turn_seconds = Integer(
-        validate=_TURN_SECONDS, **optional("The time for each turn; 60 by default.", 60)
-    )
-    wait_seconds = Integer(
-        validate=between(5, LONGEST_WAIT),
-        **optional(
-            "How long a table waits while you are its first player; 60 by default. At most "
-            f"{LONGEST_LIVE_WAIT}, unless a turn lasts an hour or more.",
-            60,
-        ),
-    )
-    bot = BotLevel(**optional("Fills the empty seats of that table when its wait is over.", "hard"))
-    bank_seconds = _bank_seconds()
-
-    @post_load(pass_original=True)
-    def _wish(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> MatchRequest:
-        if not (sent.get("rules") or {}).get("hints"):  # a stranger could not see them being used
-            data["rules"] = replace(data.get("rules", options.Rules()), hints=False)
-        if (wanted := MatchRequest(**data)).wait_seconds > wanted.longest_wait:
-            limit = f"{wanted.longest_wait}, unless turn_seconds is {SLOW_TURN_SECONDS} or more"
-            raise ValidationError(f"Must be at most {limit}.", "wait_seconds")
-        return wanted
-
-
-class Renaming(Body):
-    """A player's new name."""
-
-    name = Name(**optional('By default an unused "Player N".', "Ada"))
 
 
 class DealOptions(Body):
@@ -275,38 +201,6 @@ class MoveList(Body):
             if move.type == "end_turn" and index < len(batch) - 1:
                 raise ValidationError("end_turn must be the last move.", f"moves.{index}.type")
         return batch
-
-
-class ChangeQuery(Schema):
-    """Refuses unknown parameters, since the change would be made without what they ask for."""
-
-
-class GameChangeQuery(ChangeQuery):
-    """An empty `if_version` is refused too, since it would silently guard nothing."""
-
-    if_version = QueryInteger(
-        validate=between(0, MAX_SEQ),
-        **optional("Refuse the request (`stale_version`) unless this is the game's version.", 12),
-    )
-
-
-class Query(_Request):
-    class Meta:
-        unknown = EXCLUDE
-
-
-class LobbyQuery(Query):
-    limit = QueryInteger(validate=between(1, 100), **optional("Entries; 20 by default.", 20))
-    cursor = fields.String(
-        validate=validate.Regexp(r"^[0-9]{13}-[0-9a-z]{12}$", error="Must be a next_cursor."),
-        **optional("The `next_cursor` of the page before.", "1798196400000-7m3kq9x2ht4c"),
-    )
-
-
-class MyGamesQuery(LobbyQuery):
-    finished = fields.Boolean(
-        **optional("Finished games, in pages. By default all unfinished ones, in one.", True)
-    )
 
 
 class _AfterQuery(Query):

@@ -1,22 +1,12 @@
 """Response bodies. `present` builds them; these schemas only describe them."""
 
-from marshmallow import EXCLUDE, Schema
 from marshmallow.fields import Boolean, DateTime, Integer, List, String
 
-from kings_corner.games.called_off import SENTENCES
+from kings_corner.games.schemas.fields import BotLevel, GameStatus, PileName
 from kings_corner.games.schemas.options import option_fields
 from kings_corner.games.schemas.requests import Move
-from kings_corner.http.fields import (
-    BotLevel,
-    GameStatus,
-    PileName,
-    about,
-    listed,
-    many,
-    one,
-    optional,
-)
-from kings_corner.http.problems import CODES
+from kings_corner.http.fields import about, listed, many, one, optional
+from kings_corner.http.schemas import Reply
 from kings_corner.rules.step import EVENT_TYPES
 
 TIME = "2026-12-25T11:00:00.000Z"
@@ -24,11 +14,6 @@ GAME_ID, _PLAYER_ID = "7m3kq9x2ht4c", "c5r8w1zd"
 USER_ID = "guest_5d41402abc4b2a76b9719d911017c592"
 _HASH = "9f2c4e0b7a1d83c65e4f90ab12cd34ef56a7b8c9d0e1f23456789abcdef01234"
 _COMMITMENT = "SHA-256, in hex, of `salt:AS,10H,...`: the salt and the whole deck, top first."
-
-
-class Reply(Schema):
-    class Meta:
-        unknown = EXCLUDE  # leaves the schema open, so that old clients take new fields
 
 
 class Rules(Reply):
@@ -161,15 +146,6 @@ class PlayerToken(Reply):
     token = String(**about("Secret: send it as `Authorization: Bearer <token>`.", "kc_example"))
 
 
-class Guest(Reply):
-    """A new user, who needs no sign-in."""
-
-    user_id = String(**about("What a friend needs in order to invite this user.", USER_ID))
-    token = String(
-        **about("Secret, and lost for good if it is lost. A bearer token.", "kcg_example")
-    )
-
-
 class Admission(Reply):
     """The answer to creating or joining a game."""
 
@@ -237,35 +213,6 @@ class EventPage(Reply):
     game = one(Game, "The current game, read together with the events.")
 
 
-class WebhookNotice(Reply):
-    """Someone who deserves a push."""
-
-    user_id = String(**about("Never the user whose own request caused it.", USER_ID))
-    reason = String(**about("`move`, `deal`, `accept` or `result`.", "move"))
-
-
-class WebhookData(Reply):
-    """What a webhook tells."""
-
-    event = one(GameEvent, "What happened.")
-    game = one(Game, "As the whole change left it: a spectator's view, with user IDs.")
-    notify = many(WebhookNotice, "Whom to tell.", required=False)
-    superseded = Boolean(**optional("Whether a later message of this game is waiting.", False))
-    user_id = String(
-        **optional("For `player_left` and `player_reported`: whose seat it was.", USER_ID)
-    )
-    timed_out = Boolean(**optional("For `player_resigned`: whether the clock did it.", False))
-    report_id = String(**optional("For `player_reported`: the report's `id`.", "h8d2k5v0q7ne"))
-
-
-class WebhookMessage(Reply):
-    """The body that is posted to the operator's webhook URL, signed as in Standard Webhooks."""
-
-    type = String(**about("The event's type, `game_deleted` or `player_reported`.", "turn_started"))
-    timestamp = DateTime(**about("When it happened.", TIME))
-    data = one(WebhookData, "The event and its game.")
-
-
 class FinalHand(Reply):
     """What a player held when a round ended."""
 
@@ -298,57 +245,3 @@ class Score(Reply):
     rounds = many(RoundResult, "Oldest first.")
     winners = List(Integer(), **about("The game's winners, once finished.", [0]))
     losers = List(Integer(), **about("The game's losers, once finished.", [1]))
-
-
-class CardInfo(Reply):
-    """One of the 52 cards."""
-
-    code = String(**about("As it is written everywhere else.", "AD"))
-    rank = Integer(**about("1 for an ace to 13 for a king.", 1))
-    suit = String(**about("`spades`, `hearts`, `diamonds` or `clubs`.", "diamonds"))
-    color = String(**about("`red` or `black`.", "red"))
-    image = String(**about("The path of its picture.", "/v1/cards/ace-of-diamonds.svg"))
-
-
-class CardList(Reply):
-    """The deck."""
-
-    cards = many(CardInfo, "All 52.")
-    back_image = String(**about("The path of the picture of a card's back.", "/v1/cards/back.svg"))
-
-
-class Health(Reply):
-    """The answer of a probe that passed."""
-
-    status = String(**about("Always `ok`.", "ok"))
-
-
-class FieldError(Reply):
-    """What is wrong with one field."""
-
-    field = String(**about("A dotted path into the body, a parameter or a header.", "moves.0.card"))
-    message = String(**about("What it must be.", "Must be a card, such as AS, 10H or QD."))
-
-
-class ProblemParams(Reply):
-    """What tells apart the causes of one code."""
-
-    reason = String(
-        **optional(
-            "With `game_not_found`, for a deleted game's players: `called_off`.", "called_off"
-        )
-    )
-    cause = String(**optional(f"Why it was called off. One of {listed(SENTENCES)}.", "declined"))
-
-
-class Problem(Reply):
-    """An error (RFC 9457). After a 4xx nothing has changed."""
-
-    type = String(**about("Leads to the code's explanation.", "/problems/does_not_fit"))
-    title = String(**about("The code in words.", "Does not fit"))
-    status = Integer(**about("The HTTP status.", 409))
-    detail = String(**about("For the player.", "6D does not fit on 7H: it needs a black 6."))
-    code = String(**about(f"For programs. One of {listed(CODES)}.", "does_not_fit"))
-    errors = many(FieldError, "With `invalid_request`.", required=False)
-    move_index = Integer(**optional("For `makeMoves`: the move refused, counting from 0.", 0))
-    params = one(ProblemParams, "Where the code alone does not say enough.", required=False)

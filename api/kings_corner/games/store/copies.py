@@ -12,7 +12,6 @@ from cachetools import LRUCache
 
 from kings_corner.games.store.table import Table, decode_table
 
-GAMES = 500
 CLOCK_SECONDS = 10  # for which Redis's time may be reckoned from its last answer
 
 
@@ -22,8 +21,8 @@ class Copy(NamedTuple):
 
 
 class Copies:
-    def __init__(self) -> None:
-        self._copies, self._lock = LRUCache[str, Copy](GAMES), threading.Lock()
+    def __init__(self, most: int) -> None:
+        self._copies, self._lock = LRUCache[str, Copy](most), threading.Lock()
         self._clock = 0, float("-inf")  # Redis's time, and ours at that moment
 
     def keep(self, state: bytes, table: Table) -> None:

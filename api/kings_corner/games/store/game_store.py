@@ -1,7 +1,8 @@
 """A game's keys in Redis: read together, and changed together by one compare-and-set."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
@@ -27,9 +28,6 @@ from kings_corner.infra.redis.scripts import Script, named
 from kings_corner.rules.step import RoundResult
 
 OUTBOX_SECONDS = 2 * 24 * 3600  # after its last message
-# A game that a user walks away from is ended just before its expiry. Redis keeps it this much
-# longer, in case the service is away at that moment.
-OVERSTAY_MS = 7 * 24 * 3600 * 1000
 
 
 class ExtraWrite(NamedTuple):
@@ -37,6 +35,29 @@ class ExtraWrite(NamedTuple):
 
     value: str
     expires_at: int
+
+
+@dataclass(slots=True)
+class Extras:
+    """What a commit or a deletion does besides changing its game, in the same atomic step."""
+
+    values: dict[str, ExtraWrite] = field(default_factory=dict)  # by key
+    outbox_messages: dict[str, list[bytes]] = field(default_factory=dict)  # by the outbox's key
+    channels: list[str] = field(default_factory=list)  # each gets an empty message
+    overstay_ms: int = 0  # for which Redis keeps the game beyond its `expires_at`
+
+
+class Commit(NamedTuple):
+    """A game's next state, and the conditions on which it may be written."""
+
+    table: Table
+    events: Sequence[Logged]
+    result: RoundResult | None = None  # of a round that these events end
+    state_hash: str = ""  # of the table on which the change was decided
+    receipt_id: str = ""
+    receipt: Receipt | None = None
+    unless_repeated: bool = False  # a receipt with that ID counts as a lost race
+    not_after: int | None = None  # later than this time, the commit fails
 
 
 class Snapshot(NamedTuple):
@@ -74,9 +95,9 @@ def _keys(game_id: str) -> list[str]:
 
 
 class GameStore:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, copies: int) -> None:
         self._database = database
-        self.copies = Copies()
+        self.copies = Copies(copies)
         self._breaker = database.breaker
         # All of a server's databases share its channels, and one may hold a copy of another.
         self._sender = f"db{database.number}"
@@ -167,28 +188,9 @@ class GameStore:
                         found[table.id] = table
         return found
 
-    def commit(
-        self,
-        table: Table,
-        events: Sequence[Logged],
-        result: RoundResult | None = None,
-        receipt_id: str = "",
-        receipt: Receipt | None = None,
-        *,
-        state_hash: str = "",
-        outbox_messages: Mapping[str, Sequence[bytes]] = {},
-        kept: Mapping[str, ExtraWrite] = {},
-        channels: Sequence[str] = (),
-        unless_repeated: bool = False,
-        not_after: int | None = None,
-    ) -> bool:
-        """Write a change whole, or write nothing and return False if another came first.
-
-        `stamp` is that of the table on which the change was decided. `owed` has messages by their
-        outbox's key, and `kept` other values by theirs. Each of the `channels` gets an empty
-        message. `unless_repeated` also refuses if there is a receipt with that ID. Later than
-        `not_after`, it fails.
-        """
+    def commit(self, commit: Commit, extras: Extras) -> bool:
+        """Write a change whole, or write nothing and return False if another came first."""
+        table, events = commit.table, commit.events
         state = encode_table(table, (event["type"] for _, _, event in events))
         # Kept beforehand, because the publish can arrive ahead of the reply. If the commit fails,
         # the copy matches nothing in Redis, and so does no harm.
@@ -197,45 +199,33 @@ class GameStore:
         over = [] if version else [over_key(table.id)]
         return self._write(
             game_scripts.COMMIT,
-            [*_keys(table.id), *kept, *over],
-            outbox_messages,
+            [*_keys(table.id), *over],
+            extras,
             version=version,
             unless_exists=over,
-            not_after=not_after,
-            state_hash=state_hash or None,
-            unless_repeated=unless_repeated,
+            not_after=commit.not_after,
+            state_hash=commit.state_hash or None,
+            unless_repeated=commit.unless_repeated,
             state=state.decode(),
-            expires_at=table.expires_at + OVERSTAY_MS * table.can_be_walked_away_from,
+            expires_at=table.expires_at + extras.overstay_ms,
             events=[encode((at, event)).decode() for _, at, event in events],
-            result=result and encode(result).decode(),
-            receipt_id=receipt_id,
-            receipt=encode(receipt).decode() if receipt_id else None,
-            kept=kept,
-            channels=channels,
+            result=commit.result and encode(commit.result).decode(),
+            receipt_id=commit.receipt_id,
+            receipt=encode(commit.receipt).decode() if commit.receipt_id else None,
             sender=self._sender,
         )
 
-    def delete(
-        self,
-        table: Table,
-        *,
-        keep_id_seconds: int = 0,
-        outbox_messages: Mapping[str, Sequence[bytes]] = {},
-        kept: Mapping[str, ExtraWrite] = {},
-        channels: Sequence[str] = (),
-    ) -> bool:
+    def delete(self, table: Table, extras: Extras, keep_id_seconds: int = 0) -> bool:
         """Delete the game, or return False if it has changed.
 
-        While its ID is kept, so are the receipts with which a quick match's users sat down.
+        While its ID is kept, so are the receipts with which its users sat down.
         """
         return self._write(
             game_scripts.DELETE,
-            [*_keys(table.id), *kept],
-            outbox_messages,
-            kept=kept,
+            _keys(table.id),
+            extras,
             version=table.version,
             state_hash=table.state_hash or None,
-            channels=channels,
             keep_id_seconds=keep_id_seconds,
             seated_by=2 * len(table.users),  # the version, if each had joined and left
         )
@@ -252,23 +242,19 @@ class GameStore:
         if not self._database.write("HGET", _keys(game_id)[3], receipt_id):
             raise StoreUnavailable
 
-    def _write(
-        self,
-        script: Script,
-        keys: list[str],
-        outbox_messages: Mapping[str, Sequence[bytes]],
-        **fields: object,
-    ) -> bool:
-        texts = {
-            key: [each.decode() for each in messages] for key, messages in outbox_messages.items()
-        }
+    def _write(self, script: Script, keys: list[str], extras: Extras, **fields: object) -> bool:
+        outboxes = extras.outbox_messages
         change = named(
             publish=self._database.publish_command,
-            outbox_messages=texts,
+            values=extras.values,
+            channels=extras.channels,
+            outbox_messages={key: [each.decode() for each in outboxes[key]] for key in outboxes},
             outbox_seconds=OUTBOX_SECONDS,
             **fields,
         )
-        written = self._database.run(script, [*keys, *outbox_messages], change, durable=True)
+        written = self._database.run(
+            script, [*keys, *extras.values, *outboxes], change, durable=True
+        )
         if written < 0:
             raise StoreUnavailable("This took too long, and changed nothing. Repeat the request.")
         return bool(written)

@@ -1,49 +1,69 @@
 """The messages that a game's commits have left to be carried out, oldest first.
 
-A courier must claim an outbox to work on it. The queue only reminds workers to look: a change adds
-a job before it commits, and marks its messages with the job's time.
+A worker claims an outbox, so that only one works on it at a time and the messages stay in order.
+It then acknowledges each message that it has carried out, or asks for a retry after a pause. If it
+dies, its claim runs out. The queue only reminds workers to look: a change adds a job there before
+it commits, and marks its messages with the job's time.
 """
 
 from typing import NamedTuple
 
 from kings_corner.games.store.game_store import OUTBOX_SECONDS, outbox_key
 from kings_corner.games.store.table import Table
-from kings_corner.infra.jobs.queue import WorkQueue
+from kings_corner.games.tuning import GameTuning
+from kings_corner.infra.jobs.queue import Job, WorkQueue
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import NOW, Script, named
 
-CLAIM_MS = 20_000  # longer than one message may take
-REMIND_MS = 2000
-
-_NEXT = Script(
+# `claims` is a hash: who holds the outbox, when it is free again, how often its oldest message has
+# failed, and the mark of the last message that was done. During a pause its holder is ''.
+_START = (
     NOW
     + """
-local outbox, courier = unpack(KEYS)
+local outbox, claims = unpack(KEYS)
 local me = cjson.decode(ARGV[1])
-local function get(field) return redis.call('HGET', courier, field) end
-local function set(...) redis.call('HSET', courier, ...) end
+local function get(field) return redis.call('HGET', claims, field) end
+local function set(...) redis.call('HSET', claims, ...) end
 local function mark(message) return message and message:match('^%d+') end
 
-local first = redis.call('LINDEX', outbox, 0)
-if get('holder') ~= me.name and tonumber(get('free_at') or 0) > now then
-  first = nil
-elseif me.pause then
-  set('holder', '', 'free_at', now + me.pause, 'failures', (get('failures') or 0) + 1)
-  first = nil
-else
-  if first and me.done and first:sub(1, #me.done) == me.done then
-    set('done', mark(redis.call('LPOP', outbox)), 'failures', 0)
-    first = redis.call('LINDEX', outbox, 0)
-  end
-  set('holder', me.name, 'free_at', first and now + me.claim or 0)
+local function claim_oldest()
+  local oldest = redis.call('LINDEX', outbox, 0)
+  set('holder', me.name, 'free_at', oldest and now + me.claim_ms or 0)
+  return oldest
 end
-local last = redis.call('LINDEX', outbox, -1)
-redis.call('EXPIRE', courier, last and 3600 or 60)
-return {now, first or false, get('failures'), get('holder') == '' and get('free_at'),
-        mark(last), get('done'), redis.call('LLEN', outbox)}
+
+local function status(claimed)
+  local newest = redis.call('LINDEX', outbox, -1)
+  redis.call('EXPIRE', claims, newest and 3600 or 60)
+  return {now, claimed or false, get('failures'), get('holder') == '' and get('free_at'),
+          mark(newest), get('done'), redis.call('LLEN', outbox)}
+end
+
+local is_anothers = get('holder') ~= me.name and tonumber(get('free_at') or 0) > now
+if is_anothers then return status() end
 """
 )
 
+_CLAIM = Script(_START + "return status(claim_oldest())")
+
+_ACKNOWLEDGE = Script(
+    _START
+    + """
+local oldest = redis.call('LINDEX', outbox, 0)
+if oldest and oldest:sub(1, #me.label) == me.label then
+  set('done', mark(redis.call('LPOP', outbox)), 'failures', 0)
+end
+return status(claim_oldest())
+"""
+)
+
+_RETRY = Script(
+    _START
+    + """
+set('holder', '', 'free_at', now + me.pause_ms, 'failures', (get('failures') or 0) + 1)
+return status()
+"""
+)
 
 _ADD = Script("""
 local outbox, source, once = unpack(KEYS)
@@ -76,7 +96,7 @@ def parse_message(stored: bytes) -> Message:
 
 
 class OutboxStatus(NamedTuple):
-    """What a courier finds at an outbox."""
+    """What a worker finds at an outbox."""
 
     now: int
     message: Message | None  # theirs to carry out
@@ -84,15 +104,18 @@ class OutboxStatus(NamedTuple):
     retry_at: int  # when the pause after a failure ends, or 0
     newest: int  # the mark of the newest message that is owed, or 0
     done: int  # the mark of the last one that was removed, or 0
-    waiting: int  # messages, the courier's own included
+    waiting: int  # messages, the claimed one included
 
 
 class Outbox:
     """One kind of outbox, named by its part of three keys."""
 
-    def __init__(self, database: Database, queue: str, messages: str, claimant: str) -> None:
-        self._database, self._messages, self._claims = database, messages, claimant
-        self.queue = WorkQueue(database, f"kc:{queue}", REMIND_MS)
+    def __init__(
+        self, database: Database, tuning: GameTuning, queue: str, messages: str, claims: str
+    ) -> None:
+        self._database, self._messages, self._claims = database, messages, claims
+        self.tuning = tuning
+        self.queue = WorkQueue(database, f"kc:{queue}", tuning.outbox_remind_ms)
 
     def key(self, game_id: str) -> str:
         return outbox_key(game_id, self._messages)
@@ -109,11 +132,25 @@ class Outbox:
         arguments = bytes(message), table.state_hash, OUTBOX_SECONDS, seconds
         return bool(self._database.run(_ADD, keys, *arguments, durable=True))
 
-    def next(
-        self, game_id: str, claimant: str, done: Message | None = None, pause_ms: int | None = None
-    ) -> OutboxStatus:
-        """Claim the next message, after removing the one that is `done`. A pause is a failure."""
+    def remind(self, game_id: str) -> Job:
+        """Queue a job for messages that are about to be added. They take its mark."""
+        return self.queue.put_new(game_id, self.tuning.outbox_remind_ms)
+
+    def claim(self, game_id: str, claimant: str) -> OutboxStatus:
+        """Claim the oldest message, unless another worker holds the outbox or it is paused."""
+        return self._run(_CLAIM, game_id, claimant)
+
+    def acknowledge(self, game_id: str, claimant: str, done: Message) -> OutboxStatus:
+        """Remove a message that has been carried out, and claim the next."""
+        return self._run(_ACKNOWLEDGE, game_id, claimant, label=done.label.decode())
+
+    def retry(self, game_id: str, claimant: str, pause_ms: int) -> OutboxStatus:
+        """Count a failure of the claimed message, and let nobody try it during the pause."""
+        return self._run(_RETRY, game_id, claimant, pause_ms=pause_ms)
+
+    def _run(self, script: Script, game_id: str, claimant: str, **fields: object) -> OutboxStatus:
         keys = self.key(game_id), outbox_key(game_id, self._claims)
-        me = named(name=claimant, done=done and done.label.decode(), pause=pause_ms, claim=CLAIM_MS)
-        now, first, *numbers = self._database.run(_NEXT, keys, me)
-        return OutboxStatus(now, first and parse_message(first), *(int(n or 0) for n in numbers))
+        me = named(name=claimant, claim_ms=self.tuning.outbox_claim_ms, **fields)
+        now, claimed, *numbers = self._database.run(script, keys, me)
+        message = claimed and parse_message(claimed)
+        return OutboxStatus(now, message, *(int(number or 0) for number in numbers))

@@ -29,8 +29,8 @@ if change.state_hash and redis.sha1hex(redis.call('GET', state) or '') ~= change
 end
 """
 
-_BESIDES = """
-for key, kept in pairs(change.kept) do redis.call('SET', key, kept[1], 'PXAT', kept[2]) end
+_EXTRAS = """
+for key, extra in pairs(change.values) do redis.call('SET', key, extra[1], 'PXAT', extra[2]) end
 for outbox, messages in pairs(change.outbox_messages) do
   redis.call('RPUSH', outbox, unpack(messages))
   redis.call('EXPIRE', outbox, change.outbox_seconds)
@@ -62,7 +62,7 @@ for _, key in ipairs({state, log, rounds, receipts}) do
   redis.call('PEXPIREAT', key, change.expires_at)
 end
 """
-    + _BESIDES
+    + _EXTRAS
     + """
 local news = {change.sender, change.state, unpack(change.events)}
 redis.pcall(change.publish, state, table.concat(news, '\\n'))
@@ -87,7 +87,7 @@ if change.keep_id_seconds > 0 then
   for _, key in ipairs({log, receipts}) do redis.call('EXPIRE', key, change.keep_id_seconds) end
 end
 """
-    + _BESIDES
+    + _EXTRAS
     + """
 redis.pcall(change.publish, state, '')
 return 1

@@ -77,13 +77,6 @@ class Table:
         return game
 
     @property
-    def can_be_walked_away_from(self) -> bool:
-        """Whether a user could leave other users waiting for good, since no clock would end it."""
-        if self.turn_seconds or len(self.users) < 2 or self.game.status in ("waiting", "finished"):
-            return False
-        return len(self.seated_users) >= 2
-
-    @property
     def seated_users(self) -> list[str]:
         """Unlike `users`, without those who left before the deal."""
         return [self.users[player.id] for player in self.game.players if player.id in self.users]

@@ -12,8 +12,6 @@ from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.errors import StoreUnavailable
 
-REST_SECONDS = 3.0  # at most between looks at a queue; less than the shortest clock
-RETRY_SECONDS = 1.0
 BROKEN_MS = 30_000  # before a job that failed for no temporary reason is tried again
 
 
@@ -28,19 +26,20 @@ class JobRunner:
         queue: WorkQueue,
         do: Callable[[Job, int], int | None],
         capacity: int,
-        longest_rest: float | None = None,
+        longest_rest: float = 3,  # seconds between looks at the queue; less than the shortest clock
+        retry_seconds: float = 1,  # the same after a look that failed
     ) -> None:
         self._queue, self._do, self._capacity = queue, do, capacity
-        self._longest_rest = longest_rest or REST_SECONDS
+        self._longest_rest, self._retry_seconds = longest_rest, retry_seconds
         self._busy: dict[Job, Future[None]] = {}
         self._unfinished: set[Future[None]] = set()  # each outlasts its place in `_busy`
         self._woken = threading.Event()
-        self._rest = RETRY_SECONDS
+        self._rest = retry_seconds
 
     def work_until(self, stopped: threading.Event) -> None:
         while not stopped.is_set():
             self._woken.clear()
-            self._rest = RETRY_SECONDS
+            self._rest = self._retry_seconds
             try:
                 self.start_due()
             except StoreUnavailable:

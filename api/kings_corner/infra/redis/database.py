@@ -24,6 +24,7 @@ from kings_corner.infra.redis.replica_status import replica_status
 from kings_corner.infra.redis.replicas import Replicas, TooFewReplicas
 from kings_corner.infra.redis.scripts import NOW, Script
 from kings_corner.infra.redis.shard_breaker import ShardBreaker
+from kings_corner.infra.redis.tuning import RedisTuning
 from kings_corner.infra.settings import Auto, CannotStart
 
 T = TypeVar("T")
@@ -56,12 +57,16 @@ class Database:
         url: str,
         min_replicas: int | Auto = 0,
         on_unreplicated: Callable[[], None] = lambda: None,
+        tuning: RedisTuning | None = None,
     ) -> None:
+        self._tuning = tuning = tuning or RedisTuning()
         self.is_cluster = addresses.is_cluster(url)
         self.publish_command = "SPUBLISH" if self.is_cluster else "PUBLISH"
         self.min_replicas = 0 if min_replicas == "auto" else min_replicas  # whatever Redis has
         self._replicas = (
-            Replicas(min_replicas, self._replica_key, on_unreplicated) if min_replicas else None
+            Replicas(min_replicas, self._replica_key, on_unreplicated, tuning)
+            if min_replicas
+            else None
         )
         try:
             self._urls = addresses.node_urls(url)
@@ -75,7 +80,7 @@ class Database:
         self.number: int = self._nodes[0].get("db", 0)
         self._client: Any = None
         self.breaker = ShardBreaker(
-            self.shard_of if self.is_cluster else None, partial(self.call, "EXISTS")
+            self.shard_of if self.is_cluster else None, partial(self.call, "EXISTS"), tuning
         )
         self._connecting = threading.Lock()
         self._call_seconds = CALL_SECONDS if is_module_patched("socket") else None
@@ -231,7 +236,7 @@ class Database:
     def trim(self) -> None:
         """Close the connections that have long been idle."""
         for pool in self._pools(RedisCluster.get_nodes):
-            pool.trim()
+            pool.trim(self._tuning.idle_seconds)
 
     def close(self) -> None:
         if self._client:

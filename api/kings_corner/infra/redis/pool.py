@@ -14,7 +14,6 @@ from gevent.monkey import is_module_patched
 from redis.exceptions import MaxClientsReachedError
 
 WARM_SECONDS = 0.05  # since its last use, within which a connection is trusted without a probe
-IDLE_SECONDS = 2.0  # after which a spare connection is closed
 REFUSED_SECONDS = 0.5  # before Redis is asked for another connection again
 
 Command = tuple[str | bytes | int, ...]
@@ -93,9 +92,9 @@ class Pool(redis.BlockingConnectionPool):
         for connection in idle:
             connection.disconnect()
 
-    def trim(self) -> None:
+    def trim(self, idle_seconds: float) -> None:
         """Close what a burst left behind, for a hosted Redis allows few connections."""
-        before = time.monotonic() - IDLE_SECONDS
+        before = time.monotonic() - idle_seconds
         for connection in self._idle[:-1]:
             with suppress(ValueError):  # it has just been lent
                 if connection.released_at < before:

@@ -18,10 +18,10 @@ from kings_corner.infra.logs import log
 from kings_corner.infra.redis import addresses
 from kings_corner.infra.redis.pool import Command, Pool, exchange
 from kings_corner.infra.redis.replica_status import ReplicaStatus, replica_status
+from kings_corner.infra.redis.tuning import RedisTuning
 from kings_corner.infra.settings import Auto
 
 WAIT_MS = 700  # less than the socket's timeout
-GRACE_SECONDS = 15
 FRESH_SECONDS = 0.25  # for which a write may go by the last look at its server
 WATCH_SECONDS = 1  # between the looks that no write asks for
 IDLE_SECONDS = 20  # the same at a server that does not replicate
@@ -45,10 +45,15 @@ class TooFewReplicas(Exception):
 
 class Replicas:
     def __init__(
-        self, wanted: int | Auto, key_on: Callable[[Pool], str], on_unreplicated: Callable[[], None]
+        self,
+        wanted: int | Auto,
+        key_on: Callable[[Pool], str],
+        on_unreplicated: Callable[[], None],
+        tuning: RedisTuning,
     ) -> None:
         """`key_on` gives a key that a server holds, the same for all workers."""
         self._wanted, self._key_on, self._on_unreplicated = wanted, key_on, on_unreplicated
+        self._tuning = tuning
         self._by_connection: WeakKeyDictionary[Any, Look] = WeakKeyDictionary()
         self._by_server: WeakKeyDictionary[Pool, Look] = WeakKeyDictionary()
 
@@ -91,7 +96,8 @@ class Replicas:
         before = self._by_server.get(pool, Look())
         if before.state != "never replicated" and status.primary != before.status.primary:
             pool.renew()
-        look = Look(_state(status, before.state), status, time.monotonic())
+        state = _state(status, before.state, self._tuning.replica_grace_seconds)
+        look = Look(state, status, time.monotonic())
         server = f"Redis at {addresses.without_login(pool.connection_kwargs)}"
         if look.state != before.state and look.state in _REPORTS:
             log.warning(f"{server} {_REPORTS[look.state]}.")
@@ -105,8 +111,8 @@ class Replicas:
         self._by_connection.pop(connection, None)
 
 
-def _state(status: ReplicaStatus, before: State) -> State:
-    is_in_grace = status.seconds_alone is not None and status.seconds_alone <= GRACE_SECONDS
+def _state(status: ReplicaStatus, before: State, grace_seconds: int) -> State:
+    is_in_grace = status.seconds_alone is not None and status.seconds_alone <= grace_seconds
     if status.has_replica or is_in_grace:
         return "replicated" if status.can_wait else "no WAIT"
     if status.lacks_replica or before != "never replicated":  # Redis forgets it within the hour

@@ -9,10 +9,9 @@ import redis
 
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.replicas import TooFewReplicas
+from kings_corner.infra.redis.tuning import RedisTuning
 
 T = TypeVar("T")
-
-REST_SECONDS = 5.0
 
 
 class ShardBreaker:
@@ -23,10 +22,13 @@ class ShardBreaker:
     """
 
     def __init__(
-        self, shard_of: Callable[[str], str | None] | None, ping: Callable[[str], object]
+        self,
+        shard_of: Callable[[str], str | None] | None,
+        ping: Callable[[str], object],
+        tuning: RedisTuning,
     ) -> None:
         """`shard_of` is None for a single Redis. `ping` asks something of the shard of a key."""
-        self._shard_of, self._ping = shard_of, ping
+        self._shard_of, self._ping, self._tuning = shard_of, ping, tuning
         self._resting: dict[str | None, float] = {}  # by shard: when to try it again
 
     def attempt(self, key: str, call: Callable[[], T], otherwise: T) -> T:
@@ -37,13 +39,13 @@ class ShardBreaker:
         if shard in self._resting:
             if time.monotonic() < self._resting[shard]:
                 return otherwise
-            self._resting[shard] = time.monotonic() + REST_SECONDS  # one caller finds out for all
+            self._rest(shard)  # one caller finds out for all
         try:
             result = call()
         except StoreUnavailable as error:
             # A shard that is full or lacks a replica has answered, and can still be read.
             if not isinstance(error.__cause__, redis.ResponseError | TooFewReplicas):
-                self._resting[shard] = time.monotonic() + REST_SECONDS
+                self._rest(shard)
                 return otherwise
             result = otherwise
         self._resting.pop(shard, None)
@@ -52,3 +54,6 @@ class ShardBreaker:
     def reaches(self, key: str) -> bool:
         """Whether the shard of `key` answers. A single Redis is taken to."""
         return not self._shard_of or self.attempt(key, partial(self._ping, key), None) is not None
+
+    def _rest(self, shard: str | None) -> None:
+        self._resting[shard] = time.monotonic() + self._tuning.shard_rest_seconds

@@ -1,9 +1,9 @@
 """A ban lies beside its user's record, and outlives an erasure of that."""
 
 from kings_corner.infra.redis.scripts import Script
+from kings_corner.users.store.keys import UserHash, user_hash
 from kings_corner.users.store.record_scripts import START
 from kings_corner.users.store.records import Records
-from kings_corner.users.store.seat_index import UserHash, user_hash
 
 _SET = Script(
     START

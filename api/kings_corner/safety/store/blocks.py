@@ -13,11 +13,9 @@ import msgspec
 from kings_corner.games.store.table import encode
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
+from kings_corner.users.store.keys import UserHash, user_hash, user_key
 from kings_corner.users.store.record_scripts import START
-from kings_corner.users.store.records import Record, Records, user_key
-from kings_corner.users.store.seat_index import UserHash, user_hash
-
-MAX_BLOCKS = 1000
+from kings_corner.users.store.records import Record, Records
 
 # A repeat must not bring back a label that an erasure has blanked.
 _HINT = Script(

@@ -4,21 +4,24 @@ from flask import Response
 
 from kings_corner.auth.guests import guest_id, new_guest_token
 from kings_corner.games import present
-from kings_corner.games.identity import Caller
-from kings_corner.games.schemas.requests import MyGamesQuery
-from kings_corner.games.schemas.responses import GamePage, Guest
-from kings_corner.games.store.table import Table
-from kings_corner.http.callers import service
+from kings_corner.games.schemas.responses import GamePage
+from kings_corner.http.caller import Caller
 from kings_corner.http.hangups import while_polling
-from kings_corner.http.operations import Operations
+from kings_corner.http.operations import Operations, Tag
 from kings_corner.http.replies import as_json, no_content
+from kings_corner.http.service import use
 from kings_corner.users import present as present_users
-from kings_corner.users.schemas import Inbox, InboxQuery
+from kings_corner.users.erasure import Erasure
+from kings_corner.users.inbox import Inboxes
+from kings_corner.users.my_games import MyGames
+from kings_corner.users.schemas import Guest, Inbox, InboxQuery, MyGamesQuery
 
-users = Operations("users", "A guest token or a JWT works in every game where its user sits.")
+api = Operations(
+    __name__, Tag("users", "A guest token or a JWT works in every game where its user sits.")
+)
 
 
-@users.operation("POST", "/v1/guests", answer=Guest, status=201, token="none", keyed=False)
+@api.operation("POST", "/v1/guests", answer=Guest, status=201, token="none", keyed=False)
 def create_guest(caller: Caller) -> Response:
     """Become a guest
 
@@ -29,7 +32,7 @@ def create_guest(caller: Caller) -> Response:
     return as_json({"user_id": guest_id(token), "token": token}, 201)
 
 
-@users.operation(
+@api.operation(
     "GET",
     "/v1/me/games",
     query=MyGamesQuery,
@@ -44,11 +47,11 @@ def list_my_games(caller: Caller, lookahead: bool = False, **query: Any) -> Resp
     Each as you see it. Unfinished games come in one page, as in `getInbox`. Finished ones are
     paged, newest first.
     """
-    found = games_of(caller.user or "", **query)
+    found = use(MyGames).page(caller.user or "", **query)
     return as_json(present.game_page(*found, caller.user, lookahead=lookahead))
 
 
-@users.operation("GET", "/v1/me/inbox", query=InboxQuery, answer=Inbox, token="user", limit="list")
+@api.operation("GET", "/v1/me/inbox", query=InboxQuery, answer=Inbox, token="user", limit="list")
 def get_inbox(caller: Caller, cursor: str | None = None, wait: int = 0) -> Response:
     """Get my inbox, or wait for it to change
 
@@ -56,23 +59,16 @@ def get_inbox(caller: Caller, cursor: str | None = None, wait: int = 0) -> Respo
     answers when something that it shows has changed, or unchanged when the time is up.
     """
     user = caller.user or ""
-    inbox = service().inboxes.poll(caller, cursor, wait, while_polling)
+    inbox = use(Inboxes).poll(caller, cursor, wait, while_polling)
     return as_json(present_users.inbox(user, inbox))
 
 
-@users.operation("DELETE", "/v1/me", status=204, token="user")
+@api.operation("DELETE", "/v1/me", status=204, token="user")
 def erase_me(caller: Caller) -> Response:
     """Erase me
 
     You leave or resign every game, and your ID and names go from all of them. So do your
     profile, statistics and results; the other players keep theirs. After a failure, repeat it.
     """
-    service().erasure.erase(caller.user or "", unless_merged=True)
+    use(Erasure).erase(caller.user or "", unless_merged=True)
     return no_content()
-
-
-def games_of(
-    user: str, finished: bool = False, limit: int = 20, cursor: str | None = None
-) -> tuple[list[Table], str | None]:
-    mine = service().my_games
-    return mine.finished(user, cursor, limit) if finished else (mine.unfinished(user), None)

@@ -1,28 +1,30 @@
 from flask import Response
 
-from kings_corner.games.identity import Caller
-from kings_corner.games.schemas.requests import LobbyQuery
-from kings_corner.http.callers import service
-from kings_corner.http.operations import Operations
+from kings_corner.http.caller import Caller
+from kings_corner.http.operations import Operations, Tag
 from kings_corner.http.replies import as_json
-from kings_corner.users import present as present_users
+from kings_corner.http.schemas import PageQuery
+from kings_corner.http.service import use
+from kings_corner.users import present
+from kings_corner.users.merging import Merging
+from kings_corner.users.profiles import Users
 from kings_corner.users.schemas import GuestMerge, OwnRecord, Profile, ResultPage, UserRecord
 from kings_corner.users.store import records as stored
 
-records = Operations("records", "A user's profile, statistics and past games.")
+api = Operations(__name__, Tag("records", "A user's profile, statistics and past games."))
 
 
-@records.operation("GET", "/v1/me", answer=OwnRecord, token="user", limit="list")
+@api.operation("GET", "/v1/me", answer=OwnRecord, token="user", limit="list")
 def get_me(caller: Caller) -> Response:
     """Get my record
 
     Your profile and statistics. A new user has both already, empty.
     """
     user = caller.user or ""
-    return as_json(present_users.me(user, service().users.read(user)))
+    return as_json(present.me(user, use(Users).read(user)))
 
 
-@records.operation(
+@api.operation(
     "PUT",
     "/v1/me/profile",
     body=Profile,
@@ -38,11 +40,11 @@ def set_profile(caller: Caller, profile: stored.ProfileChange) -> Response:
     that you have already keep their names.
     """
     user = caller.user or ""
-    record = service().users.set_profile(caller, user, profile, service().games.quota)
-    return as_json(present_users.me(user, record))
+    record = use(Users).set_profile(caller, user, profile)
+    return as_json(present.me(user, record))
 
 
-@records.operation(
+@api.operation(
     "GET", "/v1/users/<user_id>", answer=UserRecord, token="user", limit="list", errors=(404,)
 )
 def get_user(caller: Caller, user_id: str) -> Response:
@@ -51,14 +53,14 @@ def get_user(caller: Caller, user_id: str) -> Response:
     Their profile and statistics, and how you have done against them. An unknown ID looks like a
     new user's. The ID of a guest who has signed in gives their account, with its `user_id`.
     """
-    users = service().users
+    users = use(Users)
     user_id = users.current_id(user_id)
     versus = users.versus(caller.user or "", user_id)
-    return as_json(present_users.other(user_id, users.read(user_id), versus))
+    return as_json(present.other(user_id, users.read(user_id), versus))
 
 
-@records.operation(
-    "GET", "/v1/me/results", query=LobbyQuery, answer=ResultPage, token="user", limit="list"
+@api.operation(
+    "GET", "/v1/me/results", query=PageQuery, answer=ResultPage, token="user", limit="list"
 )
 def list_my_results(caller: Caller, limit: int = 20, cursor: str | None = None) -> Response:
     """List my results
@@ -67,10 +69,10 @@ def list_my_results(caller: Caller, limit: int = 20, cursor: str | None = None) 
     short: the list has ended only when there is no `next_cursor`.
     """
     user = caller.user or ""
-    return as_json(present_users.result_page(user, *service().users.results(user, cursor, limit)))
+    return as_json(present.result_page(user, *use(Users).results(user, cursor, limit)))
 
 
-@records.operation(
+@api.operation(
     "POST",
     "/v1/me/merge",
     body=GuestMerge,
@@ -88,4 +90,4 @@ def merge_guest(caller: Caller, guest: str) -> Response:
     stops working. After a failure, repeat it: nothing is counted twice.
     """
     account = caller.user or ""
-    return as_json(present_users.me(account, service().merging.merge(caller, account, guest)))
+    return as_json(present.me(account, use(Merging).merge(caller, account, guest)))

@@ -73,19 +73,7 @@ if redis.call('ZSCORE', counted, ask.game_id .. ':erased') then return 0 end
 if redis.call('ZSCORE', counted, ask.game_id) then return merged_into and 0 or 1 end
 if merged_into then return merged_into end
 remember(ask.game_id)
-local entry = history_entry(ask.result)
-if ask.outcome ~= 'void' and ask.ended_at < number('played_at') then
-  local past = own_past()
-  past.games[entry:sub(1, TIME_AND_GAME)] = entry
-  save_past(past.games, past.earlier_wins, past.earlier_best)
-else
-  if redis.call('RPUSH', history, entry) > ask.most then redis.call('LPOP', history) end
-  if ask.outcome ~= 'void' then
-    local streak = ask.outcome == 'won' and number('streak') + 1 or 0
-    local best = math.max(streak, number('best_streak'))
-    redis.call('HSET', record, 'streak', streak, 'best_streak', best, 'played_at', ask.ended_at)
-  end
-end
+add_to_streak(ask.result, ask.outcome, ask.ended_at)
 redis.call('ZADD', results, 0, ask.result)
 add(ask.outcome, ask.opponent, 1)
 renew()

@@ -8,10 +8,11 @@ import msgspec
 from kings_corner.infra.paging import cursor_of
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script, named
+from kings_corner.infra.settings import Settings
 from kings_corner.users.store import record_scripts as scripts
-from kings_corner.users.store.seat_index import UserHash, index_key, user_hash
-
-MAX_RESULTS = 1000
+from kings_corner.users.store.keys import UserHash, user_hash, user_key
+from kings_corner.users.store.seat_index import index_key
+from kings_corner.users.tuning import UserTuning
 
 Inviters = Literal["anyone", "played_with", "nobody"]
 Verdict = Literal["won", "lost", "void"]
@@ -58,9 +59,9 @@ class Tally(NamedTuple):
 
 
 class Records:
-    def __init__(self, database: Database, user_ttl: int, history_ttl: int) -> None:
-        self._database = database
-        self._terms = {"user_ttl": user_ttl, "history_ttl": history_ttl, "most": MAX_RESULTS}
+    def __init__(self, database: Database, settings: Settings, tuning: UserTuning) -> None:
+        self._database, self._tuning = database, tuning
+        self._lifetimes = {"user_ttl": settings.user_ttl, "history_ttl": settings.history_ttl}
 
     def read(self, user: str) -> Record:
         now, erasure, bans, stored = self.run(scripts.READ, user, durable=False)
@@ -133,12 +134,8 @@ class Records:
         return bool(self.run(scripts.ERASE, user, bar_ms=bar_ms))
 
     def run(self, script: Script, user: str, durable: bool = True, **fields: Any) -> Any:
-        asked = named(**self._terms, **fields)
+        asked = named(most=self._tuning.max_results, **self._lifetimes, **fields)
         return self._database.run(script, _keys(user), asked, durable=durable)
-
-
-def user_key(user: str, part: str) -> str:
-    return f"kc:user:{user_hash(user)}:{part}"
 
 
 def _keys(user: str) -> list[str]:

@@ -4,18 +4,18 @@ A seat moves from shelf to shelf and never back, so a late removal cannot take a
 Beside it lies its trace, which stays for as long as anything of the game may mention the user.
 """
 
-from hashlib import sha256
 from typing import Literal, NamedTuple, get_args
 
 from kings_corner.games.store.table import Table
 from kings_corner.infra.paging import cursor_of
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import NOW, Script, named
+from kings_corner.users.store.keys import user_hash, user_key
+from kings_corner.users.tuning import UserTuning
 
 SeatState = Literal["invited", "seated", "finished", "left"]
 SEAT_STATES: tuple[SeatState, ...] = get_args(SeatState)
 
-MAX_SENT = 20  # invitations from one sender that wait for one user
 
 _START = (
     NOW
@@ -111,9 +111,11 @@ def kept_until(table: Table) -> int:
 
 
 class SeatIndex:
-    def __init__(self, database: Database, marker_seconds: int = 0) -> None:
-        """A trace outlasts its entry by `trace_seconds`."""
-        self._database, self._marker_ms = database, 1000 * marker_seconds
+    def __init__(self, database: Database, history_ttl: int, tuning: UserTuning) -> None:
+        self._database, self._history_ttl, self._tuning = database, history_ttl, tuning
+        # A subject raises this if it may mention a game's users for so long after the game has
+        # expired or been deleted. Erasure markers then last long enough for it to be found.
+        self.mentioned_seconds = 0
 
     def add(
         self, user: str, entry: Entry, expires_at: int, most: int = 0, sender: str = ""
@@ -127,14 +129,21 @@ class SeatIndex:
             state=entry.state,
             expires_at=expires_at,
             marker=str(entry.erasure_marker),
-            marker_until=expires_at + self._marker_ms,
+            marker_until=expires_at + 1000 * max(self._history_ttl, self.mentioned_seconds),
             most=most,
             sender=str(user_hash(sender)) if sender else None,
-            most_sent=MAX_SENT,
+            most_sent=self._tuning.max_sent,
             inbox=inbox_channel(user) if entry.state in ("invited", "seated") else None,
             publish=self._database.publish_command,
         )
         return bool(self._database.run(_ADD, _keys(user), added, durable=True))
+
+    def copy_marker(self, guest: str, account: str, marker: Entry) -> None:
+        """Give the account the guest's erasure marker, until the same time."""
+        if until := self.expiry(guest, marker):
+            name = str(marker)
+            copy = named(name=name, expires_at=until, marker=name, marker_until=until, most=0)
+            self._database.run(_ADD, _keys(account), copy, durable=True)
 
     def remove(self, user: str, *entries: Entry) -> None:
         self._database.run(_REMOVE, _keys(user), *map(str, entries))
@@ -158,20 +167,9 @@ class SeatIndex:
         return [Entry(state, int(at), game_id, player) for state, at, game_id, player in parts]
 
 
-class UserHash(str):
-    """Stands for a user wherever the store takes an ID, which it does not give away."""
-
-
-def user_hash(user: str) -> UserHash:
-    """The braces keep all of a user's keys on one shard."""
-    if isinstance(user, UserHash):
-        return user
-    return UserHash("{" + sha256(user.encode()).hexdigest()[:32] + "}")
-
-
 def inbox_channel(user: str) -> str:
     """A message here says that the user may have another unfinished game."""
-    return f"kc:user:{user_hash(user)}:inbox"
+    return user_key(user, "inbox")
 
 
 def index_key(user: str) -> str:
@@ -179,4 +177,4 @@ def index_key(user: str) -> str:
 
 
 def _keys(user: str) -> list[str]:
-    return [f"kc:user:{user_hash(user)}:{part}" for part in ("by-name", "by-expiry", "senders")]
+    return [user_key(user, part) for part in ("by-name", "by-expiry", "senders")]

@@ -59,4 +59,20 @@ local function save_past(games, earlier_wins, earlier_best)
     redis.call('RPUSH', history, entries[place])
   end
 end
+
+local function add_to_streak(result, outcome, ended_at)
+  local entry = history_entry(result)
+  local is_late = outcome ~= 'void' and ended_at < number('played_at')
+  if is_late then
+    local past = own_past()
+    past.games[entry:sub(1, TIME_AND_GAME)] = entry
+    return save_past(past.games, past.earlier_wins, past.earlier_best)
+  end
+  if redis.call('RPUSH', history, entry) > ask.most then redis.call('LPOP', history) end
+  if outcome ~= 'void' then
+    local streak = outcome == 'won' and number('streak') + 1 or 0
+    local best = math.max(streak, number('best_streak'))
+    redis.call('HSET', record, 'streak', streak, 'best_streak', best, 'played_at', ended_at)
+  end
+end
 """

@@ -5,12 +5,12 @@ from typing import Literal
 
 from flask import Request, abort
 
-from kings_corner.games.identity import Caller, digest
+from kings_corner.http.caller import Caller
 from kings_corner.http.forwarding import is_from_this_machine, network_of
 from kings_corner.http.problems import InvalidRequest
-from kings_corner.http.shortcuts import this_app
+from kings_corner.http.service import current_service
+from kings_corner.infra.ids import digest
 from kings_corner.refusal import Refusal
-from kings_corner.wiring import Service
 
 # Which bearer tokens an operation takes. "optional" and "required" mean a seat's or a user's, and
 # a "user" ignores a seat's. "user if valid" is for what is public, and takes a bad one for none.
@@ -19,18 +19,13 @@ Token = Literal["none", "optional", "required", "user if valid", "optional user"
 KEY_LENGTHS = 16, 255
 
 
-def service() -> Service:
-    wired: Service = this_app().extensions["service"]
-    return wired
-
-
 def identify(request: Request, token: Token) -> Caller:
     """Who is asking. A JWT is the client that limits count by, and stands in for an API key."""
     if token == "admin":
         return _admin(request)
-    wired, bearer, user = service(), bearer_token(request), None
+    service, bearer, user = current_service(), bearer_token(request), None
     try:
-        user = wired.sign_in.user_of(bearer) if bearer else None
+        user = service.user_of(bearer) if bearer else None
     except Refusal:
         if token not in ("none", "user if valid"):
             raise
@@ -42,7 +37,7 @@ def identify(request: Request, token: Token) -> Caller:
         has_api_key=has_api_key,
         user=user.id if user else None,
         is_signed_in=is_signed_in,
-        may_create=has_api_key or is_signed_in or not wired.settings.api_keys,
+        may_create=has_api_key or is_signed_in or not service.settings.api_keys,
     )
 
 
@@ -81,7 +76,7 @@ def _address(request: Request) -> str:
 def require_metrics_access(request: Request) -> None:
     if is_from_this_machine(request.environ):
         return
-    key, given = service().settings.metrics_key, bearer_token(request)
+    key, given = current_service().settings.metrics_key, bearer_token(request)
     if given is None:
         raise Refusal(
             "token_required",
@@ -92,21 +87,21 @@ def require_metrics_access(request: Request) -> None:
 
 
 def _admin(request: Request) -> Caller:
-    wired, given, address = service(), bearer_token(request), _address(request)
-    if not wired.settings.admin_keys:
+    service, given, address = current_service(), bearer_token(request), _address(request)
+    if not service.settings.admin_keys:
         abort(404)
     if given is None:
         raise Refusal("token_required", "Send an admin key as 'Authorization: Bearer <key>'.")
-    if not (key := _one_of(wired.settings.admin_keys, given)):
-        wired.rate_limiter.spend("admin", address)
+    if not (key := _one_of(service.settings.admin_keys, given)):
+        service.rate_limiter.spend("admin", address)
         raise Refusal("invalid_token", "That is not an admin key.")
-    request.environ["kings.facts"]["admin"] = wired.settings.admin_keys.index(key) + 1
+    request.environ["kings.facts"]["admin"] = service.settings.admin_keys.index(key) + 1
     return Caller(address, token=key, is_admin=True)
 
 
 def _valid_api_key(request: Request) -> str | None:
     given = request.environ.get("HTTP_X_API_KEY")
-    return _one_of(service().settings.api_keys, given) if given else None
+    return _one_of(current_service().settings.api_keys, given) if given else None
 
 
 def _one_of(keys: tuple[str, ...], given: str) -> str | None:

@@ -1,15 +1,15 @@
 from flask import Response
 
-from kings_corner.games.schemas.responses import Health
-from kings_corner.http.callers import service
-from kings_corner.http.operations import Operations
+from kings_corner.http.operations import Operations, Tag
 from kings_corner.http.replies import as_json
+from kings_corner.http.service import current_service
 from kings_corner.infra.redis.readiness import require_ready
+from kings_corner.site.schemas import Health
 
-health = Operations("health", "Probes for load balancers and orchestrators.")
+api = Operations(__name__, Tag("health", "Probes for load balancers and orchestrators."))
 
 
-@health.plain("GET", "/healthz", answer=Health)
+@api.plain("GET", "/healthz", answer=Health)
 def get_health() -> Response:
     """Is the process up?
 
@@ -18,12 +18,12 @@ def get_health() -> Response:
     return as_json({"status": "ok"})
 
 
-@health.plain("GET", "/readyz", answer=Health, errors=[503])
+@api.plain("GET", "/readyz", answer=Health, errors=[503])
 def get_readiness() -> Response:
     """Can games be served?
 
     Passes when Redis, or any shard of a cluster, takes a scripted write, a publish and every other
     command that the service sends. A 503 names what is missing.
     """
-    require_ready(service().database)
+    require_ready(current_service().database)
     return as_json({"status": "ok"})

@@ -1,0 +1,51 @@
+"""The body of a quick match."""
+
+from dataclasses import replace
+from typing import Any
+
+from marshmallow import ValidationError, post_load
+
+from kings_corner.games.schemas.fields import BotLevel, Name
+from kings_corner.games.schemas.requests import TURN_SECONDS, RuleOptions, bank_seconds_field
+from kings_corner.http.fields import Integer, between, one, optional
+from kings_corner.http.schemas import Body
+from kings_corner.matchmaking.request import (
+    LONGEST_LIVE_WAIT,
+    LONGEST_WAIT,
+    SLOW_TURN_SECONDS,
+    MatchRequest,
+)
+from kings_corner.rules import options
+from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS
+
+
+class QuickMatchOptions(Body):
+    """The game to look for. Those who want the same seats, rules and clock play together."""
+
+    name = Name(**optional('Yours. By default an unused "Player N".', "Ada"))
+    max_players = Integer(
+        validate=between(MIN_PLAYERS, MAX_PLAYERS), **optional("Seats in all; 2 by default.", 2)
+    )
+    rules = one(RuleOptions, "By default the classic game, without hints.", required=False)
+    turn_seconds = Integer(
+        validate=TURN_SECONDS, **optional("The time for each turn; 60 by default.", 60)
+    )
+    wait_seconds = Integer(
+        validate=between(5, LONGEST_WAIT),
+        **optional(
+            "How long a table waits while you are its first player; 60 by default. At most "
+            f"{LONGEST_LIVE_WAIT}, unless a turn lasts an hour or more.",
+            60,
+        ),
+    )
+    bot = BotLevel(**optional("Fills the empty seats of that table when its wait is over.", "hard"))
+    bank_seconds = bank_seconds_field()
+
+    @post_load(pass_original=True)
+    def _wish(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> MatchRequest:
+        if not (sent.get("rules") or {}).get("hints"):  # a stranger could not see them being used
+            data["rules"] = replace(data.get("rules", options.Rules()), hints=False)
+        if (wanted := MatchRequest(**data)).wait_seconds > wanted.longest_wait:
+            limit = f"{wanted.longest_wait}, unless turn_seconds is {SLOW_TURN_SECONDS} or more"
+            raise ValidationError(f"Must be at most {limit}.", "wait_seconds")
+        return wanted

@@ -1,0 +1,19 @@
+"""Blocks and reports as plain values."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import asdict
+
+from kings_corner.games.present import given, timestamp
+from kings_corner.http.replies import Json
+from kings_corner.safety.store.blocks import Label
+from kings_corner.safety.store.reports import Report
+
+
+def block_list(labels: Iterable[Label]) -> Json:
+    return {"blocks": [given(user_id=user, name=name or None) for user, name in labels]}
+
+
+def report_page(reports: Iterable[Report], cursor: str | None) -> Json:
+    shown = [given(**asdict(each)) | {"created_at": timestamp(each.created_at)} for each in reports]
+    return given(reports=shown, next_cursor=cursor)

@@ -1,0 +1,19 @@
+"""The bodies that only support staff send."""
+
+from kings_corner.games.schemas.fields import Name
+from kings_corner.http.fields import Integer, between, optional
+from kings_corner.http.schemas import Body
+
+
+class Renaming(Body):
+    """A player's new name."""
+
+    name = Name(**optional('By default an unused "Player N".', "Ada"))
+
+
+class Ban(Body):
+    """How long a ban lasts."""
+
+    seconds = Integer(
+        validate=between(1, 10 * 365 * 24 * 3600), **optional("For good by default.", 86400)
+    )

@@ -1,0 +1,31 @@
+"""The slot for everything that another subject stores about a user."""
+
+from kings_corner.users.store.keys import UserHash
+from kings_corner.users.store.records import Record
+
+
+class UserData:
+    """A subject appends one to `Users.data`, and overrides what applies to it.
+
+    An erasure or a merge that fails is repeated from the start, so each method must be safe to call
+    twice. A user may be given as their ID or as its `user_hash`, so keep data under that hash.
+    """
+
+    def erase(self, user: UserHash) -> None:
+        """Delete what is kept under the user. It is also called for each guest they have merged.
+
+        The user's record has been erased by now. A request that races with the erasure finds that
+        out if it calls `Users.require_active` after its write, and must then undo the write.
+        """
+
+    def erase_from_game(self, user: str, game_id: str) -> None:
+        """Take the user out of what is kept beside one of their games, which may have gone."""
+
+    def begin_merge(self, guest: str, account: str, seen: Record) -> None:
+        """Give the account what is kept under the guest. `seen` is the account's record."""
+
+    def merge_in_game(self, guest: str, account: str, game_id: str) -> None:
+        """Put the account in the guest's place in what is kept beside one of their games."""
+
+    def end_merge(self, account: str) -> None:
+        """Called once the account has all the guest's seats."""

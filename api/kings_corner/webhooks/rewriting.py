@@ -1,0 +1,53 @@
+"""Changing the webhooks that wait in an outbox, when a player is renamed, erased or merged."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.names import edited, replace_entries, with_name
+from kings_corner.games.store.outbox import parse_message
+from kings_corner.infra.redis.database import Database
+from kings_corner.users.store.keys import user_hash
+from kings_corner.users.user_data import UserData
+
+
+@dataclass
+class Rewriting(UserData):
+    database: Database
+
+    def rename(self, game_id: str, player_id: str, name: str) -> None:
+        self._rewrite(game_id, partial(with_name, player_id=player_id, name=name))
+
+    def erase_from_game(self, user: str, game_id: str) -> None:
+        self._rewrite(game_id, partial(_with_heir, user, None))
+
+    def merge_in_game(self, guest: str, account: str, game_id: str) -> None:
+        self._rewrite(game_id, partial(_with_heir, guest, account))
+
+    def _rewrite(self, game_id: str, edit: Callable[[Any], Any]) -> None:
+        """It starts again if another rewriting, or a delivery, got to a message first."""
+        key, is_done = outbox_key(game_id), False
+        while not is_done:
+            messages = map(parse_message, self.database.call("LRANGE", key, 0, -1))
+            pairs = ((bytes(each), each.label + edited(each.body, edit)) for each in messages)
+            is_done = replace_entries(self.database, key, pairs)
+
+
+def _with_heir(user: str, heir: str | None, message: Any) -> Any:
+    """The message with `heir` in the user's place, or else nobody."""
+
+    def is_theirs(holder: dict[str, Any]) -> bool:
+        return user_hash(holder.get("user_id", "")) == user_hash(user)
+
+    data = message["data"]
+    if not heir:
+        data["notify"] = [entry for entry in data.get("notify", ()) if not is_theirs(entry)]
+    for holder in filter(is_theirs, (data, *data["game"]["players"], *data.get("notify", ()))):
+        del holder["user_id"]
+        holder.update({"user_id": heir} if heir else {})
+        # No commit writes this message, so it can come just after the names were rewritten.
+        if message["type"] == "player_reported" and "name" in holder and not heir:
+            holder["name"] = "Player"
+    return message

@@ -45,7 +45,7 @@ def test_deliveries_share_a_connection(receiver, single, serve):
 
 def test_an_untrusted_receiver_gets_nothing(receiver, monkeypatch):
     monkeypatch.delenv("SSL_CERT_FILE")
-    assert Sender(receiver.url, tuple(SECRETS), 1).post("id", b"{}").cause == "SSLError"
+    assert Sender(receiver.url, tuple(SECRETS), 1, 15).post("id", b"{}").cause == "SSLError"
     assert receiver.tries == []
 
 
@@ -82,7 +82,9 @@ def test_keys_are_fetched_by_the_same_way(receiver, owned, monkeypatch):
 
 def test_a_proxy_that_cannot_be_used_fails_only_the_delivery(receiver, monkeypatch):
     monkeypatch.setenv("HTTPS_PROXY", "socks5://127.0.0.1:1")
-    assert Sender(receiver.url, tuple(SECRETS), 1).post("id", b"{}").cause == "ProxySchemeUnknown"
+    assert (
+        Sender(receiver.url, tuple(SECRETS), 1, 15).post("id", b"{}").cause == "ProxySchemeUnknown"
+    )
 
 
 def test_a_receiver_may_take_over_ten_seconds(receiver, single, serve):

@@ -46,7 +46,9 @@ class Webhooks(FollowUp):
     def __init__(self, games: GameService, settings: Settings, tuning: WebhookTuning) -> None:
         outbox = Outbox(games.database, games.tuning, "webhooks", "outbox", "courier")
         super().__init__(outbox, AT_ONCE)
-        self._receiver = Receiver(settings.webhook_url, settings.webhook_secret, AT_ONCE)
+        self._receiver = Receiver(
+            settings.webhook_url, settings.webhook_secret, AT_ONCE, tuning.answer_seconds
+        )
         self._store, self._tuning = games.store, tuning
 
     def outbox_messages(self, change: Change) -> Iterator[tuple[int, bytes]]:

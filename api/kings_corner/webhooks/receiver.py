@@ -14,7 +14,6 @@ from urllib3.util import parse_url
 from kings_corner import __version__
 from kings_corner.infra.outgoing import login, pool_to
 
-SECONDS = 15
 MAX_ANSWER = 64 * 1024  # bytes, read only so that the connection can be used again
 
 
@@ -25,18 +24,21 @@ class Failure(NamedTuple):
 
 
 class Receiver:
-    def __init__(self, url: str, secrets: tuple[str, ...], connections: int) -> None:
+    def __init__(
+        self, url: str, secrets: tuple[str, ...], connections: int, seconds: float
+    ) -> None:
         self._address, self._connections = parse_url(url), connections
         self._headers = login(self._address) | {
             "Content-Type": "application/json",
             "User-Agent": f"kings-corner/{__version__}",
         }
         self._signers = [Webhook(secret) for secret in secrets]
-        self._seconds = SECONDS if is_module_patched("socket") else None
+        self._seconds = seconds
+        self._seconds_in_all = seconds if is_module_patched("socket") else None
 
     @cached_property
     def _pool(self) -> urllib3.HTTPConnectionPool:
-        return pool_to(self._address, maxsize=self._connections, timeout=SECONDS)
+        return pool_to(self._address, maxsize=self._connections, timeout=self._seconds)
 
     def post(self, message_id: str, body: bytes) -> Failure | None:
         now = datetime.now(UTC)
@@ -47,7 +49,7 @@ class Receiver:
         }
         answer = None
         try:
-            with gevent.Timeout(self._seconds, TimeoutError):  # an answer can come byte by byte
+            with gevent.Timeout(self._seconds_in_all, TimeoutError):  # it may answer byte by byte
                 answer = self._pool.urlopen(
                     "POST",
                     self._address.request_uri,

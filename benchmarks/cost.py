@@ -13,8 +13,8 @@ from kings_corner.games.store.game_store import Commit, Extras, GameStore
 from kings_corner.infra.ids import new_id
 from kings_corner.infra.redis.database import Database
 from kings_corner.lobby.store import LobbyIndex, listing
-from tests.support.instance import Instance
-from tests.support.redis_servers import RedisServer
+from tests.helpers.instance import Instance
+from tests.helpers.redis_servers import RedisServer
 
 CONNECTIONS = TWINS = 8
 REPEATS = 15  # short turns, so that a noisy machine treats both sides alike

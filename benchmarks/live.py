@@ -12,8 +12,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from benchmarks.load import Connection, Match, own_core, running, worker_cpu
-from tests.support.instance import Instance
-from tests.support.tools import ROOT
+from tests.helpers.instance import Instance
+from tests.helpers.tools import ROOT
 
 GAMES, REPEATS = 4, 21
 PACES = {"busy": 0, "often idle": 0.02}  # seconds before each move

@@ -15,8 +15,8 @@ from uuid import uuid4
 
 import msgspec
 
-from tests.support.instance import Instance
-from tests.support.redis_servers import RedisServer
+from tests.helpers.instance import Instance
+from tests.helpers.redis_servers import RedisServer
 
 CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
 

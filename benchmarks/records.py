@@ -11,8 +11,8 @@ from benchmarks.live import unpacked
 from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
 from benchmarks.users import cpu_a_move, seated
 from kings_corner.auth.guests import new_guest_token
-from tests.support.instance import Instance
-from tests.support.redis_servers import RedisServer
+from tests.helpers.instance import Instance
+from tests.helpers.redis_servers import RedisServer
 
 REPEATS, GAMES = 15, 200
 

@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.load import Connection, Match, Refused, playing_for, together, worker_cpu
-from tests.support.client import Match as Log
-from tests.support.instance import Instance
-from tests.support.redis_servers import Cluster, cluster
-from tests.support.tools import eventually
+from tests.helpers.client import Match as Log
+from tests.helpers.instance import Instance
+from tests.helpers.redis_servers import Cluster, cluster
+from tests.helpers.tools import eventually
 
 CLIENTS, FAILOVERS, LAG_SECONDS, REPEATS = 8, 6, 0.3, 9
 SETTINGS = 0, "auto"

@@ -22,8 +22,8 @@ from kings_corner.rules.replay import Record
 from kings_corner.rules.step import Step
 from kings_corner.rules.terms import Level
 from kings_corner.rules.view import View
-from tests.support.positions import seated, step
-from tests.support.rounds import hoarding, rounds
+from tests.helpers.positions import seated, step
+from tests.helpers.rounds import hoarding, rounds
 
 ROUNDS, DUELS, LEAST_CASES = 4000, 1000, 200
 

@@ -13,10 +13,10 @@ from benchmarks.live import unpacked
 from benchmarks.load import Connection, own_core, running, worker_cpu
 from benchmarks.users import cpu_a_move
 from kings_corner.auth.guests import new_guest_token
-from tests.support.client import ok
-from tests.support.instance import Instance
-from tests.support.receiver import Receiver
-from tests.support.users import User
+from tests.helpers.client import ok
+from tests.helpers.instance import Instance
+from tests.helpers.receiver import Receiver
+from tests.helpers.users import User
 
 REPEATS, MATCHES, BLOCKS = 15, 100, 1000
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.load import Connection, Match, running, worker_cpu
-from tests.support.instance import Instance
-from tests.support.redis_servers import RedisServer
+from tests.helpers.instance import Instance
+from tests.helpers.redis_servers import RedisServer
 
 CLIENTS, GAMES_EACH, IDLE_STREAMS, HEARTBEATS = 8, 6, 500, 10
 

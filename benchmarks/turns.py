@@ -16,7 +16,7 @@ from kings_corner.rules.cards import DECK
 from kings_corner.rules.game import Game, Player, Round, Turn
 from kings_corner.rules.options import house_rules
 from kings_corner.rules.piles import PILE_NAMES, SIDES
-from tests.support.instance import Instance
+from tests.helpers.instance import Instance
 
 GAMES, REPEATS, POSITIONS = 4, 21, 2000
 MOVES = {"card_drawn", "card_played", "pile_shifted", "turn_ended"}

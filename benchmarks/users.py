@@ -9,9 +9,9 @@ from statistics import median
 from benchmarks.cost import CONNECTIONS, Request, cpu_each, fill
 from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
 from kings_corner.auth.guests import new_guest_token
-from tests.support.instance import Instance
-from tests.support.redis_servers import RedisServer
-from tests.support.users import KeyServer
+from tests.helpers.instance import Instance
+from tests.helpers.redis_servers import RedisServer
+from tests.helpers.users import KeyServer
 
 REPEATS = 9
 TWO = {"max_players": 2, "auto_deal": True}

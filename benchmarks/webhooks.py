@@ -22,9 +22,9 @@ from benchmarks.load import (
     worker_cpu,
 )
 from kings_corner.games.store.game_store import outbox_key
-from tests.support.instance import Instance
-from tests.support.receiver import SECRETS
-from tests.support.redis_servers import certificates
+from tests.helpers.instance import Instance
+from tests.helpers.receiver import SECRETS
+from tests.helpers.redis_servers import certificates
 
 CLIENTS, REPEATS, BACKLOG = 8, 9, 10_000
 

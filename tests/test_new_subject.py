@@ -18,7 +18,7 @@ from kings_corner.refusal import Refusal
 from kings_corner.users.profiles import Users
 from kings_corner.users.store.keys import user_key
 from kings_corner.users.user_data import UserData
-from tests.support.users import SECRET, User
+from tests.helpers.users import SECRET, User
 
 toy_routes = Operations(__name__, Tag("toy", "A subject that only this test has."))
 

@@ -17,9 +17,9 @@ from kings_corner.rules.legality import table_moves
 from kings_corner.rules.moves import DRAW, END_TURN, Position, play
 from kings_corner.rules.options import house_rules
 from kings_corner.rules.piles import CORNERS, PILE_NAMES
+from tests.helpers.positions import hand, position, seated, step
+from tests.helpers.rounds import erratic, hoarding, rounds
 from tests.rules.test_invariants import chances, games
-from tests.support.positions import hand, position, seated, step
-from tests.support.rounds import erratic, hoarding, rounds
 
 BOUNDS = {
     "forced": (0, 1e-9),

@@ -5,8 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.helpers.client import Match
 from tests.kit.shell import KIT
-from tests.support.client import Match
 
 SIZES = [(320, 568), (390, 844), (568, 320), (1280, 800)]
 _OUT_OF_PLACE = """() => {

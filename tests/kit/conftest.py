@@ -3,9 +3,9 @@ from contextlib import closing, suppress
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from tests.helpers.instance import Instance
+from tests.helpers.tools import program
 from tests.kit.shell import ADMIN_KEY
-from tests.support.instance import Instance
-from tests.support.tools import program
 
 pytest.register_assert_rewrite("tests.kit.browsing")
 

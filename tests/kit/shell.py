@@ -3,7 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.support.tools import ROOT
+from tests.helpers.tools import ROOT
 
 KIT = ROOT / "tests/kit"
 ADMIN_KEY = "the-admin-key-of-the-instance-under-test"

@@ -6,6 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.helpers.client import GOING_OUT, QUICK_WIN, ok, stacked, types
+from tests.helpers.users import User
 from tests.kit.browsing import (
     card,
     check,
@@ -18,8 +20,6 @@ from tests.kit.browsing import (
     settled,
     take_turn,
 )
-from tests.support.client import GOING_OUT, QUICK_WIN, ok, stacked, types
-from tests.support.users import User
 
 MARKUP = '<img src=x onerror="alert(1)"><b>Bo'
 TUCKING = stacked("7D 9C 4C 2C 2D 2H 2S", "QD QH QS QC JD JH JS", sides="5H 6C AC AD", stock="10H")

@@ -6,9 +6,9 @@ import signal
 import pytest
 from playwright.sync_api import expect
 
+from tests.helpers.client import QUICK_WIN, Match, ok, types, won
+from tests.helpers.users import User
 from tests.kit.browsing import card, check, lay, moved, named, place, says, settled
-from tests.support.client import QUICK_WIN, Match, ok, types, won
-from tests.support.users import User
 
 
 def lose_the_answer(page, pattern):
@@ -159,8 +159,8 @@ def test_with_seven_tabs_open_each_can_move_and_hears_of_moves(visit, instance):
     settled(first, match)
 
 
-def test_a_reload_a_lost_answer_and_a_restart_all_resume(visit, serve, single):
-    instance = serve(redis_url=single.url)
+def test_a_reload_a_lost_answer_and_a_restart_all_resume(visit, serve_afresh, single):
+    instance = serve_afresh(redis_url=single.url)
     match = instance.api.dealt(deck=QUICK_WIN, rules={"must_play": "none"})
     page = visit(match, 0, url=instance.url)
     reload = lose_the_answer(page, "/draw")

@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.helpers.client import GOING_OUT, QUICK_WIN, Match, code, ok, won
+from tests.helpers.tools import eventually
+from tests.helpers.users import User
 from tests.kit.browsing import check, match_of, named, says
 from tests.kit.shell import ADMIN_KEY
-from tests.support.client import GOING_OUT, QUICK_WIN, Match, code, ok, won
-from tests.support.tools import eventually
-from tests.support.users import User
 
 MARKUP = "<b>Bo</b>"
 SOON = 5000  # ms, which is less than any timer that could hide a stale screen

@@ -6,9 +6,9 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
+from tests.helpers.client import GOING_OUT, QUICK_WIN, ok, stacked, types, won
+from tests.helpers.tools import eventually
 from tests.kit.browsing import card, check, lay, moved, named, place, says, settled
-from tests.support.client import GOING_OUT, QUICK_WIN, ok, stacked, types, won
-from tests.support.tools import eventually
 
 AUTO = {"auto_draw": True, "must_play": "none", "undo": True}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.helpers.tools import program
 from tests.kit.shell import KIT, run
-from tests.support.tools import program
 
 
 @pytest.mark.parametrize("journey", ["bot", "friends", "strangers"])

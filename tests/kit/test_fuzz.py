@@ -2,8 +2,8 @@
 
 import os
 
+from tests.helpers.tools import ROOT
 from tests.kit.shell import KIT, run
-from tests.support.tools import ROOT
 
 
 def test_the_service_does_what_its_document_says(instance, tmp_path):

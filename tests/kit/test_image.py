@@ -13,11 +13,11 @@ import httpx
 import psutil
 import pytest
 
+from tests.helpers.client import Api
+from tests.helpers.ports import free_port
+from tests.helpers.tools import ROOT, eventually, program
 from tests.kit import stand_in
 from tests.kit.shell import run
-from tests.support.client import Api
-from tests.support.ports import free_port
-from tests.support.tools import ROOT, eventually, program
 
 COMPILERS = ("cc", "gcc", "g++", "clang", "rustc")
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from tests.helpers.tools import ROOT, program
 from tests.kit.shell import run
-from tests.support.tools import ROOT, program
 
 
 def wheel(folder):
@@ -19,14 +19,14 @@ def git_url(folder):
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_an_installed_copy_plays_a_game_and_serves_its_pages(source, tmp_path, serve):
+def test_an_installed_copy_plays_a_game_and_serves_its_pages(source, tmp_path, serve_afresh):
     scripts = tmp_path / "venv/bin"
     run(sys.executable, "-m", "venv", "--without-pip", "venv", cwd=tmp_path)
     pip = (sys.executable, "-m", "pip", "--python", scripts / "python")
     run(*pip, "install", "-c", ROOT / "api/constraints.txt", source(tmp_path), cwd=tmp_path)
 
     program("redis-server", "valkey-server")
-    api = serve(command=[scripts / "kings-corner"]).api
+    api = serve_afresh(command=[scripts / "kings-corner"]).api
     assert api.create([{}, {"bot": "hard"}]).play_out().score()["winners"]
     pages = ["/docs", "/docs/swagger-ui-bundle.js", "/static/docs/start.js", "/openapi.json"]
     pages += ["/play", "/static/play/main.js", "/v1/cards/king-of-hearts.svg"]

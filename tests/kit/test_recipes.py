@@ -9,9 +9,9 @@ from contextlib import contextmanager, suppress
 
 import httpx
 
-from tests.support.client import ok
-from tests.support.ports import free_port
-from tests.support.tools import ROOT, eventually, program
+from tests.helpers.client import ok
+from tests.helpers.ports import free_port
+from tests.helpers.tools import ROOT, eventually, program
 
 
 def block(page, language, beginning=""):
@@ -48,8 +48,8 @@ def nginx(instance, folder):
         yield f"http://127.0.0.1:{port}"
 
 
-def test_the_recipe_misses_nothing_across_a_502_and_a_silent_stream(single, serve, tmp_path):
-    instance, elsewhere = serve(redis_url=single.url), serve(redis_url=single.url)
+def test_the_recipe_misses_nothing_across_a_502_and_a_silent_stream(single, serve_afresh, tmp_path):
+    instance, elsewhere = serve_afresh(redis_url=single.url), serve_afresh(redis_url=single.url)
     match = elsewhere.api.dealt()
     game, heard = match.game(), tmp_path / "heard"
     shutil.copy(ROOT / "api/kings_corner/site/static/play/stream.js", tmp_path)
@@ -87,8 +87,8 @@ def test_the_recipe_misses_nothing_across_a_502_and_a_silent_stream(single, serv
     assert [event for events, _ in changes() for event in events] == match.log()[game["version"] :]
 
 
-def test_the_guides_dozen_lines_play_a_game(single, serve):
-    instance = serve(redis_url=single.url)
+def test_the_guides_dozen_lines_play_a_game(single, serve_afresh):
+    instance = serve_afresh(redis_url=single.url)
     match = instance.api.dealt([{}, {"bot": "easy"}], rules={"auto_draw": True})
     script = f"""
     const headers = {{ Authorization: "Bearer {match.tokens[0]}" }};

@@ -6,9 +6,9 @@ import shutil
 
 import pytest
 
+from tests.helpers.manual import shell_blocks
+from tests.helpers.tools import ROOT, program
 from tests.kit.shell import KIT, run
-from tests.support.manual import shell_blocks
-from tests.support.tools import ROOT, program
 
 PLAYED = re.compile(r"Refused, not_your_turn: It is North's turn.\nWinner: (North|South)\n")
 GO_READS_A_GAME = """package main

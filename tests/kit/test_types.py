@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
+from tests.helpers.tools import ROOT
 from tests.kit.shell import run
-from tests.support.tools import ROOT
 
 MISSPELT = """
 from kings_corner.rules.game import Game, Player

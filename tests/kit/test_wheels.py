@@ -8,8 +8,8 @@ import tomllib
 
 import pytest
 
+from tests.helpers.tools import ROOT
 from tests.kit.shell import run
-from tests.support.tools import ROOT
 
 PROJECT = ROOT / "pyproject.toml"
 GLIBC = "2_28"  # of Debian 10 and RHEL 8

@@ -13,8 +13,7 @@ from kings_corner.rules.step import Step
 from kings_corner.rules.timeouts import time_out
 from kings_corner.rules.turns import make_move
 from kings_corner.rules.undo import undo
-from tests.rules.test_invariants import chances
-from tests.support.positions import (
+from tests.helpers.positions import (
     after,
     hand,
     happenings,
@@ -26,6 +25,7 @@ from tests.support.positions import (
     seated,
     step,
 )
+from tests.rules.test_invariants import chances
 
 
 @settings(max_examples=30)

@@ -9,7 +9,7 @@ from kings_corner.rules.moves import DRAW, END_TURN, play, shift
 from kings_corner.rules.piles import CORNERS, parse_pile
 from kings_corner.rules.scoring import outcome
 from kings_corner.rules.turns import make_moves
-from tests.support.positions import (
+from tests.helpers.positions import (
     after,
     dealt,
     hand,

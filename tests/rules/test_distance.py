@@ -7,7 +7,7 @@ from kings_corner.rules.moves import DRAW, END_TURN, play
 from kings_corner.rules.scoring import outcome, standings
 from kings_corner.rules.seating import join_all, rematch, resign
 from kings_corner.rules.timeouts import time_out
-from tests.support.positions import after, hand, happenings, pile, position, refused, seated
+from tests.helpers.positions import after, hand, happenings, pile, position, refused, seated
 
 
 def test_default_names_are_unused_ones():

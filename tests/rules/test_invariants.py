@@ -18,7 +18,7 @@ from kings_corner.rules.moves import DRAW, END_TURN, play, shift, tuck
 from kings_corner.rules.piles import CORNERS, PILE_NAMES, SIDES
 from kings_corner.rules.timeouts import time_out
 from kings_corner.rules.undo import MAX_UNDOS, can_undo, undo
-from tests.support.positions import hidden_cards_rearranged, option_mixes, seated, step
+from tests.helpers.positions import hidden_cards_rearranged, option_mixes, seated, step
 
 games = st.builds(
     lambda count, options: seated(count, **options),

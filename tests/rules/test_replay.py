@@ -11,9 +11,9 @@ from kings_corner.replays.rounds import frames
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN
 from kings_corner.rules.replay import replay
+from tests.helpers.positions import seated, step
+from tests.helpers.rounds import rounds
 from tests.rules.test_invariants import chances, games
-from tests.support.positions import seated, step
-from tests.support.rounds import rounds
 
 CARD_MOVES = {"card_played", "card_tucked", "pile_shifted"}
 

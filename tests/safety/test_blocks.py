@@ -8,17 +8,16 @@ from kings_corner.games.service import GameService
 from kings_corner.safety.store.blocks import Blocks
 from kings_corner.users.seat_walk import SeatWalk
 from kings_corner.users.store.keys import user_hash, user_key
-from tests.support.bars import ban, quick_pair, shared
-from tests.support.client import code, ok, wrong_fields
-from tests.support.faults import deaths, interleaved, staggered
-from tests.support.users import User
+from tests.helpers.client import code, ok, wrong_fields
+from tests.helpers.faults import deaths, interleaved, staggered
+from tests.helpers.meetings import ban, quick_pair, shared
+from tests.helpers.users import SETTINGS, User
 
-pytestmark = pytest.mark.usefixtures("hasty")
-
-
-@pytest.fixture
-def backend(either):
-    return either
+pytestmark = [
+    pytest.mark.usefixtures("hasty"),
+    pytest.mark.backends("single", "cluster"),
+    pytest.mark.settings(**SETTINGS),
+]
 
 
 def are_apart(one, other):
@@ -86,7 +85,7 @@ def test_a_block_that_races_an_erasure_brings_nothing_back(api, ada, everything,
     assert len(ada.blocks()) == 6
 
 
-@pytest.mark.parametrize("either", ["single"], indirect=True)
+@pytest.mark.backends("single")
 def test_a_merge_takes_blocks_both_ways_wherever_it_dies(api, keys):
     for number, dying in enumerate(deaths()):
         account, (guest, victim, pest) = User(api, f"a{number}"), (User(api) for _ in range(3))
@@ -122,7 +121,7 @@ MEETINGS = {
 }
 
 
-@pytest.mark.parametrize("either", ["single"], indirect=True)
+@pytest.mark.backends("single")
 @pytest.mark.parametrize("meeting", MEETINGS)
 @pytest.mark.parametrize("seated", ["guest", "account"])
 def test_a_merge_parts_those_who_are_now_blocked(api, ada, bo, meeting, seated):

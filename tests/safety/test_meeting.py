@@ -6,15 +6,14 @@ import pytest
 
 from kings_corner.infra.settings import CannotStart, read_settings
 from kings_corner.users.store.keys import user_key
-from tests.support.bars import ADMIN, ban
-from tests.support.client import Match, code, ok
-from tests.support.clocks import sweep
-from tests.support.redis_servers import Cluster
-from tests.support.tools import eventually
-from tests.support.users import User, signed
-from tests.users.conftest import SETTINGS
+from tests.helpers.client import Match, code, ok
+from tests.helpers.clocks import sweep
+from tests.helpers.meetings import ban
+from tests.helpers.redis_servers import Cluster
+from tests.helpers.tools import eventually
+from tests.helpers.users import ADMIN, SETTINGS, User, signed
 
-pytestmark = pytest.mark.usefixtures("hasty")
+pytestmark = [pytest.mark.usefixtures("hasty"), pytest.mark.settings(**SETTINGS)]
 
 
 def test_a_listed_game_that_a_user_made_seats_only_users(api, ada, bo):

@@ -7,15 +7,11 @@ import pytest
 
 from kings_corner.games.store.game_store import outbox_key
 from kings_corner.games.store.outbox import parse_message
-from tests.support.bars import ADMIN
-from tests.support.client import code, ok, wrong_fields
-from tests.support.faults import deaths, interleaved
-from tests.support.users import User
+from tests.helpers.client import code, ok, wrong_fields
+from tests.helpers.faults import deaths, interleaved
+from tests.helpers.users import ADMIN, SETTINGS, User
 
-
-@pytest.fixture
-def backend(either):
-    return either
+pytestmark = [pytest.mark.backends("single", "cluster"), pytest.mark.settings(**SETTINGS)]
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import pytest
 
 from kings_corner.infra.settings import CannotStart, Settings, list_warnings, read_settings
 from kings_corner.safety.words import ForbiddenWords
-from tests.support.bars import ADMIN
-from tests.support.client import ok, wrong_fields
-from tests.support.users import User
-from tests.users.conftest import SETTINGS
+from tests.helpers.client import ok, wrong_fields
+from tests.helpers.users import ADMIN, SETTINGS, User
+
+pytestmark = pytest.mark.settings(**SETTINGS)
 
 LIST = [
     "rot",

@@ -12,14 +12,13 @@ from kings_corner.users.profiles import Users
 from kings_corner.users.results import Results
 from kings_corner.users.store.keys import user_key
 from kings_corner.users.store.seat_index import index_key
-from tests.support.client import code, ok
-from tests.support.faults import before_each_call, deaths, interleaved, staggered
-from tests.support.races import RACES, named_user
-from tests.support.tools import eventually
-from tests.support.users import User
-from tests.users.conftest import ADMIN
+from tests.helpers.client import code, ok
+from tests.helpers.faults import before_each_call, deaths, interleaved, staggered
+from tests.helpers.races import RACES, named_user
+from tests.helpers.tools import eventually
+from tests.helpers.users import ADMIN, SETTINGS, User
 
-pytestmark = pytest.mark.usefixtures("hasty")
+pytestmark = [pytest.mark.usefixtures("hasty"), pytest.mark.settings(**SETTINGS)]
 
 
 def erased_by_support(user):

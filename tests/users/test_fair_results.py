@@ -12,13 +12,14 @@ from kings_corner.users.profiles import Users
 from kings_corner.users.store.keys import user_key
 from kings_corner.users.store.records import Tally
 from kings_corner.users.walking_away import WalkingAway
-from tests.support.bars import quick_pair
-from tests.support.client import GOING_OUT, QUICK_WIN, Match, code, ok, types, won
-from tests.support.clocks import sweep
-from tests.support.faults import interleaved
-from tests.support.tools import eventually
-from tests.support.users import User
-from tests.users.conftest import SETTINGS
+from tests.helpers.client import GOING_OUT, QUICK_WIN, Match, code, ok, types, won
+from tests.helpers.clocks import sweep
+from tests.helpers.faults import interleaved
+from tests.helpers.meetings import quick_pair
+from tests.helpers.tools import eventually
+from tests.helpers.users import SETTINGS, User
+
+pytestmark = pytest.mark.settings(**SETTINGS)
 
 
 def outcomes(*users):
@@ -100,11 +101,8 @@ def test_without_hints_one_is_given_only_among_bots(api):
     assert hint(match) == "given"
 
 
+@pytest.mark.backends("single", "cluster")
 class TestWalkingAway:
-    @pytest.fixture
-    def backend(self, either):
-        return either
-
     @pytest.fixture
     def near_expiry(self, api, redis):
         """Bring a game to its last minute, and let the service look at it."""

@@ -3,16 +3,19 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from kings_corner.games.change import CommitHook
 from kings_corner.games.events.feed import Feed, Listener
 from kings_corner.games.service import GameService
 from kings_corner.users.inbox import Inboxes
 from kings_corner.users.store.inbox_channels import summary_channel
-from tests.support.client import GOING_OUT, QUICK_WIN, code, ok
-from tests.support.clocks import sweep
-from tests.support.tools import eventually
-from tests.support.users import User
-from tests.users.conftest import ADMIN, SETTINGS
+from tests.helpers.client import GOING_OUT, QUICK_WIN, code, ok
+from tests.helpers.clocks import sweep
+from tests.helpers.tools import eventually
+from tests.helpers.users import ADMIN, SETTINGS, User
+
+pytestmark = pytest.mark.settings(**SETTINGS)
 
 
 def needs(user):
@@ -58,8 +61,9 @@ def test_anyone_may_deal_a_rematch(ada, bo):
     assert ada.inbox()["games"][0]["is_rematch"]
 
 
-def test_it_wakes_for_each_kind_of_change_on_another_instance(either, make_api):
-    here, there = (make_api(**SETTINGS, redis_url=either.url) for _ in range(2))
+@pytest.mark.backends("single", "cluster")
+def test_it_wakes_for_each_kind_of_change_on_another_instance(make_api):
+    here, there = (make_api(**SETTINGS) for _ in range(2))
     ada, bo, cy, guest = User(here, f"ada-{time.time()}"), User(there), User(there), User(there)
     guest.create()
     elsewhere, match = ada.via(there), bo.create(turn_seconds=60, rules={"must_play": "none"})

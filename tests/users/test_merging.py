@@ -7,11 +7,11 @@ import pytest
 from kings_corner.users.profiles import Users
 from kings_corner.users.results import Results
 from kings_corner.users.store.keys import user_hash
-from tests.support.client import code, ok, wrong_fields
-from tests.support.faults import deaths, interleaved
-from tests.support.users import User
+from tests.helpers.client import code, ok, wrong_fields
+from tests.helpers.faults import deaths, interleaved
+from tests.helpers.users import SETTINGS, User
 
-pytestmark = pytest.mark.usefixtures("hasty")
+pytestmark = [pytest.mark.usefixtures("hasty"), pytest.mark.settings(**SETTINGS)]
 
 
 def lived(api, sub):

@@ -3,9 +3,10 @@
 import pytest
 
 from kings_corner.users.my_games import MyGames
-from tests.support.client import code, ok, wrong_fields
-from tests.support.users import User
-from tests.users.conftest import SETTINGS
+from tests.helpers.client import code, ok, wrong_fields
+from tests.helpers.users import SETTINGS, User
+
+pytestmark = pytest.mark.settings(**SETTINGS)
 
 NOTHING = {"played": 0, "won": 0, "streak": 0, "best_streak": 0, "against": []}
 MARKUP = '<b>"Ada" & \u00e9 %s {0}'

@@ -10,20 +10,16 @@ from kings_corner.games.store.game_store import over_key
 from kings_corner.users.my_games import MyGames
 from kings_corner.users.profiles import Users
 from kings_corner.users.store.records import Tally
-from tests.support.bars import quick_pair
-from tests.support.client import Match, code, ok
-from tests.support.clocks import sweep
-from tests.support.faults import deaths, interleaved
-from tests.support.tools import eventually
-from tests.support.users import User
-from tests.users.conftest import ADMIN, SETTINGS
+from tests.helpers.client import Match, code, ok
+from tests.helpers.clocks import sweep
+from tests.helpers.faults import deaths, interleaved
+from tests.helpers.meetings import quick_pair
+from tests.helpers.tools import eventually
+from tests.helpers.users import ADMIN, SETTINGS, User
+
+pytestmark = [pytest.mark.backends("single", "cluster"), pytest.mark.settings(**SETTINGS)]
 
 KEY = "k" * 16
-
-
-@pytest.fixture
-def backend(either):
-    return either
 
 
 def to_the_last_request(match):

@@ -1,7 +1,0 @@
-import re
-
-from tests.support.tools import ROOT
-
-
-def shell_blocks(page):
-    return re.findall(r"^```sh\n(.*?)^```", (ROOT / page).read_text(), re.S | re.M)

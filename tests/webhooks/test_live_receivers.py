@@ -1,0 +1,95 @@
+"""Webhooks to receivers as they really are: on HTTPS, behind a proxy, or slow."""
+
+import time
+from base64 import b64encode
+
+import pytest
+
+from kings_corner.auth.key_sets import fetch_key_set
+from kings_corner.webhooks.receiver import Receiver as Sender
+from tests.helpers.receiver import SECRETS, Proxy, Receiver
+from tests.helpers.redis_servers import certificates
+from tests.helpers.tools import eventually
+from tests.helpers.users import KeyServer
+
+
+@pytest.fixture
+def receiver(tmp_path, owned, monkeypatch):
+    for name in ("https_proxy", "HTTPS_PROXY", "no_proxy", "NO_PROXY", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificates(tmp_path) / "ca.pem"))
+    return owned(Receiver(tmp_path))
+
+
+def delivered(api, receiver):
+    match = api.create(1)
+    return eventually(lambda: receiver.events(match.id), 30) == match.log()
+
+
+def test_the_certificate_store_is_read_once(receiver, single, serve, tmp_path):
+    receiver.headers = {"Connection": "close"}
+    api = serve(redis_url=single.url, **receiver.settings).api
+    assert delivered(api, receiver)
+    (tmp_path / "ca.pem").unlink()
+    assert delivered(api, receiver)
+
+
+def test_deliveries_share_a_connection(receiver, single, serve):
+    answer, ports = receiver.answer, set()
+    receiver.answer = lambda request: (ports.add(request.client_address), answer(request))
+    receiver.behave = lambda message: 200
+    match = serve(redis_url=single.url, **receiver.settings).api.create(3)
+    eventually(lambda: len(receiver.events(match.id)) == 3)
+    assert len(ports) == 1
+
+
+def test_an_untrusted_receiver_gets_nothing(receiver, monkeypatch):
+    monkeypatch.delenv("SSL_CERT_FILE")
+    assert Sender(receiver.url, tuple(SECRETS), 1, 15).post("id", b"{}").cause == "SSLError"
+    assert receiver.tries == []
+
+
+@pytest.mark.parametrize(
+    ("written", "login"),
+    [("http://", None), ("", None), ("http://me:p%40%E2%82%AC@", "me:p@€".encode())],
+)
+def test_https_goes_through_the_proxy(receiver, make_api, owned, monkeypatch, written, login):
+    proxy = owned(Proxy(receiver))
+    monkeypatch.setenv("HTTPS_PROXY", f"{written}127.0.0.1:{proxy.server_port}")
+    assert delivered(make_api(webhook_url=receiver.url, webhook_secret=SECRETS), receiver)
+    authorization = login and f"Basic {b64encode(login).decode()}"
+    assert proxy.asked == [(f"127.0.0.1:{receiver.server_port}", authorization)]
+
+
+def test_plain_http_and_no_proxy_go_direct(receiver, make_api, owned, monkeypatch):
+    proxy, plain = owned(Proxy(receiver)), owned(Receiver())
+    monkeypatch.setenv("HTTPS_PROXY", proxy.url)
+    monkeypatch.setenv("http_proxy", proxy.url)
+    assert delivered(make_api(webhook_url=plain.url, webhook_secret=SECRETS), plain)
+    monkeypatch.setenv("NO_PROXY", "example.com, 127.0.0.1")
+    assert delivered(make_api(webhook_url=receiver.url, webhook_secret=SECRETS), receiver)
+    assert proxy.asked == []
+
+
+def test_keys_are_fetched_by_the_same_way(receiver, owned, monkeypatch):
+    proxy, local = owned(Proxy(receiver)), owned(KeyServer())
+    receiver.answer = lambda request: request.reply(200, b'{"keys": []}')
+    monkeypatch.setenv("HTTPS_PROXY", proxy.url)
+    monkeypatch.setenv("http_proxy", proxy.url)
+    assert (b"rsa" in fetch_key_set(local.url, 3), proxy.asked) == (True, [])
+    assert (fetch_key_set(receiver.url, 3), len(proxy.asked)) == (b"[]", 1)
+
+
+def test_a_proxy_that_cannot_be_used_fails_only_the_delivery(receiver, monkeypatch):
+    monkeypatch.setenv("HTTPS_PROXY", "socks5://127.0.0.1:1")
+    assert (
+        Sender(receiver.url, tuple(SECRETS), 1, 15).post("id", b"{}").cause == "ProxySchemeUnknown"
+    )
+
+
+def test_a_receiver_may_take_over_ten_seconds(receiver, single, serve):
+    receiver.behave = lambda message: time.sleep(11) or 204
+    instance = serve(redis_url=single.url, **receiver.settings)
+    instance.api.create(1)
+    eventually(lambda: instance.metric("kings_webhooks_delivered_total") == 1, 30)
+    assert len(receiver.tries) == 1

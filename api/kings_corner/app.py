@@ -1,4 +1,8 @@
-"""The app factory."""
+"""Puts the service together from its subjects, and builds the Flask app that serves it.
+
+A subject is a folder, such as `games/` or `users/`, whose `install` function adds its routes and
+background jobs to the service. To read the code, start with `games/`.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -30,7 +34,7 @@ from kings_corner.infra.settings import Settings
 
 Subject = Callable[[Service], None]
 
-# Each may use only those before it.
+# They are installed in this order, and each may use only those before it.
 SUBJECTS: tuple[Subject, ...] = (
     games.install,
     auth.install,
@@ -48,7 +52,7 @@ SUBJECTS: tuple[Subject, ...] = (
 def new_service(
     settings: Settings, tunings: Iterable[object] = (), subjects: Sequence[Subject] = SUBJECTS
 ) -> Service:
-    """Clocks and other background work run only once its `jobs.start()` is called."""
+    """Install the subjects. No background work runs until the service's `jobs.start()`."""
     service = Service(settings, tunings)
     for install in subjects:
         install(service)
@@ -63,7 +67,8 @@ def create_app(service: Service) -> Flask:
     for routes in service.routes:
         app.register_blueprint(routes)
     app.extensions["service"] = service
-    if is_module_patched("socket"):  # other servers have only so many threads anyway
+    # Only a gevent worker needs the limiter. Other servers are limited by their number of threads.
+    if is_module_patched("socket"):
         app.extensions["limiter"] = ConcurrencyLimiter(
             lambda: app.extensions["service"].database.is_behind(),
             service.tuning(ConcurrencyTuning),
@@ -76,5 +81,5 @@ def create_app(service: Service) -> Flask:
 
 
 def openapi_document() -> str:
-    """It is the same with any settings, and Redis is not asked."""
+    """The OpenAPI document as JSON. It depends on no setting, and needs no running Redis."""
     return document(new_service(Settings(redis_url="redis://")))

@@ -1,25 +1,25 @@
-"""The one way in which a request is turned down."""
+"""The exception that any layer raises to turn a request down. `http/problems.py` answers it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """A stable `code` for programs and a `detail` that an app can show a player.
+    """Has a stable `code` for programs, and a `detail` that an app can show to a player.
 
-    `params` tell programs more, where one code has several causes.
+    Where one code has several causes, `params` tell a program which it was.
     """
 
     def __init__(self, code: str, detail: str, **params: str) -> None:
         super().__init__(detail)
         self.code = code
         self.detail, self.params = detail, params
-        self.move_index: int | None = None
+        self.move_index: int | None = None  # which move of a list was refused
 
 
 @contextmanager
 def unless_refused(*codes: str) -> Iterator[None]:
-    """Go on after the block if it ends in a refusal with one of these codes."""
+    """Like `contextlib.suppress`, for refusals that have one of these codes."""
     try:
         yield
     except Refusal as refusal:

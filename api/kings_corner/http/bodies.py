@@ -1,4 +1,4 @@
-"""Reading a request's body as JSON, whatever it is labelled, and checking it against a schema."""
+"""Reads a request's body as JSON, whatever its Content-Type, and checks it against a schema."""
 
 import json
 import re
@@ -14,11 +14,11 @@ from kings_corner.http.problems import InvalidRequest
 from kings_corner.refusal import Refusal
 
 MAX_BYTES = 16 * 1024
-MAX_VALUES = 500  # more than any operation takes; reading thousands would cost many moves' time
+MAX_VALUES = 500  # more than any operation takes; parsing thousands would hold up the worker
 
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _FROM_A_FILE = "or put the JSON in a file and send it with -d @body.json"
-# What a body that is not JSON starts like, and what to do about it.
+# Common mistakes: a pattern for how the body starts, and the advice to add to the error.
 _MISTAKES = (
     (r"[\w\[\].]+=|--", 'It looks like a form. Send a JSON object, such as {"name": "Ada"}'),
     (r"%7[bB]", "It looks URL-encoded. Send the JSON as it is"),
@@ -35,15 +35,21 @@ _canonical = msgspec.json.Encoder(order="sorted").encode
 
 
 def loader(schema: Schema, move_type: str = "") -> Callable[[Request], tuple[Any, bytes]]:
-    """Reads a body as `schema` loads it, and as bytes that are equal for equal values."""
+    """A function that reads a request's body, and returns it in two forms.
+
+    The first is what `schema` loads. The second is canonical JSON, which is the same for two bodies
+    that differ only in spacing or in the order of their fields.
+    """
 
     def load(request: Request) -> tuple[Any, bytes]:
         value, canonical = _parsed(_read_bytes(request))
-        # An entry of `legal_moves` may be sent as it stands.
+        # A client may send an entry of `legal_moves` as it is, so a matching `type` is allowed.
         sent_type = value.pop("type", None) if move_type and isinstance(value, dict) else None
         if sent_type and str(sent_type).strip().lower() != move_type:
             raise InvalidRequest(("type", f"Must be {move_type} here. makeMoves takes any."))
-        return value if value == {} and not schema.fields else validated(schema, value), canonical
+        if value == {} and not schema.fields:
+            return value, canonical
+        return validated(schema, value), canonical
 
     return load
 
@@ -56,13 +62,13 @@ def _parsed(data: bytes) -> tuple[Any, bytes]:
         if _has_more(text, ",", MAX_VALUES):
             raise InvalidRequest(("body", f"Must hold at most {MAX_VALUES} values."))
         if _has_more(text, "[{", 2 * MAX_VALUES):
-            raise RecursionError  # Python 3.14 would go all the way down
+            raise RecursionError  # Python 3.14 would parse this depth without raising it
         value = _decoder.decode(text) if text.strip() else {}
         return value, _canonical(value)
     except json.JSONDecodeError as error:
         reason = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
         reason += next(
-            (f". {hint}" for sign, hint in _MISTAKES if re.match(sign, text.strip())), ""
+            (f". {advice}" for start, advice in _MISTAKES if re.match(start, text.strip())), ""
         )
     except RecursionError:
         reason = "it is nested too deeply"
@@ -76,7 +82,10 @@ def _parsed(data: bytes) -> tuple[Any, bytes]:
 
 
 def _has_more(text: str, signs: str, most: int) -> bool:
-    """Outside its strings. Taking those out is slow, so the whole text is counted first."""
+    """Whether `text` has more than `most` of these characters outside its JSON strings.
+
+    Removing the strings is slow, so it is done only if the whole text has too many.
+    """
     if sum(map(text.count, signs)) <= most:
         return False
     return sum(map(_STRING.sub("", text).count, signs)) > most
@@ -96,7 +105,7 @@ def _read_bytes(request: Request) -> bytes:
             data = request.input_stream.read(promised) if promised <= MAX_BYTES else b""
         else:
             data = request.stream.read(MAX_BYTES + 1)  # it may come in chunks
-    except Exception:  # a stalled client or broken chunks, in whatever class the server has
+    except Exception:  # a stalled client or broken chunks; each server raises its own class
         data, promised = b"", 1
     if max(promised, len(data)) > MAX_BYTES:
         raise Refusal("body_too_large", "The body is larger than 16 KiB.")
@@ -120,7 +129,7 @@ def _integer(digits: str) -> int:
 
 
 def _number(digits: str) -> float:
-    """2.0 is 2: some languages have no other way to write it."""
+    """Read 2.0 as the integer 2, because some languages cannot write a number any other way."""
     number = float(digits)
     return int(number) if number.is_integer() and abs(number) < 2**63 else number
 

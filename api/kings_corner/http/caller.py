@@ -8,39 +8,43 @@ from kings_corner.refusal import Refusal
 
 
 class Caller(NamedTuple):
-    """A request, apart from what it asks for."""
+    """Who sent a request, for which game, and on what conditions."""
 
     client: str = ""  # what rate limits count by
     game_id: str = ""
-    token: str | None = None
-    key: str | None = None  # for idempotency
-    fingerprint: str = ""  # of the operation and its body, if there is a key
+    token: str | None = None  # a seat token
+    key: str | None = None  # the Idempotency-Key
+    fingerprint: str = ""  # a hash of the operation and its body, if there is a key
     if_version: int | None = None
     needs_token: bool = False
     has_api_key: bool = False
-    user: str | None = None  # whom a user token names; `token` is then None
+    user: str | None = None  # the user's ID, if a user token was sent; `token` is then None
     may_create: bool = True
     is_admin: bool = False  # `token` is then the admin key
-    was_sent: bool = False  # the service chose `game_id`, so it is no guess
+    was_sent: bool = False  # the service chose `game_id`, so the client is not guessing at IDs
     began: float = inf  # when the request arrived, by `time.perf_counter`
-    is_clock: bool = False
-    is_signed_in: bool = False  # `user` has an account, and is no guest
+    is_clock: bool = False  # the service itself is acting, because time has run out
+    is_signed_in: bool = False  # `user` has an account, and is not a guest
 
     @property
     def receipt_id(self) -> str:
+        """A hash of the key and its sender, so that two players' equal keys do not collide."""
         owner = f"\n{self.user}" if self.user else self.token or ""  # no token has a line break
         return digest(f"{owner}\n{self.key}") if self.key else ""
 
     @property
     def limited_client(self) -> str:
-        """The client, for the limits from which an API key is exempt. Empty if it is."""
+        """The client to count against a limit, or "" if an API key or admin key exempts them."""
         return "" if self.has_api_key or self.is_admin else self.client
 
     def sent_to(self, game_id: str) -> "Caller":
         return self._replace(game_id=game_id, was_sent=True)
 
     def acting_in(self, game_id: str) -> "Caller":
-        """For a change that the service makes on the way, with no token, key or version."""
+        """The caller for a change that the service makes to another game during this request.
+
+        It drops the token, the key and the version, which were meant for the request's own game.
+        """
         return Caller(user=self.user, is_signed_in=self.is_signed_in, began=self.began).sent_to(
             game_id
         )
@@ -70,4 +74,4 @@ MAX_USER_ID = 255
 
 class User(NamedTuple):
     id: str
-    is_signed_in: bool  # to an account, which a guest is not
+    is_signed_in: bool  # False for a guest

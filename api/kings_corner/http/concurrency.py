@@ -1,7 +1,7 @@
 """Makes requests queue while a worker is busy.
 
-A worker that starts a thousand requests at once takes so long to get round them that each times
-out on Redis, and all its work is wasted. Waiting before the start costs nothing.
+A worker that starts a thousand requests at once takes so long to get back to each that they all
+time out on Redis, and all its work is wasted. A request that waits before it starts wastes nothing.
 """
 
 import time
@@ -18,13 +18,17 @@ from kings_corner.refusal import Refusal
 
 @dataclass(slots=True)
 class ConcurrencyTuning:
-    at_once: int = 24  # requests that a worker works on
-    queue_seconds: float = 5  # after which a request is turned away unstarted
-    stuck_seconds: float = 0.1  # of CPU time in which none has finished, so all are only waiting
+    at_once: int = 24  # how many requests a worker works on at a time
+    queue_seconds: float = 5  # how long a request may queue before it is turned away
+    # If no request finishes in this much CPU time, they are all taken to be waiting for something.
+    stuck_seconds: float = 0.1
 
 
 class ConcurrencyLimiter:
-    """For a gevent worker. Requests that are merely waiting, as long polls do, keep no place."""
+    """Gives each request of a gevent worker one of a few places, or makes it queue for one.
+
+    A request that is only waiting, as a long poll is, does not keep its place.
+    """
 
     def __init__(self, redis_is_behind: Callable[[], bool], tuning: ConcurrencyTuning) -> None:
         self._redis_is_behind, self._tuning = redis_is_behind, tuning
@@ -55,18 +59,21 @@ class ConcurrencyLimiter:
         try:
             if len(self._working) >= self._tuning.at_once:
                 self._wait_for_an_end_or_a_lull()
-                if (
-                    len(self._working) >= self._tuning.at_once
-                ):  # none has finished: they are only waiting
+                # If none has finished, they are only waiting, and so lose their places.
+                if len(self._working) >= self._tuning.at_once:
                     self._working.clear()
         finally:
             self._queue.release()
 
     def _wait_for_an_end_or_a_lull(self) -> None:
-        """Work is measured in CPU time, for a starved worker does little while the clock runs."""
+        """Wait until a request finishes, the worker is idle, or `stuck_seconds` have passed.
+
+        Those seconds are CPU time, because a worker that other processes keep off the CPU gets
+        little done in real time, and its requests would look stuck.
+        """
         enough = time.process_time() + self._tuning.stuck_seconds
         self._moved.clear()
-        if self._redis_is_behind():  # so the CPU is free only for the moment
+        if self._redis_is_behind():  # the worker may look idle, but Redis needs no more requests
             self._moved.wait(self._tuning.stuck_seconds)
         self._idle.start(self._moved.set)
         while not self._moved.is_set() and (left := enough - time.process_time()) > 0:

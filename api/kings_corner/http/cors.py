@@ -27,13 +27,14 @@ def allow_origins(app: Flask, origins: tuple[str, ...]) -> None:
         allow_headers=_REQUEST_HEADERS.split(),
         expose_headers=_RESPONSE_HEADERS.split(),
         max_age=24 * 3600,
-        automatic_options=False,  # Flask answers a preflight
+        automatic_options=False,  # Flask itself answers OPTIONS requests
     )(lambda response: response)
 
     @app.after_request
     def for_browsers(response: Response) -> Response:
         request = this_request()
-        # Any page that is open on the operator's machine could otherwise read the metrics.
+        # /metrics needs no key from localhost. With CORS headers, any page that is open in a
+        # browser on that host could read it.
         if "HTTP_ORIGIN" not in request.environ or str(request.url_rule) == "/metrics":
             return response
         return cast(Response, with_headers(response))

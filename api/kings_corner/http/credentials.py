@@ -12,15 +12,19 @@ from kings_corner.http.service import current_service
 from kings_corner.infra.ids import digest
 from kings_corner.refusal import Refusal
 
-# Which bearer tokens an operation takes. "optional" and "required" mean a seat's or a user's, and
-# a "user" ignores a seat's. "user if valid" is for what is public, and takes a bad one for none.
+# Which bearer token an operation takes. "optional" and "required" take a seat's token or a user's.
+# The three kinds with "user" in their name ignore a seat's token. "user if valid" is for public
+# operations, and treats a bad token as none.
 Token = Literal["none", "optional", "required", "user if valid", "optional user", "user", "admin"]
 
 KEY_LENGTHS = 16, 255
 
 
 def identify(request: Request, token: Token) -> Caller:
-    """Who is asking. A JWT is the client that limits count by, and stands in for an API key."""
+    """Work out who is asking from the request's bearer token and API key.
+
+    A signed-in user is rate-limited as that user rather than by address, and needs no API key.
+    """
     if token == "admin":
         return _admin(request)
     service, bearer, user = current_service(), bearer_token(request), None
@@ -42,9 +46,10 @@ def identify(request: Request, token: Token) -> Caller:
 
 
 def bearer_token(request: Request) -> str | None:
-    """A header that is not a bearer token is a wrong token, not a missing one.
+    """The request's bearer token, or None if it has none.
 
-    An empty one is none, which is how some generated clients send a spectator's requests.
+    An empty token counts as none, because some generated clients send a spectator's requests that
+    way. A header with another scheme gives "", so that it counts as a wrong token.
     """
     header: str = request.environ.get("HTTP_AUTHORIZATION", "")
     if header.strip().lower() in ("", "bearer"):

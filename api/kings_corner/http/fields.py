@@ -1,4 +1,4 @@
-"""Fields that cannot be declared without a description and an example."""
+"""Marshmallow fields that accept what real clients send, and helpers that document a field."""
 
 import re
 from collections.abc import Iterable
@@ -34,7 +34,7 @@ def between(least: int, most: int) -> validate.Range:
 
 
 class Integer(fields.Integer):
-    """Takes 2, and "2" as a form's field gives it, but not 2.9."""
+    """Takes 2, and also "2" as an HTML form gives it, but not 2.9."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(strict=True, **options)
@@ -52,14 +52,14 @@ def whole_number(value: Any) -> int | None:
 
 
 class QueryInteger(fields.Integer):
-    """Takes 8 and 8.0."""
+    """An integer in a query string. Takes 8 and 8.0."""
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> int:
         return super()._deserialize(re.sub(r"\.0+$", "", str(value)), *args, **kwargs)
 
 
 class Items(fields.List[Any]):
-    """A list whose length is checked before its items, which stops at the third wrong one."""
+    """A list that is cheap to refuse: it checks its length first, and stops at three bad items."""
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> list[Any]:
         if not isinstance(value, list):
@@ -90,13 +90,13 @@ class Boolean(fields.Boolean):
 
 
 class Flag(fields.Boolean):
-    """In a query. An empty one is false."""
+    """A boolean in a query string. An empty value is false."""
 
     falsy = fields.Boolean.falsy | {""}
 
 
 class Choice(fields.String):
-    """One of some values. The document leaves it an open string, so that more can be added."""
+    """One of a set of values. The OpenAPI document calls it a string, so that the set can grow."""
 
     def __init__(self, values: Iterable[str], **options: Any) -> None:
         super().__init__(**options)
@@ -113,7 +113,7 @@ class Choice(fields.String):
 
 
 class NamedEnum(Choice):
-    """A choice that cannot grow. It is one component of the document, named as its class."""
+    """A choice whose set never grows. In the OpenAPI document it is an enum, named by class."""
 
     VALUES: ClassVar[tuple[str, ...]]
 

@@ -10,7 +10,8 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from kings_corner.infra.settings import Auto
 
-# Where a proxy of one's own can be. Python's `is_private` would add the ranges for documentation.
+# The addresses that the operator's own proxies can have. Python's `is_private` is not used, because
+# it also covers the ranges that are reserved for documentation.
 _INTERNAL = [
     ip_network(block)
     for block in (
@@ -42,7 +43,7 @@ def is_from_this_machine(environ: WSGIEnvironment) -> bool:
     """Whether a request comes straight from loopback, and no proxy has passed it on."""
     peer = _parsed(environ.get("REMOTE_ADDR", ""))
     is_forwarded = any(name.startswith(_FORWARDING_HEADERS) for name in environ)
-    # With nothing but `proxy_pass`, nginx adds no header, and shows only by speaking HTTP/1.0.
+    # An nginx with only `proxy_pass` adds none of those headers, but it does speak HTTP/1.0.
     is_forwarded |= environ.get("SERVER_PROTOCOL") == "HTTP/1.0"
     return peer is not None and peer.is_loopback and not is_forwarded
 
@@ -52,7 +53,7 @@ def is_public(text: str) -> bool:
 
 
 def network_of(text: str) -> str:
-    """What limits count an address as: itself, or for IPv6 its /64, which one client has whole."""
+    """What rate limits count an address as. For IPv6 it is the /64, since one client has it all."""
     address = _parsed(text) if ":" in text else None
     return address.packed[:8].hex() if isinstance(address, IPv6Address) else str(address or text)
 
@@ -69,9 +70,12 @@ def _parsed(text: str) -> IPv4Address | IPv6Address | None:
 
 
 def _client(peer: str, forwarded: str) -> str:
-    """Each proxy appends the address that it heard from, and a client can forge what is to the
-    left of its own. So the client is the first public address from the right. If there is none,
-    it is on the internal network too, and is the leftmost."""
+    """The client's address, given the peer's and the X-Forwarded-For header.
+
+    Each proxy appends the address that it heard from, and a client can forge anything to the left
+    of its own. So the client is the first public address from the right. If there is none, the
+    client is on the internal network too, and is the leftmost.
+    """
     if is_public(peer):
         return peer
     client = peer

@@ -1,4 +1,4 @@
-"""Noticing that a waiting client has gone, which WSGI alone shows only at the next write."""
+"""Notices when a waiting client hangs up. WSGI alone would show that only at the next write."""
 
 import socket
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ _READABLE = 1
 
 
 def while_polling(notify: Callable[[], None]) -> AbstractContextManager[None]:
-    """`on_hang_up` for a long poll that begins to wait, and so needs no place at the gate."""
+    """Like `on_hang_up`, for a long poll. It also frees the request's place in the limiter."""
     if limiter := this_app().extensions.get("limiter"):
         limiter.give_up_place()
     return on_hang_up(this_request().environ, notify)
@@ -22,8 +22,9 @@ def while_polling(notify: Callable[[], None]) -> AbstractContextManager[None]:
 
 @contextmanager
 def on_hang_up(environ: dict[str, Any], notify: Callable[[], None]) -> Iterator[None]:
+    """Within this context, call `notify` if the client closes its connection."""
     client = environ.get("gunicorn.socket")
-    if type(client) is not gevent.socket.socket:  # another kind of server
+    if type(client) is not gevent.socket.socket:  # only gunicorn with gevent can be watched
         yield
         return
     watcher = gevent.get_hub().loop.io(client.fileno(), _READABLE)
@@ -31,7 +32,7 @@ def on_hang_up(environ: dict[str, Any], notify: Callable[[], None]) -> Iterator[
     def readable() -> None:
         watcher.stop()
         try:
-            if client.recv(1, socket.MSG_PEEK):  # the next request, sent early
+            if client.recv(1, socket.MSG_PEEK):  # not a hang-up, but the client's next request
                 return
         except OSError:
             pass

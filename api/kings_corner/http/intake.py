@@ -19,7 +19,9 @@ from kings_corner.http.shortcuts import this_app, this_request
 from kings_corner.infra.ids import digest
 
 View = Callable[..., flask.Response]
-ApiKey = bool | Literal["for newcomers"]  # whose players need one only if they make a new game
+# Whether an operation needs an API key, if the operator has set any. With "for newcomers", only a
+# caller with no token is checked here, and the use case checks a player if it creates a game.
+ApiKey = bool | Literal["for newcomers"]
 
 
 def checking(
@@ -97,8 +99,12 @@ def _refuse_ambiguous(request: flask.Request) -> None:
 
 
 def _fingerprint(request: flask.Request, named: dict[str, Any], body: bytes) -> str:
-    """Of the route below the game, its parameters and the body. Stored ones must keep matching."""
+    """A hash of the route, its parameters and the body, which tells a repeat from a reused key.
+
+    Receipts store it, so a change to how it is computed would refuse repeats across an upgrade.
+    """
     action = str(request.url_rule).rpartition("<game_id>/")[2].removeprefix("/v1/")
-    asked = sorted(item for item in named.items() if item[0] != "lookahead")  # it changes nothing
+    # `lookahead` only affects the response, so a repeat may differ in it.
+    asked = sorted(item for item in named.items() if item[0] != "lookahead")
     parameters = repr(asked) if asked else ""
     return digest((action + parameters).encode() + body)

@@ -44,7 +44,7 @@ class Operations(Blueprint):  # type: ignore[misc]
     """One module's operations. A view's name, in camel case, is its operationId."""
 
     def __init__(self, module: str, tag: Tag, **in_path: tuple[str, str]) -> None:
-        """`in_path` has a description and an example for each path parameter that is new."""
+        """`in_path` has a description and an example for each path parameter not in `_IN_PATH`."""
         super().__init__(module.replace(".", "-"), module)
         self.tag, self._in_path = tag, _IN_PATH | in_path
 
@@ -74,6 +74,7 @@ class Operations(Blueprint):  # type: ignore[misc]
             usual = {"operationId": name, "tags": [self.tag.name], "security": []}
             spec = deepupdate(usual | {"responses": responses}, doc)
             # Elsewhere a closing slash is harmless. Here it could be meant as part of the ID.
+            # A trailing slash is usually ignored, but after a user ID it could be part of that ID.
             exact = {"strict_slashes": True} if path.endswith("<user_id>") else {}
             self.route(path, methods=[method], parameters=in_path, **exact)(self.doc(**spec)(view))
             return view
@@ -98,13 +99,16 @@ class Operations(Blueprint):  # type: ignore[misc]
         lookahead: bool = False,
         **doc: Any,
     ) -> Callable[[View], View]:
-        """Like `plain`, with all of the API's conventions.
+        """Like `plain`, but also checks the request, and applies all of the API's conventions.
 
-        The view gets the Caller, the loaded `body` if there is one, and the `query` fields and
-        other path parameters by name. `limit` is the kind of rate limit that it spends. `errors`
-        adds to the statuses that follow from the other arguments. A POST that stores nothing is
-        not `keyed`. One that makes a single move takes that `move_type` as `type` in its body.
-        With `lookahead` it takes that parameter, after all others.
+        The view is called with the Caller, then the loaded `body` if there is one, and then the
+        `query` fields and the other path parameters by name.
+
+        `limit` names the rate limit that a request counts against. `errors` lists any statuses
+        besides those that follow from the other arguments. A POST that stores nothing sets `keyed`
+        to False, so that no idempotency key is documented for it. An operation that makes one move
+        names its `move_type`, which the body may then give as `type`. With `lookahead`, the
+        operation takes the query parameter of that name.
         """
         is_change = method != "GET"
         changes_game = is_change and "<game_id>" in path

@@ -1,7 +1,8 @@
-"""Routing by the path as it was sent, in which %2F is part of an ID and a plain slash never is.
+"""Routes by the path as the client sent it, so that an ID can contain a slash written as %2F.
 
-WSGI decodes the path, and so loses that difference. The router is given one in which slashes and
-percent signs within a segment are still encoded, and each parameter is decoded afterwards.
+WSGI decodes the path, after which %2F looks like any other slash. So the router is given a path in
+which the slashes and percent signs inside a segment are still encoded, and `Segment` decodes each
+parameter after routing.
 """
 
 from urllib.parse import unquote, urlsplit

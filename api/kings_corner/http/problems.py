@@ -1,4 +1,4 @@
-"""Errors as problem+json (RFC 9457), or as one line for a terminal."""
+"""Turns exceptions into error responses: problem+json (RFC 9457), or one line for a terminal."""
 
 from random import randint
 
@@ -13,7 +13,7 @@ from kings_corner.infra.rate_limiter import RateLimited
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.refusal import Refusal
 
-MAX_ERRORS = 12  # listed in one answer, so that it is small whatever was sent
+MAX_ERRORS = 12  # the most that one response lists, so that it is small whatever was sent
 
 
 class InvalidRequest(Refusal):
@@ -74,7 +74,7 @@ def _refused(refusal: Refusal) -> Response:
         response.headers["Retry-After"] = str(retry_after(refusal))
     request.environ["kings.facts"]["code"] = refusal.code
     if isinstance(refusal, StoreUnavailable) and refusal.__cause__:
-        # Only the type: Redis's own message can echo the arguments of AUTH.
+        # Only the exception's type is logged, because Redis's message can repeat the password.
         request.environ["kings.facts"]["cause"] = type(refusal.__cause__).__name__
     return response
 
@@ -107,5 +107,5 @@ def _shortened(field: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """Field names and values come from the client, and may be shown in a terminal."""
+    """Escape control characters, since a client's own text may be shown in a terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -1,4 +1,4 @@
-"""Responses, encoded directly. The tests hold them to the schemas."""
+"""Builds responses. Marshmallow's dump is slow, so only the tests check them against schemas."""
 
 import json
 import re
@@ -16,7 +16,7 @@ _NOT_ASCII = re.compile(r"[^\0-\x7f]+")
 
 
 def encode_json(body: Any) -> bytes:
-    """In ASCII, since some clients read JSON as Latin-1 when no charset is named."""
+    """Encode as ASCII, because some clients read JSON as Latin-1 when no charset is named."""
     data = _encode(body)
     if data.isascii():
         return data
@@ -38,7 +38,7 @@ def no_content() -> Response:
 
 
 def wants_text() -> bool:
-    """Only `text/plain` alone counts: some HTTP libraries list it beside JSON by default."""
+    """Whether Accept is `text/plain` alone. Some libraries list it beside JSON by default."""
     accept: str = request.environ.get("HTTP_ACCEPT", "")
     return "," not in accept and accept.partition(";")[0].strip().lower() == "text/plain"
 
@@ -50,7 +50,7 @@ def marked(response: Response, replayed: bool) -> Response:
 
 
 def tagged(response: Response) -> Response:
-    """With an ETag of its body, and a 304 for a client that has that already."""
+    """Add an ETag of the body, and make the response a 304 if the client has that body already."""
     response.add_etag()
     if "HTTP_IF_NONE_MATCH" in request.environ:
         response.make_conditional(request)

@@ -27,7 +27,10 @@ class _Request(Schema):
 
 
 def _is_unset(field: fields.Field[Any] | None, value: Any) -> bool:
-    """Clients send null, "", [] or 0 for what was not set. A 0 that is in range means 0."""
+    """Many clients cannot leave a field out, so null, "" and [] mean "not given".
+
+    So does 0, where 0 is not a valid value.
+    """
     if field is None or field.required:
         return False
     if isinstance(field, fields.Integer) and whole_number(value) == 0:
@@ -44,11 +47,14 @@ class NoFields(Body):
 
 
 class ChangeQuery(Schema):
-    """Refuses unknown parameters, since the change would be made without what they ask for."""
+    """The query of a request that changes something.
+
+    It refuses unknown parameters, or the change would be made without what they asked for.
+    """
 
 
 class GameChangeQuery(ChangeQuery):
-    """An empty `if_version` is refused too, since it would silently guard nothing."""
+    """Refuses an empty `if_version`, or the client would rely on a check that was never made."""
 
     if_version = QueryInteger(
         validate=between(0, MAX_SEQ),
@@ -62,7 +68,9 @@ class Query(_Request):
 
 
 class PageQuery(Query):
-    limit = QueryInteger(validate=between(1, 100), **optional("Entries; 20 by default.", 20))
+    limit = QueryInteger(
+        validate=between(1, 100), **optional("The most entries to return; 20 by default.", 20)
+    )
     cursor = fields.String(
         validate=validate.Regexp(r"^[0-9]{13}-[0-9a-z]{12}$", error="Must be a next_cursor."),
         **optional("The `next_cursor` of the page before.", "1798196400000-7m3kq9x2ht4c"),
@@ -82,11 +90,11 @@ class FieldError(Reply):
 
 
 class ProblemParams(Reply):
-    """What tells apart the causes of one code."""
+    """Details that tell apart the causes of one error code."""
 
     reason = String(
         **optional(
-            "With `game_not_found`, for a deleted game's players: `called_off`.", "called_off"
+            "`called_off`, when a player of a deleted game gets `game_not_found`.", "called_off"
         )
     )
     cause = String(**optional("Why it was called off.", "declined"))
@@ -102,4 +110,4 @@ class Problem(Reply):
     code = String(**about("For programs.", "does_not_fit"))
     errors = many(FieldError, "With `invalid_request`.", required=False)
     move_index = Integer(**optional("For `makeMoves`: the move refused, counting from 0.", 0))
-    params = one(ProblemParams, "Where the code alone does not say enough.", required=False)
+    params = one(ProblemParams, "Present where the code alone does not say enough.", required=False)

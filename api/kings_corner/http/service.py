@@ -1,7 +1,8 @@
-"""One worker's service: what every subject is given, and the slots that it can fill.
+"""The `Service`, which holds everything that one worker needs to answer requests.
 
-Each subject has an `install(service)`, which `app.py` calls once. It builds the subject's parts,
-and adds them here so that its routes, and the subjects after it, can find them by their class.
+A subject is a folder such as `games/`. Each has an `install(service)`, which `app.py` calls once.
+It adds the subject's routes and jobs, and registers its objects with `add`. Views then find those
+objects by their class with `use`, and later subjects with `service[SomeClass]`.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -29,10 +30,10 @@ Examples = Mapping[type[Schema], Json]
 
 
 class Service:
-    """All state is in Redis, so no request depends on anything that this remembers."""
+    """All lasting state is in Redis, so any worker's service can answer any request."""
 
     def __init__(self, settings: Settings, tunings: Iterable[object] = ()) -> None:
-        """Each of the `tunings` takes the place of its class's defaults."""
+        """Each of the `tunings`, such as a `GameTuning`, replaces the defaults of its class."""
         self.settings = settings
         self._parts: dict[type, Any] = {type(each): each for each in tunings}
         redis = self.tuning(RedisTuning)
@@ -51,9 +52,9 @@ class Service:
         self.routes: list[Blueprint] = []
         self.error_codes = ErrorCodes(codes.COMMON)
         self.examples: list[Callable[[], Examples]] = []  # one is needed for each schema
-        self.document_edits: list[Callable[[Json], None]] = []  # of the finished OpenAPI document
+        self.document_edits: list[Callable[[Json], None]] = []  # applied to the OpenAPI document
 
-        # Gives the user whom a bearer token names, or None if it is no user token.
+        # Returns the user whom a bearer token names, or None if it is not a user token.
         self.user_of: Callable[[str], User | None] = lambda token: None
         # Each is given the caller's user ID before an operation that needs one, and may refuse.
         self.user_checks: list[Callable[[str], None]] = []
@@ -69,7 +70,7 @@ class Service:
         return part
 
     def get(self, kind: type[T]) -> T | None:
-        """For a part that exists only with certain settings."""
+        """Like `service[kind]`, but None if the part is missing, as some are with some settings."""
         return self._parts.get(kind)
 
     def tuning(self, kind: Callable[[], T]) -> T:

@@ -1,7 +1,8 @@
-"""Where a request is spared work of Flask's that decides nothing here.
+"""Skips work that Flask does for every request and that this service does not need.
 
-With the direct write of `logs.log_request`, these take a tenth off the cost of a move. See
-docs/performance.md. They lean on Flask's and Werkzeug's insides, so both versions are capped.
+Together with the direct write in `logs.log_request`, these shortcuts take a tenth off the cost of a
+move (see docs/performance.md). They rely on the internals of Flask and Werkzeug, so the versions of
+both are capped.
 """
 
 from collections.abc import Callable, Iterable
@@ -47,7 +48,7 @@ class LeanFlask(Flask):
 
 class WholeResponse(Response):
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        """A whole body needs none of what Werkzeug does to prepare any kind of response."""
+        """Send a body that is already complete, without Werkzeug's general preparations."""
         if self.status_code == 304 or environ["REQUEST_METHOD"] == "HEAD":
             return super().__call__(environ, start_response)
         start_response(self.status, self.headers.to_wsgi_list())

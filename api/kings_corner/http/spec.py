@@ -26,18 +26,20 @@ move. With no token you are a spectator. An app does better with one token for e
 `createGuest` or its own sign-in. Every POST can be repeated safely with the same
 `Idempotency-Key`.
 
-Responses never hold `null`, and may gain fields and values. In requests, an optional field that is
-`null`, `""`, an empty list or a 0 that is out of range counts as absent.
+Responses never hold `null`, and may gain fields and values. Many clients cannot leave a field out
+of a request, so in an optional field `null`, `""` and an empty list mean "not given". So does 0,
+where 0 is not a valid value.
+
 With `Accept: text/plain` alone, `getGame`, `getScore`, `getReplay`, `getReview`, errors and
 every operation that answers a MoveResult print text for a terminal."""
 
 _REQUEST_HEADERS = {
-    # No example: whoever copied it would share their tokens with everyone else who did.
+    # It has no example, because everyone who copied the example would get the same tokens.
     "IdempotencyKey": {
         "name": "Idempotency-Key",
         "description": "A fresh random UUID. A repeat with the same key has no second effect and "
-        "gets the first answer, with the current game. For creating and joining it is as secret "
-        "as a token.",
+        "gets the first answer, with the current game. When you create or join a game, keep the "
+        "key as secret as a token, because a repeat gets the tokens again.",
         "schema": {"type": "string", "minLength": KEY_LENGTHS[0], "maxLength": KEY_LENGTHS[1]},
     },
     "ApiKey": {

@@ -1,4 +1,4 @@
-"""What every request gets: an ID, one log line, its metrics and the standing headers."""
+"""Gives every request an ID, a log line, metrics, and the headers that all responses have."""
 
 import re
 import time
@@ -19,7 +19,10 @@ _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 
 
 def track_requests(app: flask.Flask) -> None:
-    """Around the whole app, which costs less than two of Flask's hooks."""
+    """Wrap the whole WSGI app, which costs less than a Flask hook before and after each request.
+
+    Other code adds fields to the request's log line through `environ["kings.facts"]`.
+    """
     inner = app.wsgi_app
 
     def tracked(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
@@ -41,7 +44,8 @@ def track_requests(app: flask.Flask) -> None:
 
 def _record(environ: WSGIEnvironment, status: int, seconds: float) -> None:
     request = environ["werkzeug.request"]
-    # The pattern, never the path or query: clients put secrets there, and labels must be few.
+    # Only the route's pattern is recorded. Clients put secrets in paths and queries, and a metric
+    # must have few different labels.
     route = request.url_rule.rule if request.url_rule else "unmatched"
     method = request.method if request.method in _METHODS else "OTHER"
     count, duration = _series(method, route, status)

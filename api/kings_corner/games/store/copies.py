@@ -1,7 +1,8 @@
-"""A worker's last sight of the games that it has lately handled.
+"""A worker's in-memory copies of the games that it has handled lately.
 
-Nothing is ever answered from a copy alone. It spares decoding a state that Redis sends again, and
-lets a move be judged before Redis is asked, because the commit compares the state itself.
+A copy saves decoding a state that has not changed, and lets a move be decided without loading the
+game first. It may be out of date, so no request is answered from a copy alone: the commit checks
+that Redis still has the same state.
 """
 
 import threading
@@ -12,7 +13,7 @@ from cachetools import LRUCache
 
 from kings_corner.games.store.table import Table, decode_table
 
-CLOCK_SECONDS = 10  # for which Redis's time may be reckoned from its last answer
+CLOCK_SECONDS = 10  # how long after Redis last gave its time that time may be extrapolated
 
 
 class Copy(NamedTuple):
@@ -42,6 +43,7 @@ class Copies:
         self._clock = now, time.monotonic()
 
     def now(self) -> int | None:
+        """An estimate of Redis's time, or None if Redis has not given it lately."""
         then, ours = self._clock
         passed = time.monotonic() - ours
         return then + int(1000 * passed) if passed < CLOCK_SECONDS else None

@@ -1,7 +1,8 @@
-"""The stored formats, and which of them a game needs.
+"""The numbered formats in which games are stored, and which of them a game needs.
 
-A game is stored in the lowest format that holds it, so that releases can share a Redis. An instance
-refuses a game in a format that it does not know, where it would otherwise drop what is new.
+During an upgrade, old and new releases share one Redis. A game is stored in the lowest format that
+can hold it, so that the old release can read as many games as possible. An instance refuses a game
+in a format that it does not know, because saving that game would drop the new fields.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -19,10 +20,12 @@ Plain = dict[str, Any]
 class Addition(NamedTuple):
     """What a format has that the one before it lacks. Any one of these makes a game need it."""
 
-    # By their path from the table, with the value that means unused. That value is not written.
+    # Maps each new field's path from the table to the value that means "unused". A field with that
+    # value is not written.
     fields: Mapping[str, object] = {}
     events: tuple[EventType, ...] = ()
-    has_new_value: Callable[[Plain], bool] = lambda table: False  # in a field that is not new
+    # Whether an older field has a value that earlier formats do not allow.
+    has_new_value: Callable[[Plain], bool] = lambda table: False
 
 
 ADDITIONS: dict[int, Addition] = {
@@ -51,7 +54,7 @@ ADDITIONS: dict[int, Addition] = {
     5: Addition({"bank_seconds": None, "bank_frozen": False, "game.players.bank_ms": None}),
     6: Addition(
         {"game.rules.hints": True, "token_holder": None, "absent": ()},
-        ("player_left",),  # which now has a reason
+        ("player_left",),  # the event has a `reason` from this format on
         lambda table: bool(
             table["is_rematch"] and table["deadline"] and table["game"]["status"] == "waiting"
         ),
@@ -90,9 +93,9 @@ def _holders(place: str, known: dict[str, list[Plain]]) -> list[Plain]:
 class Decoder(Generic[T]):
     """Reads one kind of record: a state, an event, a round's result or a receipt.
 
-    A missing field gets its default. For any other difference, set `upgrade`: it is given the plain
-    record and its game's format. A log keeps what it held before its game's format rose, so the
-    record can be older than that format, but never newer.
+    A field that an old record lacks gets its default. For any other change of shape, set `upgrade`,
+    which is given the plain record and its game's format. Logged events are not rewritten when
+    their game's format rises, so the record can be older than that format, but never newer.
     """
 
     def __init__(self, shape: type[T]) -> None:

@@ -1,4 +1,9 @@
-"""A game's keys in Redis: read together, and changed together by one compare-and-set."""
+"""Reads and writes games in Redis.
+
+A game has four keys: its state, its log of events, its finished rounds, and the receipts of its
+idempotency keys. One script reads them all, and another changes them all if the game is still as it
+was read.
+"""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -27,11 +32,11 @@ from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.infra.redis.scripts import Script, named
 from kings_corner.rules.step import RoundResult
 
-OUTBOX_SECONDS = 2 * 24 * 3600  # after its last message
+OUTBOX_SECONDS = 2 * 24 * 3600  # how long an outbox is kept after its last message is added
 
 
 class ExtraWrite(NamedTuple):
-    """A value that a commit writes beside its game, which it may outlive."""
+    """A value that a commit writes to another key. It has its own expiry, apart from the game's."""
 
     value: str
     expires_at: int
@@ -44,7 +49,7 @@ class Extras:
     values: dict[str, ExtraWrite] = field(default_factory=dict)  # by key
     outbox_messages: dict[str, list[bytes]] = field(default_factory=dict)  # by the outbox's key
     channels: list[str] = field(default_factory=list)  # each gets an empty message
-    overstay_ms: int = 0  # for which Redis keeps the game beyond its `expires_at`
+    overstay_ms: int = 0  # how long Redis keeps the game after its `expires_at`
 
 
 class Commit(NamedTuple):
@@ -52,12 +57,12 @@ class Commit(NamedTuple):
 
     table: Table
     events: Sequence[Logged]
-    result: RoundResult | None = None  # of a round that these events end
+    result: RoundResult | None = None  # if these events end a round
     state_hash: str = ""  # of the table on which the change was decided
     receipt_id: str = ""
     receipt: Receipt | None = None
-    unless_repeated: bool = False  # a receipt with that ID counts as a lost race
-    not_after: int | None = None  # later than this time, the commit fails
+    unless_repeated: bool = False  # fail if another attempt has written this receipt meanwhile
+    not_after: int | None = None  # the commit fails if it arrives after this time
 
 
 class Snapshot(NamedTuple):
@@ -71,7 +76,7 @@ class Snapshot(NamedTuple):
 
 
 def state_key(game_id: str) -> str:
-    """Also the name of the channel on which the game's changes are announced."""
+    """The key of the game's state, and also the channel on which its changes are published."""
     return _keys(game_id)[0]
 
 
@@ -80,12 +85,12 @@ def log_key(game_id: str) -> str:
 
 
 def outbox_key(game_id: str, name: str = "outbox") -> str:
-    """It is no part of the game, which it may outlive."""
+    """A key on the game's shard, for an outbox or anything else that can outlive the game."""
     return f"kc:{{{game_id}}}:{name}"
 
 
 def over_key(game_id: str) -> str:
-    """While it exists, no game is made with this ID."""
+    """While this key exists, no game can be created with this ID."""
     return outbox_key(game_id, "over")
 
 
@@ -99,7 +104,8 @@ class GameStore:
         self._database = database
         self.copies = Copies(copies)
         self._breaker = database.breaker
-        # All of a server's databases share its channels, and one may hold a copy of another.
+        # All the databases of one Redis server share its channels, and one may be a copy of another
+        # with the same game IDs. So each message says which database it came from.
         self._sender = f"db{database.number}"
 
     def now(self, game_id: str = "") -> int:
@@ -107,7 +113,7 @@ class GameStore:
         return self._database.time_at(state_key(game_id or "clock"))
 
     def state_hash(self, game_id: str) -> tuple[int, str]:
-        """The time and the game's stamp, which says whether it has changed without decoding it."""
+        """The time, and a hash that shows whether the game has changed without loading it."""
         now, state_hash = self._database.run(game_scripts.STATE_HASH, [state_key(game_id)])
         return now, state_hash.decode()
 
@@ -120,7 +126,10 @@ class GameStore:
         limit: int = 0,
         results: bool = False,
     ) -> Snapshot | None:
-        """The game with `limit` events after seq `after`; a negative one counts from the end."""
+        """The game with up to `limit` events after seq `after`, or None if there is no such game.
+
+        A negative `after` counts from the end of the log.
+        """
         span = (after, after + limit - 1) if limit else ("", "")
         copy = self.copies.take(game_id)
         now, state, logged, scored, receipt, events, rounds = self._database.run(
@@ -148,12 +157,12 @@ class GameStore:
             raise DamagedGame("An event, result or receipt cannot be decoded.") from error
 
     def last_seen(self, game_id: str) -> Snapshot | None:
-        """This worker's copy of the game. It is a guess, which only a commit can confirm."""
+        """This worker's copy of the game, if any. It may be out of date: see `copies.py`."""
         copy, now = self.copies.take(game_id), self.copies.now()
         return Snapshot(now, copy.table, None, [], []) if copy and now else None
 
     def announced(self, game_id: str, message: bytes) -> Snapshot | None:
-        """The change that a commit published. None for any other message: then read the log."""
+        """Decode the change that a commit published. None means that the log must be read."""
         sender, _, change = message.partition(b"\n")
         state, *lines = change.split(b"\n")
         if sender != self._sender.encode() or not lines:
@@ -173,9 +182,9 @@ class GameStore:
         spare: bool = False,
         key_of: Callable[[str], str] = state_key,
     ) -> dict[str, Table]:
-        """Those of the games that exist and can be read, in one round trip to each shard.
+        """Load those of the games that exist and can be read, in one round trip to each shard.
 
-        With `spare`, those on a shard that is away are left out too.
+        If a shard does not answer, the call fails. With `spare`, its games are left out instead.
         """
         found = {}
         for keys in self._database.by_shard(map(key_of, game_ids)):
@@ -192,8 +201,9 @@ class GameStore:
         """Write a change whole, or write nothing and return False if another came first."""
         table, events = commit.table, commit.events
         state = encode_table(table, (event["type"] for _, _, event in events))
-        # Kept beforehand, because the publish can arrive ahead of the reply. If the commit fails,
-        # the copy matches nothing in Redis, and so does no harm.
+        # The copy is kept before the commit, because this worker may hear the published change
+        # before it gets the reply. If the commit fails, the copy matches nothing in Redis and does
+        # no harm.
         self.copies.keep(state, as_found(table, state))
         version = table.version - len(events)
         over = [] if version else [over_key(table.id)]
@@ -216,9 +226,10 @@ class GameStore:
         )
 
     def delete(self, table: Table, extras: Extras, keep_id_seconds: int = 0) -> bool:
-        """Delete the game, or return False if it has changed.
+        """Delete the game, or return False if it has changed since `table` was loaded.
 
-        While its ID is kept, so are the receipts with which its users sat down.
+        For `keep_id_seconds`, no game can be created with its ID, and the receipts of the requests
+        that seated its users are kept. `GameService._delete` says why.
         """
         return self._write(
             game_scripts.DELETE,
@@ -227,18 +238,19 @@ class GameStore:
             version=table.version,
             state_hash=table.state_hash or None,
             keep_id_seconds=keep_id_seconds,
-            seated_by=2 * len(table.users),  # the version, if each had joined and left
+            # This is the version that the game would have if every user had joined and left.
+            seated_by=2 * len(table.users),
         )
 
     def has_receipt(self, game_id: str, receipt_id: str) -> bool:
         return bool(self._database.call("HGET", _keys(game_id)[3], receipt_id))
 
     def confirm(self, game_id: str) -> None:
-        """Wait until the replicas have the game as it is now, or that it is gone."""
+        """Wait until the replicas have the game's latest state, or its deletion."""
         self._database.confirm(state_key(game_id))
 
     def confirm_receipt(self, game_id: str, receipt_id: str) -> None:
-        """The same for a receipt that was just read, which a failover may have taken since."""
+        """Wait until the replicas have a receipt that was just read. Fail if a failover lost it."""
         if not self._database.write("HGET", _keys(game_id)[3], receipt_id):
             raise StoreUnavailable
 
@@ -266,6 +278,9 @@ class GameStore:
 
 
 def _possible_results(table: Table) -> tuple[int, int]:
-    """The latest round has no result while it runs, nor if a resignation cut it short."""
+    """The numbers of round results that an undamaged game can have.
+
+    The latest round has no result while it runs, or if a resignation cut it short.
+    """
     dealt = table.game.round.number if table.game.round else 0
     return dealt - 1, dealt

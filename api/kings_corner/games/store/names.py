@@ -10,19 +10,21 @@ from kings_corner.games.store.game_store import log_key
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
 
-# Entries are found by value and not by place, because a list may have moved up meanwhile.
+# ARGV holds pairs of an old entry and a new one. Entries are found by value rather than by index,
+# because an outbox's first entries may have been removed since the list was read.
 _REPLACE = Script("""
-local missing = 0
+local list, missing = KEYS[1], 0
 for i = 1, #ARGV, 2 do
-  local place = redis.call('LPOS', KEYS[1], ARGV[i])
-  if place then redis.call('LSET', KEYS[1], place, ARGV[i + 1]) else missing = 1 end
+  local old, new = ARGV[i], ARGV[i + 1]
+  local place = redis.call('LPOS', list, old)
+  if place then redis.call('LSET', list, place, new) else missing = 1 end
 end
 return missing
 """)
 
 
 def rename_in_log(database: Database, game_id: str, player_id: str, name: str) -> bool:
-    """Give the player `name` wherever they had one. False if the log has never heard of them."""
+    """Put `name` in each event that names the player. False if the log has no such player."""
     log, rename = log_key(game_id), partial(with_name, player_id=player_id, name=name)
     events = [
         event
@@ -35,7 +37,7 @@ def rename_in_log(database: Database, game_id: str, player_id: str, name: str) -
 
 
 def replace_entries(database: Database, key: str, pairs: Iterable[tuple[bytes, bytes]]) -> bool:
-    """Replace each old entry of a list with its new one. False if any was no longer there."""
+    """Replace each old entry of a list with its new one. False if any old entry was missing."""
     arguments = [entry for old, new in pairs if old != new for entry in (old, new)]
     return not (arguments and database.run(_REPLACE, [key], *arguments, durable=True))
 

@@ -1,9 +1,12 @@
-"""The messages that a game's commits have left to be carried out, oldest first.
+"""A game's outbox: the messages that its commits have left to be carried out, oldest first.
 
-A worker claims an outbox, so that only one works on it at a time and the messages stay in order.
-It then acknowledges each message that it has carried out, or asks for a retry after a pause. If it
-dies, its claim runs out. The queue only reminds workers to look: a change adds a job there before
-it commits, and marks its messages with the job's time.
+A worker claims the outbox, so that only one works on it at a time and the messages stay in order.
+It then acknowledges each message that it has carried out, or asks for a retry after a pause. If the
+worker dies, its claim expires and another takes over.
+
+A work queue tells workers which outboxes to look at. A change adds a job to that queue before it
+commits. The job's mark, which is the time at which it was added, is stored in each of the change's
+messages.
 """
 
 from typing import NamedTuple
@@ -15,8 +18,9 @@ from kings_corner.infra.jobs.queue import Job, WorkQueue
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import NOW, Script, named
 
-# `claims` is a hash: who holds the outbox, when it is free again, how often its oldest message has
-# failed, and the mark of the last message that was done. During a pause its holder is ''.
+# `claims` is a hash of who holds the outbox (`holder`), when it is free again (`free_at`), how
+# often its oldest message has failed (`failures`), and the mark of the last message that was
+# carried out (`done`). During the pause before a retry, `holder` is ''.
 _START = (
     NOW
     + """
@@ -67,8 +71,8 @@ return status()
 
 _ADD = Script("""
 local outbox, source, once = unpack(KEYS)
-local message, stamp, outbox_seconds, once_seconds = unpack(ARGV)
-if redis.sha1hex(redis.call('GET', source) or '') ~= stamp then return 0 end
+local message, state_hash, outbox_seconds, once_seconds = unpack(ARGV)
+if redis.sha1hex(redis.call('GET', source) or '') ~= state_hash then return 0 end
 if redis.call('SET', once, '', 'NX', 'EX', once_seconds) then
   redis.call('RPUSH', outbox, message)
   redis.call('EXPIRE', outbox, outbox_seconds)
@@ -78,7 +82,7 @@ return 1
 
 
 class Message(NamedTuple):
-    mark: int  # of its change's job: a time in microseconds
+    mark: int  # the mark of its job in the queue, which is a time in microseconds
     seq: int
     body: bytes
 
@@ -99,16 +103,16 @@ class OutboxStatus(NamedTuple):
     """What a worker finds at an outbox."""
 
     now: int
-    message: Message | None  # theirs to carry out
-    failures: int  # of the oldest message
+    message: Message | None  # the message that this worker has claimed, if any
+    failures: int  # how often the oldest message has failed
     retry_at: int  # when the pause after a failure ends, or 0
-    newest: int  # the mark of the newest message that is owed, or 0
-    done: int  # the mark of the last one that was removed, or 0
-    waiting: int  # messages, the claimed one included
+    newest: int  # the mark of the newest message in the outbox, or 0
+    done: int  # the mark of the last message that was carried out, or 0
+    waiting: int  # how many messages the outbox holds, including the claimed one
 
 
 class Outbox:
-    """One kind of outbox, named by its part of three keys."""
+    """The outboxes of one kind of work. `queue`, `messages` and `claims` name their Redis keys."""
 
     def __init__(
         self, database: Database, tuning: GameTuning, queue: str, messages: str, claims: str
@@ -124,16 +128,17 @@ class Outbox:
         return not self._database.call("EXISTS", self.key(game_id))
 
     def add(self, table: Table, source: str, message: Message, once: str, seconds: int) -> bool:
-        """Add a message that no commit leaves, unless one named `once` came within `seconds`.
+        """Add a message without a commit, unless one named `once` was added within `seconds`.
 
-        False if the key `source` no longer holds `table`, from which the message was made.
+        The message was made from `table`, which was read from the key `source`. If that key has
+        changed since, nothing is added and the result is False.
         """
         keys = self.key(table.id), source, outbox_key(table.id, f"told:{once}")
         arguments = bytes(message), table.state_hash, OUTBOX_SECONDS, seconds
         return bool(self._database.run(_ADD, keys, *arguments, durable=True))
 
     def remind(self, game_id: str) -> Job:
-        """Queue a job for messages that are about to be added. They take its mark."""
+        """Queue a job for messages that are about to be added. They must be given its mark."""
         return self.queue.put_new(game_id, self.tuning.outbox_remind_ms)
 
     def claim(self, game_id: str, claimant: str) -> OutboxStatus:

@@ -1,4 +1,8 @@
-"""Ties an idempotency key, or a user's search for a match, to the game that a retry completes."""
+"""Reserves a game ID for an idempotency key, so that a retry arrives at the same game.
+
+Receipts are stored with their game, so they cannot help a request that does not know its game's ID
+yet. Quick match also uses reservations, to tie a user's search to one table.
+"""
 
 from typing import NamedTuple
 
@@ -8,13 +12,16 @@ from kings_corner.games.store.table import encode
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
 
-ADMISSION_SECONDS = 24 * 3600  # for which a create's or a join's key yields its tokens
+ADMISSION_SECONDS = 24 * 3600  # how long a repeated create or join gets its tokens again
 
 _RESERVE = Script("""
-local held = redis.call('GET', KEYS[1])
-if held and cjson.decode(held)[1] ~= ARGV[3] then return held end
-redis.call('SET', KEYS[1], ARGV[1], 'EX', ARGV[2])
-return ARGV[1]
+local key = KEYS[1]
+local wanted, seconds, instead_of = unpack(ARGV)
+local held = redis.call('GET', key)
+local held_game_id = held and cjson.decode(held)[1]
+if held and held_game_id ~= instead_of then return held end
+redis.call('SET', key, wanted, 'EX', seconds)
+return wanted
 """)
 
 
@@ -31,7 +38,10 @@ class Reservations:
         self._database, self._name, self._seconds = database, name, seconds
 
     def reserve(self, key_hash: str, wanted: Reservation, instead_of: str = "") -> Reservation:
-        """The key's reservation: `wanted`, unless it had one for a game other than `instead_of`."""
+        """Reserve `wanted` unless the key has a reservation already, and return the one it has.
+
+        An existing reservation is replaced only if it is for the game `instead_of`.
+        """
         held = self._database.run(
             _RESERVE, [self._key(key_hash)], encode(wanted), self._seconds, instead_of, durable=True
         )

@@ -1,4 +1,8 @@
-"""The Lua that reads and changes a game. KEYS begin with its state, log, rounds and receipts."""
+"""The Lua scripts that read and change a game.
+
+Their KEYS begin with the game's state, log, rounds and receipts. A script that changes the game
+returns 1 if it did, 0 if another change came first, and -1 if it arrived too late.
+"""
 
 from kings_corner.infra.redis.scripts import NOW, Script
 
@@ -19,7 +23,8 @@ return {
 """
 )
 
-# The log's length is the version. The stamp also catches a change that had no event.
+# Stops unless the game is as it was loaded. The log's length is the version. The state's hash is
+# compared too, because a change with no events keeps the version, and a failover can reuse one.
 _COMPARE = """
 local state, log, rounds, receipts = unpack(KEYS)
 local change = cjson.decode(ARGV[1])
@@ -38,9 +43,10 @@ end
 for _, channel in ipairs(change.channels) do redis.pcall(change.publish, channel, '') end
 """
 
-# A full Redis refuses a script's first write and no later one, so starting with SET keeps the
-# commit whole. A failed publish must not fail it, hence pcall. Only 200 receipts may lack an
-# event, or repeating a request that changes nothing could fill Redis.
+# A full Redis refuses a script's first write but no later one, so starting with SET means that the
+# commit is written whole or not at all. The publish uses pcall because its failure must not fail
+# the commit. A game keeps at most 200 more receipts than events, or requests that change nothing
+# could fill Redis with receipts.
 COMMIT = Script(
     _COMPARE
     + """
@@ -70,7 +76,10 @@ return 1
 """
 )
 
-# A log without a state keeps any commit from creating the game again.
+# To keep the ID from being used again, this leaves a log with one empty entry. A commit that
+# creates a game expects an empty log, so it fails. The receipts that stay are those with no events
+# and those from before the version `seated_by`. The pattern reads `after` and `events` from a
+# stored `Receipt`.
 DELETE = Script(
     _COMPARE
     + """

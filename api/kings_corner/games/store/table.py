@@ -1,4 +1,4 @@
-"""The stored format: a game with all that the service keeps beside it. Times are Unix ms."""
+"""What is stored for a game: its table, its events and its receipts. Times are Unix ms."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -19,11 +19,13 @@ FORMAT = max(ADDITIONS)  # the newest that this release reads
 
 @dataclass(frozen=True, slots=True)
 class Table:
+    """A game as the rules know it, with all that the service adds: ID, tokens, clock and so on."""
+
     id: str
     game: Game
-    tokens: dict[str, str]  # a token's hash: its player's ID
+    tokens: dict[str, str]  # maps a seat token's hash to its player's ID
     created_at: int
-    version: int = 0
+    version: int = 0  # how many events are in the log
     expires_at: int = 0
     listed: bool = False
     seed: str | None = None
@@ -32,17 +34,20 @@ class Table:
     ended_at: int | None = None
     rematch_id: str | None = None
     is_rematch: bool = False
-    # A player's ID: their user's. Those who have left stay, so that their names can be erased.
+    # Maps a player's ID to their user's. Players who have left stay in it, so that their names can
+    # still be erased from the log.
     users: dict[str, str] = field(default_factory=dict)
     auto_deal: bool = False
     quick_match: bool = False
-    stand_in: Level | None = None  # the bots that fill a quick table when its wait is over
-    bank_seconds: int | None = None  # what each human's reserve starts at
-    bank_frozen: bool = False  # for a turn whose deadline has been put off
-    token_holder: str | None = None  # the user's player who was handed the other seats' tokens
-    absent: tuple[str, ...] = ()  # a rematch's users' players, until each acts in the dealt game
-    # How it was found in Redis. Neither is stored as a field.
-    format: int = field(default=1, compare=False)  # never falls, because the log stays
+    stand_in: Level | None = None  # the level of the bots that fill a quick match's empty seats
+    bank_seconds: int | None = None  # what each human's time bank starts at
+    bank_frozen: bool = False  # this turn was put off by `found_late`, and costs no bank
+    # If a user created the game and was given other seats' tokens, this is that user's player ID.
+    token_holder: str | None = None
+    # In a rematch, the player IDs of the users who have done nothing since the deal.
+    absent: tuple[str, ...] = ()
+    # These two describe the stored state from which the table was read, and are not fields of it.
+    format: int = field(default=1, compare=False)  # never falls, because the log keeps its events
     state_hash: str = field(default="", compare=False)  # the SHA-1 of the stored state
 
     @property
@@ -56,9 +61,10 @@ class Table:
 
     @property
     def seats_only_users(self) -> bool:
-        """Whether strangers can find this table of users. One with no token would pass by bans.
+        """Whether only users may join, because all its humans are users and strangers can find it.
 
-        They find a rematch through its first game, whose spectators see the ID.
+        A banned or blocked user could otherwise join it without their token. Strangers find a
+        listed game in the lobby, and a rematch by watching the game before it.
         """
         return (self.listed or self.is_rematch) and bool(self.users) and not self.tokens
 
@@ -69,7 +75,7 @@ class Table:
 
     @property
     def without_the_erased(self) -> Game:
-        """The game, with those humans counted as resigned whom no token or user can act for."""
+        """The game, with erased users marked as resigned. They are humans with no token or user."""
         game, present = self.game, {*self.tokens.values(), *self.users}
         for seat, player in enumerate(game.players):
             if not player.bot and player.id not in present:
@@ -78,7 +84,7 @@ class Table:
 
     @property
     def seated_users(self) -> list[str]:
-        """Unlike `users`, without those who left before the deal."""
+        """The users who have a seat. Unlike `users`, it omits those who left before the deal."""
         return [self.users[player.id] for player in self.game.players if player.id in self.users]
 
     def seat_of_user(self, user: str) -> int | None:
@@ -87,7 +93,7 @@ class Table:
 
 
 class Logged(NamedTuple):
-    """An event in the log. Its `seq` is its place there, so only the rest is stored."""
+    """An event in the log. `seq` is its position there, counting from 1, and so is not stored."""
 
     seq: int
     at: int
@@ -98,8 +104,8 @@ class Receipt(NamedTuple):
     """What an idempotency key was used for, and enough to answer the same again."""
 
     fingerprint: str
-    after: int  # the request caused the events from this version on
-    events: int
+    after: int  # the game's version before the request
+    events: int  # how many events the request caused
     drawn: Card | None
     at: int
 
@@ -119,7 +125,7 @@ _DECK = frozenset(DECK)
 
 
 def encode_table(table: Table, events: Iterable[EventType] = ()) -> bytes:
-    """The state in the lowest format that holds it, and the `events` that are logged with it."""
+    """Encode the state in the lowest format that holds both it and the `events` logged with it."""
     plain = msgspec.to_builtins(table)
     del plain["format"], plain["state_hash"]
     return encode({"format": max(table.format, shed_unused(plain, events)), "table": plain})
@@ -142,6 +148,6 @@ def decode_table(data: bytes) -> Table:
 
 
 def as_found(table: Table, data: bytes) -> Table:
-    """The table with the format and the stamp of its stored form."""
+    """The table with the `format` and the `state_hash` of `data`, which is its stored form."""
     state_hash = sha1(data, usedforsecurity=False).hexdigest()
     return replace(table, format=_decode_stored(data).format, state_hash=state_hash)

@@ -1,4 +1,4 @@
-"""The queue of running turn clocks."""
+"""The queue of all games' deadlines, and a record of the deadlines that have been put off."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -25,6 +25,8 @@ redis.call('PEXPIREAT', KEYS[1], expires_at)
 
 
 class Alarm(NamedTuple):
+    """An entry in the queue. It is out of date if its game has a different deadline."""
+
     game_id: str
     deadline: int
 
@@ -33,11 +35,11 @@ class Alarm(NamedTuple):
 
 
 class Delay(NamedTuple):
-    """How often a deadline has been put off, and how long it was at first."""
+    """What is remembered about a deadline that has been put off."""
 
-    times: int  # for being found late
-    length_ms: int
-    settled_until: int = 0  # the deadline makes up for all outages before this
+    times: int  # how often `found_late` has put it off
+    length_ms: int  # the time that the clock allowed at first
+    settled_until: int = 0  # the deadline already makes up for all outages before this time
 
 
 def alarm(table: Table | None) -> Alarm | None:
@@ -58,8 +60,10 @@ class Deadlines(WorkQueue):
         outages.remove_alarm(self._database, self.key_beside(entry[0]), str(Alarm(*entry)))
 
     def beat(self, queue: str) -> None:
-        """Note beside one of the `occupied` queues that the service is up."""
-        self.occupied.discard(queue)  # first, since a clock may be added meanwhile
+        """Record a heartbeat for one of the `occupied` queues, to show that the service is up."""
+        # A request may add a clock while this waits for Redis. Discarding the queue afterwards
+        # would forget that clock, so it is discarded first and put back if it has clocks.
+        self.occupied.discard(queue)
         has_clocks = True
         with suppress(StoreUnavailable):
             has_clocks = outages.beat(self._database, queue, self._tuning.outage_gap_ms)
@@ -70,7 +74,10 @@ class Deadlines(WorkQueue):
         return outages.read(self._database, self.key_beside(game_id), self._tuning.outage_gap_ms)
 
     def note_delay(self, table: Table, delay: Delay) -> None:
-        """Beside the game, which so stays in its format. Call it before the commit."""
+        """Record why the table's deadline is later. Call it before committing that deadline.
+
+        The record has a key of its own, so that the game does not need a newer stored format.
+        """
         arguments = (
             table.deadline or 0,
             "{} {}".format(*delay),
@@ -90,6 +97,8 @@ class Deadlines(WorkQueue):
 
 @dataclass
 class Alarms(CommitHook):
+    """Keeps the queue in step with each game's deadline."""
+
     deadlines: Deadlines
 
     def prepare(self, change: Change) -> None:

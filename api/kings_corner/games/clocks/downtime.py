@@ -1,4 +1,4 @@
-"""Giving a clock back the time for which the service was away."""
+"""Moves a deadline later, to give a player back the time for which the service was down."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -9,18 +9,22 @@ from kings_corner.games.clocks.turns import LATE_MS
 from kings_corner.games.store.table import Table
 
 RECONNECT_MS = 30_000
-MAX_DELAYS = 3  # of a deadline that is found late, or a slow sweeper would never apply it
+# `found_late` puts a deadline off at most this often. Workers that are always behind would
+# otherwise never enforce it.
+MAX_DELAYS = 3
 
-Length = Callable[[], int]  # of the running clock, in ms. Finding that of a wait costs a read
+# Returns the full length of the running clock in ms. It is a function because, for a waiting game,
+# finding that out can cost a read from Redis.
+Length = Callable[[], int]
 
 
 def deadline_after_outages(
     deadline: int, since: int, length: int, outages: Iterable[Outage]
 ) -> int:
-    """The deadline of a clock that stood still in each outage after `since`.
+    """The deadline that a clock would have if it had stood still in each outage after `since`.
 
-    A player whose time was nearly up must first reconnect. So they get at least as long as the
-    outage lasted, up to 30 seconds or the clock's own length.
+    A player whose time was nearly up also needs time to reconnect. So after an outage they have at
+    least as long as it lasted, up to 30 seconds or the clock's full length.
     """
     for began, ended in outages:
         if began < deadline and (lost := ended - max(began, since)) > 0:
@@ -31,7 +35,7 @@ def deadline_after_outages(
 def with_time_back(
     deadlines: Deadlines, table: Table, length: Length
 ) -> tuple[Table, Delay] | None:
-    """The table with a later deadline, if an outage that is not yet made good overlapped it."""
+    """The table with a later deadline, or None if there is no outage to make up for."""
     if not (table.deadline and (outages := deadlines.outages(table.id))):
         return None
     delay = deadlines.delay(table) or Delay(0, length())
@@ -45,10 +49,12 @@ def with_time_back(
 def found_late(
     deadlines: Deadlines, table: Table, length: Length, now: int
 ) -> tuple[Table, Delay] | None:
-    """The same for a deadline that is long past, with no outage on record to explain it.
+    """The table with a later deadline, if its deadline is long past and no outage explains that.
 
-    A failover can lose that record, and an upgrade starts without one. Nobody knows how much of
-    the turn was lost, so it runs again for as long as it was late, and costs no bank.
+    The service was probably down all the same: a failover can lose the record of outages, and an
+    upgrade can start without one. Nobody knows how much of the turn was lost. So the player gets as
+    long as the deadline is overdue, at least 30 seconds but at most the clock's full length, and
+    their time bank is not charged.
     """
     if not table.deadline or now <= table.deadline + LATE_MS:
         return None

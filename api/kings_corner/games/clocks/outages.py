@@ -1,7 +1,8 @@
-"""When the service was away, as each queue of clocks has seen it.
+"""Records when the service was down, separately for each queue of deadlines.
 
-While a queue has clocks, every worker notes the time beside it once a second. A longer gap means
-that no worker could change a game on that shard: all were down, or Redis was, or it took no writes.
+While a queue has deadlines, every worker writes a heartbeat beside it once a second. A longer gap
+means that no worker could change a game on that shard: all the workers were down, or Redis was, or
+it took no writes.
 """
 
 from typing import NamedTuple
@@ -10,8 +11,10 @@ from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import NOW, Script
 
 BEAT_SECONDS = 1
-KEPT = 100  # outages
-BROUGHT_FORWARD = 1000  # alarms, so that the nearest deadlines show their new time at once
+KEPT = 100  # how many outages are remembered
+# After an outage, this many of the nearest alarms are made due at once, so that their players see
+# the new deadlines without waiting for the old ones.
+BROUGHT_FORWARD = 1000
 
 _START = (
     NOW
@@ -24,7 +27,8 @@ end
 """
 )
 
-# The first clock starts the record and the last ends it: a time without clocks is no outage.
+# Heartbeats stop while a queue is empty, and that must not look like an outage. So the first alarm
+# starts the record, and removing the last one deletes it.
 _ADD_ALARM = Script(
     _START
     + """
@@ -37,7 +41,8 @@ if is_first then redis.call('SET', uptime, now) end
 
 _REMOVE_ALARM = Script("""
 local queue, uptime, outages = unpack(KEYS)
-redis.call('ZREM', queue, ARGV[1])
+local name = ARGV[1]
+redis.call('ZREM', queue, name)
 if redis.call('EXISTS', queue) == 0 then redis.call('DEL', uptime, outages) end
 """)
 
@@ -64,8 +69,9 @@ return 1
 _READ = Script(
     _START
     + """
+local gap_ms = ARGV[1]
 local found = redis.call('ZRANGE', outages, 0, -1)
-found[#found + 1] = ongoing(ARGV[1]) or nil
+found[#found + 1] = ongoing(gap_ms) or nil
 return found
 """
 )
@@ -90,12 +96,13 @@ def remove_alarm(database: Database, queue: str, name: str) -> None:
 
 
 def beat(database: Database, queue: str, gap_ms: int) -> bool:
-    """Note that the service is up, and any outage that ends now. False if there are no clocks."""
-    database.confirm(queue)  # a shard that waits in vain for its replica takes no moves either
+    """Record a heartbeat, and any outage that it ends. False if the queue is empty."""
+    # Moves fail while a shard's replicas do not answer, so the heartbeat must fail then too.
+    database.confirm(queue)
     return bool(database.run(_BEAT, keys_of(queue), gap_ms, KEPT, BROUGHT_FORWARD))
 
 
 def read(database: Database, queue: str, gap_ms: int) -> list[Outage]:
-    """Oldest first. The last may be one whose end no worker has noted yet."""
+    """The outages, oldest first. The last may be one that no heartbeat has ended yet."""
     found = database.run(_READ, keys_of(queue), gap_ms)
     return [Outage(*map(int, outage.split())) for outage in found]

@@ -1,4 +1,7 @@
-"""Runs out clocks. Every worker does so, and if two take the same one, only one commit succeeds."""
+"""The background jobs that enforce deadlines and write heartbeats.
+
+Every worker runs them. If two workers take the same deadline, only one of their commits succeeds.
+"""
 
 from functools import partial
 
@@ -16,25 +19,26 @@ from kings_corner.infra.logs import log
 from kings_corner.infra.redis.errors import DamagedGame
 from kings_corner.refusal import unless_refused
 
-BATCH = 20  # clocks that one worker runs out at once
+BATCH = 20  # how many deadlines one worker handles at once
 
 
 def beat(games: GameService) -> None:
-    """Side by side, so that a shard that does not answer makes no gap on the others."""
+    """Write all queues' heartbeats in parallel, so that a silent shard delays no other's."""
     for queue in list(games.deadlines.occupied):
         in_background(partial(games.deadlines.beat, queue))
 
 
 def clock_runner(games: GameService) -> JobRunner:
-    return JobRunner(games.deadlines, partial(_attend, games), BATCH)
+    return JobRunner(games.deadlines, partial(_handle_alarm, games), BATCH)
 
 
-def _attend(games: GameService, job: Job, now: int) -> int | None:
-    """Returns when the alarm is to ring again, if it has rung early."""
+def _handle_alarm(games: GameService, job: Job, now: int) -> int | None:
+    """Handle an alarm that is due. If its deadline is still ahead, return that as its next try."""
     alarm = Alarm(*job)
     try:
-        now = games.store.now(alarm.game_id)  # the lease went by another shard's clock
-        if not _ring(games, alarm, now) and now > alarm.deadline + games.tuning.commit_grace_ms:
+        now = games.store.now(alarm.game_id)  # the given time may be another shard's
+        is_applied = _apply_deadline(games, alarm, now)
+        if not is_applied and now > alarm.deadline + games.tuning.commit_grace_ms:
             games.deadlines.remove(alarm)
     except DamagedGame:
         log.exception("A game is damaged", extra={"facts": {"game_id": alarm.game_id}})
@@ -42,8 +46,8 @@ def _attend(games: GameService, job: Job, now: int) -> int | None:
     return alarm.deadline if now < alarm.deadline else None
 
 
-def _ring(games: GameService, alarm: Alarm, now: int) -> bool:
-    """Apply the timeout, unless a move gets in first. False if that changed nothing."""
+def _apply_deadline(games: GameService, alarm: Alarm, now: int) -> bool:
+    """Commit what `time_up` decides. False if nothing changed, as when a move got in first."""
 
     def decide(table: Table, _: int | None) -> Decision:
         if table.deadline != alarm.deadline:

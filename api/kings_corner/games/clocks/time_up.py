@@ -14,7 +14,10 @@ from kings_corner.rules.timeouts import no_show, time_out
 
 
 def time_up(games: GameService, table: Table, deadline: int, now: int) -> Decision:
-    """An alarm can also ring early: after an outage, so that its time is given back at once."""
+    """Put the deadline off if the service was down. Otherwise end the wait or the turn, or deal.
+
+    After an outage this is also called before the deadline, to give the time back at once.
+    """
     deadlines, length = games.deadlines, partial(_length, games, table, deadline)
     if put_off := with_time_back(deadlines, table, length) or found_late(
         deadlines, table, length, now

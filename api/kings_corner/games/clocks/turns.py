@@ -6,7 +6,7 @@ from kings_corner.games.store.table import Table
 from kings_corner.rules.game import Game
 from kings_corner.rules.step import Step
 
-LATE_MS = 10_000  # a deadline that has stood for longer than this shows that the service was away
+LATE_MS = 10_000  # if a deadline is overdue by more than this, the service must have been down
 
 
 def deadline_after(table: Table, step: Step, now: int) -> int | None:
@@ -19,23 +19,26 @@ def deadline_after(table: Table, step: Step, now: int) -> int | None:
 
 
 def turn_ms(table: Table, game: Game) -> int:
-    """All the time that the player on turn has, or that passes between rounds."""
+    """The time allowed for a turn, with its player's bank, or for the pause between rounds."""
     bank = 0 if game.on_turn is None else game.players[game.on_turn].bank_ms or 0
     return 1000 * (table.turn_seconds or 0) + bank
 
 
 def with_banks(table: Table, step: Step, now: int) -> tuple[Table, Step]:
-    """Open newcomers' banks, and charge a turn that has ended for its time beyond the clock's."""
+    """Give each new human a full time bank, and charge a finished turn's overtime to its player.
+
+    The deadline includes the bank, so the bank shrinks to the time that was left, if that is less.
+    """
     game, full = step.game, 1000 * (table.bank_seconds or 0)
     for seat, player in enumerate(game.players):
         if player.bank_ms is None and not player.bot:
             game = game.with_player(seat, bank_ms=full)
     if _restarts_clock(step) and (mover := table.game.on_turn) is not None:
         left = (table.deadline or 0) - now
-        if not (left < -LATE_MS or (table.bank_frozen and left > 0)):
-            game = game.with_player(
-                mover, bank_ms=min(game.players[mover].bank_ms or 0, max(left, 0))
-            )
+        was_service_down = left < -LATE_MS or (table.bank_frozen and left > 0)
+        if not was_service_down:
+            bank_ms = min(game.players[mover].bank_ms or 0, max(left, 0))
+            game = game.with_player(mover, bank_ms=bank_ms)
     is_frozen = table.bank_frozen and not _restarts_clock(step)
     return replace(table, bank_frozen=is_frozen), step._replace(game=game)
 

@@ -1,8 +1,11 @@
-"""Wakes a worker's listeners when their game may have changed. The log is the truth.
+"""Wakes a worker's long polls and streams when their game may have changed.
 
-A game's bell rings on a publish, when its subscription is confirmed, and when the connection is
-lost. A listener who was waiting for the very change that was published takes it from there. After
-any other ring it reads the log, so nothing falls between two subscriptions.
+Each commit publishes its change on the game's Redis channel. A listener that was waiting for
+exactly that change takes it from the message. Any other listener reads the game's log.
+
+Messages can be lost: Ada starts to listen, and Ben moves before Redis has confirmed her
+subscription. So listeners are also woken to read the log when a subscription is confirmed and when
+its connection breaks. A lost message can delay an event, but cannot lose it.
 """
 
 import threading
@@ -24,7 +27,8 @@ from kings_corner.refusal import Refusal
 
 T = TypeVar("T")
 
-# When thousands wake at once they queue here, and leave the other connections to moves.
+# Only this many listeners read from Redis at once. When thousands wake together, the rest queue and
+# leave the other connections free for moves.
 READERS, READER_WAIT_SECONDS = 16, 5.0
 
 
@@ -37,8 +41,9 @@ class _Channel:
         self.game_id, self.name = game_id, name
         self.subscriber: Subscriber | None = None
         self.wake_ups: set[threading.Event] = set()  # one for each listener
-        self.reads: dict[tuple[int, int], Future[Snapshot | None]] = {}  # begun since the ring
-        self.latest: Snapshot | None = None  # if the last ring brought a change
+        # The reads in progress that began after the last wake-up. Older ones may miss a change.
+        self.reads: dict[tuple[int, int], Future[Snapshot | None]] = {}
+        self.latest: Snapshot | None = None  # the change that came with the last wake-up, if any
         self.woken_at = 0.0
 
     def wake(self, latest: Snapshot | None = None) -> None:
@@ -48,7 +53,7 @@ class _Channel:
 
 
 class Feed:
-    """One for each worker, with one pub/sub connection to each shard."""
+    """Keeps track of one worker's listeners, over one pub/sub connection to each shard."""
 
     def __init__(
         self, database: Database, store: GameStore, settings: Settings, tuning: GameTuning
@@ -57,7 +62,7 @@ class Feed:
         self._database, self._store = database, store
         self._room, self._client_listeners = settings.max_listeners, settings.client_listeners
         self.tuning = tuning
-        self._held = Counter[str]()  # by client
+        self._held = Counter[str]()  # how many listeners each client has
         self._channels: dict[str, _Channel] = {}
         self._unused_since: dict[str, float] = {}  # when a channel's last listener left
         self._subscribers: dict[object, Subscriber] = {}
@@ -65,9 +70,9 @@ class Feed:
         self._readers = threading.Semaphore(READERS)
 
     def listen(self, client: str, game_id: str = "", *, name: str = "") -> "Listener":
-        """To a game, or to a channel with that `name` on which nothing but rings is published.
+        """Start listening to a game, or to the channel `name`, whose messages only wake listeners.
 
-        An empty `client` may hold any number of listeners.
+        The limit for each client does not apply if `client` is empty.
         """
         name = name or state_key(game_id)
         with self._lock:
@@ -85,12 +90,15 @@ class Feed:
         return listener
 
     def latest(self, game_id: str) -> Snapshot | None:
-        """The last change that was heard of, if a later one would have been heard of too."""
+        """The game's last published change, if its subscription has been unbroken since then."""
         channel = self._channels.get(state_key(game_id))
         return channel.latest if channel else None
 
     def tidy(self) -> None:
-        """Unsubscribe from the games to which no long poll has come back."""
+        """Unsubscribe from channels that have had no listener for a while.
+
+        It is not done at once, because a long poll's client usually comes straight back.
+        """
         before = time.monotonic() - self.tuning.subscription_linger_seconds
         with self._lock:
             for name in [name for name, since in self._unused_since.items() if since < before]:
@@ -108,7 +116,7 @@ class Feed:
                 subscriber.close()
 
     def _channel(self, name: str, game_id: str = "") -> _Channel:
-        """Call it with the lock held, and add a bell before releasing that."""
+        """Find or make a channel. Hold the lock, and add to its `wake_ups` before releasing it."""
         self._unused_since.pop(name, None)
         if name not in self._channels:
             self._channels[name] = _Channel(game_id, name)
@@ -140,7 +148,8 @@ class Feed:
                 channel.subscriber.subscribe(channel.name)
 
     def _heard(self, subscriber: Subscriber, kind: str, name: str) -> None:
-        # An unsubscribe is the answer to ours, or a cluster moving the game to another shard.
+        # Redis reports an unsubscribe when we asked for one, or when the game moves to another
+        # shard.
         subscribed = not kind.endswith("unsubscribe")
         with self._lock:
             if channel := self._channels.get(name):
@@ -172,7 +181,7 @@ class Feed:
 
 
 class Listener:
-    """Call `wait` and `read` in turn, and `close` in the end."""
+    """One long poll or stream. Call `wait` and `read` in turn, and `close` at the end."""
 
     __slots__ = (
         "_channel",
@@ -193,7 +202,7 @@ class Listener:
         self._read_at = 0.0
         self._wake_up = threading.Event()
         channel.wake_ups.add(self._wake_up)
-        if channel.subscriber:  # a ring may have just been missed, so read at once
+        if channel.subscriber:  # a change may have just been published, so read at once
             self._wake_up.set()
 
     @property
@@ -206,7 +215,7 @@ class Listener:
         self._wake_up.set()
 
     def caught_up(self, snapshot: Snapshot) -> None:
-        """Say what has just been read. If nothing later was heard, the first wait is a real one."""
+        """Note what the caller has just read. If that is the latest, no second read is needed."""
         latest = self._channel.latest
         if latest and latest.table.state_hash == snapshot.table.state_hash:
             self._wake_up.clear()
@@ -245,13 +254,13 @@ class Listener:
         return shared.result()
 
     def read_with(self, read: Callable[[], T]) -> T:
-        """Like `read`, for what is not a game."""
+        """Like `read`, but calls the given function, for a listener that follows no single game."""
         self._wake_up.clear()
         self._read_at = time.monotonic()
         return self._feed._queued(read)
 
     def also_hear(self, names: Iterable[str]) -> None:
-        """Wake for these channels too, even if they have rung since `read_with` began."""
+        """Listen to these channels too. Wake at once if one has woken since `read_with` began."""
         with self._feed._lock:
             channels = map(self._feed._channel, names)
             new = [channel for channel in channels if self._wake_up not in channel.wake_ups]

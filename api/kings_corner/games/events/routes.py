@@ -1,3 +1,5 @@
+"""The two operations that follow a game: a long poll, and a stream of server-sent events."""
+
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -44,7 +46,8 @@ def list_events(
     """List events, or wait for them
 
     With `wait` this is a long poll: it answers as soon as there is an event after `after`, or with
-    none when the time is up. An `after` beyond the version is `stale_version`: reload the game.
+    no events when the time is up. If `after` is beyond the game's version, the answer is
+    `stale_version`, and you should reload the game.
     """
     outcome = watching.poll(use(GameService), use(Feed), caller, after, limit, wait, while_polling)
     return as_json(present.event_page(outcome, after, lookahead))
@@ -69,17 +72,19 @@ def stream_events(
 ) -> Response:
     """Stream events
 
-    Server-sent events: `id` is the `seq` and `data` a GameEvent. With `with_game` or `lookahead`,
-    an event named `game` holds the Game as you see it, at the start and after each batch of events.
-    A temporary failure answers 200 with `retry:` and closes, so that a browser reconnects. The
-    stream ends after `rematch_created`, or ten minutes after `game_ended`.
+    Sends server-sent events, in which `id` is the `seq` and `data` is a GameEvent. With `with_game`
+    or `lookahead`, it also sends the Game as you see it in an event named `game`, at the start and
+    after each batch of events.
+
+    After a temporary failure it answers 200 with `retry:` and closes, so that a browser reconnects.
+    The stream ends after `rematch_created`, or ten minutes after `game_ended`.
     """
     if last := request.headers.get("Last-Event-ID"):
         if not (seq := re.fullmatch(r"([0-9]{1,9})(\.0+)?", last)):
             raise InvalidRequest(("Last-Event-ID", "Must be the seq of an event."))
         after = int(seq[1])
     try:
-        if watching.is_spent(use(GameService), caller, after):
+        if watching.has_ended(use(GameService), caller, after):
             return no_content()
         stream = watching.Stream(use(Feed), caller, after, current_service().settings.heartbeat)
     except Refusal as refusal:
@@ -103,14 +108,15 @@ def _frames(
     try:
         with on_hang_up(environ, stream.dismiss):
             yield from stream.shown(show)
-    except Refusal as refusal:  # if the trouble lasts, the next connection gets its status
+    # The 200 has already been sent. If the trouble lasts, the client learns of it on reconnecting.
+    except Refusal as refusal:
         yield _retry(refusal)
     except DamagedGame:
         log.exception("A streamed game is damaged")
 
 
 def _events(change: Snapshot | None) -> bytes:
-    """The events, or a comment, which keeps proxies from closing a quiet stream."""
+    """The events as frames. With none, a comment, so that proxies do not close a quiet stream."""
     frames = (
         b"id: %d\ndata: %s\n\n" % (logged.seq, encode_json(present.event(logged)))
         for logged in (change.events if change else ())
@@ -128,12 +134,15 @@ def _with_game(
 
 
 def _viewer(caller: Caller) -> Callable[[Table], int | None]:
-    """Finds the seat anew for each game sent, since a token can expire or be replaced meanwhile."""
+    """A function that finds the caller's seat, to be called for each game that is sent.
+
+    The seat is not remembered, because a token can expire or be replaced while a stream is open.
+    """
     user_of, token = current_service().user_of, bearer_token(request) or ""
 
     def seat_at(table: Table) -> int | None:
         if caller.user:
-            user_of(token)  # its refusal ends the stream, and tells the client why
+            user_of(token)  # refuses an expired token, which ends the stream
         return seat_of_caller(table, caller)
 
     return seat_at

@@ -17,11 +17,12 @@ from kings_corner.infra.redis.errors import StoreUnavailable
 
 T = TypeVar("T")
 
-STREAM_PAGE = 100  # events, the most that a stream holds in memory however slow its reader
+STREAM_PAGE = 100  # the most events that a stream holds in memory, however slow its client
 
 
-# Within its context, calls the given function if the client hangs up.
-# Entering it also tells the server that the request now only waits, so another may start.
+# Takes a function, and returns a context in which that function is called if the client hangs up.
+# Entering the context also tells the server that this request is only waiting, so another may
+# start.
 OnHangUp = Callable[[Callable[[], None]], AbstractContextManager[object]]
 
 
@@ -37,7 +38,8 @@ def poll(
     """The events after `after` as soon as there are any, or none after `wait` seconds."""
     heard = feed.latest(caller.game_id) if wait else None
     if heard and heard.table.version == after and seat_of_caller(heard.table, caller) is not None:
-        snapshot = heard._replace(events=[])  # a player who is back for the next change
+        # A player who has seen the latest change is back for the next, so nothing need be read.
+        snapshot = heard._replace(events=[])
     else:
         snapshot = _checked(games.look(caller, after=after, limit=limit)[0], after)
     if wait and not snapshot.events:
@@ -55,24 +57,24 @@ def poll(
     return Outcome(snapshot.table, seat_of_caller(snapshot.table, caller), snapshot.events)
 
 
-def is_spent(games: GameService, caller: Caller, after: int) -> bool:
-    """Whether a stream from `after` has nothing left to tell. Refuses a bad token or cursor."""
-    return _is_spent(_checked(games.look(caller)[0], after), after, games.tuning.stream_linger_ms)
+def has_ended(games: GameService, caller: Caller, after: int) -> bool:
+    """Whether a stream from `after` would have nothing more to send. Refuses a bad token or seq."""
+    return _has_ended(_checked(games.look(caller)[0], after), after, games.tuning.stream_linger_ms)
 
 
 class Stream:
-    """A game's events in batches. An empty batch says that time has passed and nothing else."""
+    """Follows a game in batches of events, with a heartbeat whenever nothing has happened."""
 
     def __init__(self, feed: Feed, caller: Caller, after: int, heartbeat: int) -> None:
         self._feed, self._after, self._heartbeat = feed, after, heartbeat
         self._listener = feed.listen(caller.limited_client, caller.game_id)
-        self._behind, self._spent = True, False
+        self._behind, self._ended = True, False
         self._state_hash, self._ends_at = "", math.inf
 
     def shown(self, show: Callable[[Snapshot | None], T]) -> Iterator[T]:
-        """What `show` makes of each change, and of None when there has been none."""
-        # Each read has a call of its own, so that a waiting stream keeps no game in memory.
-        while not (self._spent or self._listener.is_dismissed):
+        """Yield `show(change)` for each change, and `show(None)` for each heartbeat."""
+        # The change is not put in a variable, so that a waiting stream keeps no game in memory.
+        while not (self._ended or self._listener.is_dismissed):
             yield show(self._next_change())
 
     def dismiss(self) -> None:
@@ -87,6 +89,7 @@ class Stream:
             listener.wait(self._heartbeat)
         if self._feed.closed:
             raise StoreUnavailable("This instance is shutting down.")
+        # The wait timed out. A message may have been lost, so check that the game is unchanged.
         if not (self._behind or listener.was_woken):
             now, state_hash = listener.state_hash()
             if state_hash == self._state_hash and now < self._ends_at:
@@ -97,7 +100,7 @@ class Stream:
         self._after += len(snapshot.events)
         self._behind = self._after < table.version
         linger_ms = self._feed.tuning.stream_linger_ms
-        self._spent = _is_spent(snapshot, self._after, linger_ms)
+        self._ended = _has_ended(snapshot, self._after, linger_ms)
         self._state_hash, self._ends_at = table.state_hash, (table.ended_at or math.inf) + linger_ms
         return snapshot if is_new or snapshot.events else None
 
@@ -110,7 +113,8 @@ def _checked(snapshot: Snapshot | None, after: int) -> Snapshot:
     return snapshot
 
 
-def _is_spent(snapshot: Snapshot, after: int, linger_ms: int) -> bool:
+def _has_ended(snapshot: Snapshot, after: int, linger_ms: int) -> bool:
+    """A finished game's stream stays open for a while, in case it has a rematch to announce."""
     table = snapshot.table
     if table.ended_at is None or after < table.version:
         return False

@@ -1,3 +1,5 @@
+"""The operations that create, read, join, leave and delete games, and start rematches."""
+
 from dataclasses import replace
 
 from flask import Response
@@ -48,9 +50,10 @@ api = Operations(__name__, GAMES)
 def create_game(caller: Caller, wanted: hosting.NewGame, lookahead: bool = False) -> Response:
     """Create a game
 
-    Seats the given players and answers with a token for each human. With a user token, the first
-    human seat that names no other user is the caller's, and needs no token of its own. Others can
-    join until the first deal. A retry with the same key gets the same game, or 404 if that is gone.
+    Seats the given players and answers with a token for each human. If you send a user token, your
+    seat is the first human seat that names no other user, and it needs no token of its own. Others
+    can join until the first deal. A retry with the same key gets the same game, or 404 if that game
+    is gone.
     """
     wanted = _with_callers_seat(caller, wanted)
     if any(player.needs_token for player in wanted.players):
@@ -65,7 +68,8 @@ def create_game(caller: Caller, wanted: hosting.NewGame, lookahead: bool = False
 def get_game(caller: Caller, lookahead: bool = False) -> Response:
     """Get a game
 
-    With a token it includes that player's hand and legal moves; without, what a spectator sees.
+    With a player's token, the answer includes that player's hand and legal moves. Without a token,
+    it is what a spectator sees.
     """
     latest = terminal.LATEST_EVENTS if wants_text() else 0
     snapshot, seat = use(GameService).look(caller, after=-latest, limit=latest)
@@ -79,8 +83,9 @@ def get_game(caller: Caller, lookahead: bool = False) -> Response:
 def delete_game(caller: Caller) -> Response:
     """Delete a game
 
-    For the host, or any player if there is no host, while the game waits or once it is finished.
-    Its users keep their results. A user may also delete a running game against bots, and loses it.
+    The host may delete a game that is waiting or finished. If there is no host, any player may. The
+    game's users keep their results. A user may also delete a running game against bots, which
+    counts as a loss.
     """
     use(Hosting).delete(caller)
     return no_content()
@@ -98,9 +103,9 @@ def delete_game(caller: Caller) -> Response:
 def join_game(caller: Caller, wanted: hosting.NewPlayer, lookahead: bool = False) -> Response:
     """Join a game
 
-    Anyone may take a free seat while the game waits, though a user's listed game seats only users.
-    With a user token this also accepts an invitation, and gives a user who is already seated their
-    seat. Only the host may add a bot or invite a `user_id`.
+    Anyone may take a free seat while the game is waiting, but only users may join a listed game
+    that a user created. With a user token, this also accepts an invitation, and a user who is
+    already seated gets the same seat again. Only the host may add a bot or invite a `user_id`.
     """
     if wanted.needs_token and not caller.user:
         require_secret_key(caller.key)
@@ -112,9 +117,10 @@ def join_game(caller: Caller, wanted: hosting.NewPlayer, lookahead: bool = False
 def remove_player(caller: Caller, player_id: str) -> Response:
     """Remove a player
 
-    While the game waits, a player may leave or decline, the host may remove anyone, and a ready
-    player one who is not. The seats close up. The game goes with its last ready human, and a
-    rematch when a user's going leaves one player.
+    While the game is waiting, a player may leave it or decline an invitation. The host may remove
+    anyone, and any ready player may remove one who is not ready. The players in later seats move
+    up. The game is deleted when its last ready human leaves. A rematch is also deleted when a user
+    leaves or is removed and only one player remains.
     """
     use(Hosting).remove_player(caller, player_id)
     return no_content()
@@ -124,8 +130,8 @@ def remove_player(caller: Caller, player_id: str) -> Response:
 def resign(caller: Caller) -> Response:
     """Resign
 
-    A medium bot plays the seat from now on, and the token only watches. The game ends if one
-    unresigned seat is left, or no unresigned human.
+    A medium bot takes over your seat, and your token can then only watch. The game ends if only one
+    player has not resigned, or if every human has.
     """
     return move_result(playing.resign(use(GameService), caller))
 
@@ -143,14 +149,17 @@ def resign(caller: Caller) -> Response:
 def rematch(caller: Caller, lookahead: bool = False) -> Response:
     """Play again
 
-    Answers with a waiting game that has the unresigned players, their tokens, and the same rules
-    and clock. Of two players, a user who resigned is in it too, and may ask. Users who cannot be
-    invited are left out, or if too few remain it is `cannot_invite`.
+    Answers with a waiting game that has the same rules and clock, and the players who did not
+    resign. Their tokens work in it too. In a game of two, a user who resigned also gets a seat, and
+    may ask for the rematch. Users who cannot be invited are left out. If too few players remain,
+    the answer is `cannot_invite`.
 
-    Everyone who asks gets the same one, or a new one if that is gone. Whoever has left it is
-    `forbidden`. A user's seat is ready once they have asked too. With `auto_deal` and a clock so
-    is a seat token's, unless someone deals. An API key is needed only to make the game. At its
-    `deadline`, those who have not asked are left out.
+    Everyone who asks gets the same rematch, or a new one if that one is gone. A player who has left
+    the rematch gets `forbidden`. An API key is needed only by the request that creates the game.
+
+    A user's seat is ready once that user has asked too. With `auto_deal` and a clock, a player with
+    a seat token must also ask, unless someone deals. At the rematch's `deadline`, those who have
+    not asked are left out.
     """
     outcome = rematches.rematch(use(GameService), caller)
     game = present.game(outcome.table, outcome.seat, lookahead=lookahead)

@@ -1,3 +1,5 @@
+"""The operations that deal, make moves and give hints."""
+
 from collections.abc import Callable
 
 from flask import Response
@@ -38,7 +40,8 @@ def _move(name: str, body: type[Schema] | None = None) -> Callable[[View], View]
 def deal(caller: Caller, deck: list[str], lookahead: bool = False) -> Response:
     """Deal a round
 
-    The host deals round 1. Any player may deal later rounds, a rematch, and a full listed game.
+    The host deals round 1, and any player may deal later rounds. In a rematch or a full listed
+    game, any player may deal round 1 too.
     """
     return move_result(playing.deal(use(GameService), caller, deck), lookahead)
 
@@ -47,7 +50,7 @@ def deal(caller: Caller, deck: list[str], lookahead: bool = False) -> Response:
 def draw(caller: Caller, lookahead: bool = False) -> Response:
     """Draw a card
 
-    The first move of a turn while `turn.must_draw` is true. The card is in `drawn`.
+    When `turn.must_draw` is true, this is the first move of the turn. The card is in `drawn`.
     """
     return _make(caller, DRAW, lookahead=lookahead)
 
@@ -56,8 +59,8 @@ def draw(caller: Caller, lookahead: bool = False) -> Response:
 def play(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Response:
     """Play a card
 
-    On a pile whose top is one rank higher and of the other colour, on an empty side, or, if it is
-    a king, in an empty corner.
+    A card goes on a pile whose top card is one rank higher and of the other colour, or on an empty
+    side. A king can start an empty corner.
     """
     return _make(caller, Move("play", **fields), lookahead=lookahead)
 
@@ -66,7 +69,8 @@ def play(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Res
 def shift(caller: Caller, fields: dict[str, str], lookahead: bool = False) -> Response:
     """Shift a pile
 
-    Moves a whole side pile onto a pile whose top its base fits, which leaves the side empty.
+    Moves a whole side pile onto another pile, which leaves the side empty. The base of the moved
+    pile must fit on the other's top card.
     """
     return _make(caller, Move("shift", **fields), lookahead=lookahead)
 
@@ -85,7 +89,7 @@ def undo(caller: Caller, lookahead: bool = False) -> Response:
     """Take a move back
 
     With the `undo` option, takes back your last play, shift or tuck of this turn, while
-    `you.can_undo` is true. It never reaches a draw, and does not touch the clock.
+    `you.can_undo` is true. A draw cannot be taken back, and the clock keeps running.
     """
     return move_result(playing.undo_move(use(GameService), caller), lookahead)
 
@@ -94,7 +98,8 @@ def undo(caller: Caller, lookahead: bool = False) -> Response:
 def end_turn(caller: Caller, lookahead: bool = False) -> Response:
     """End the turn
 
-    Refused while a card that must be played can be. Under `draw: end` it draws the card.
+    This is refused while you can play a card that the rules say you must play. Under `draw: end`,
+    it also draws your card.
     """
     return _make(caller, END_TURN, lookahead=lookahead)
 
@@ -103,8 +108,8 @@ def end_turn(caller: Caller, lookahead: bool = False) -> Response:
 def make_moves(caller: Caller, batch: list[Move], lookahead: bool = False) -> Response:
     """Make several moves
 
-    All or nothing: a refusal names its `move_index`. Moves listed after the turn or the round has
-    ended are dropped.
+    Either all the moves are made or none is. A refusal gives the `move_index` of the move that was
+    refused. Moves listed after the turn or the round has ended are dropped.
     """
     return move_result(playing.make_moves(use(GameService), caller, batch), lookahead)
 
@@ -113,9 +118,9 @@ def make_moves(caller: Caller, batch: list[Move], lookahead: bool = False) -> Re
 def get_hint(caller: Caller) -> Response:
     """Get a hint
 
-    The draw if it is due, or else the rest of the turn as the hard bot would play it. The answer
-    can be sent to `makeMoves` as it is. With the `hints` option off, it is given only if all the
-    other seats are played by bots.
+    Answers with the draw if it is due, or else with the rest of the turn as the hard bot would play
+    it. The answer can be sent to `makeMoves` as it is. With the `hints` option off, a hint is given
+    only if all the other seats are played by bots.
     """
     return as_json({"moves": list(map(present.move, playing.hint(use(GameService), caller)))})
 

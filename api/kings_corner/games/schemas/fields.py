@@ -15,7 +15,7 @@ from kings_corner.rules.game import STATUSES
 from kings_corner.rules.piles import PILE_NAMES, parse_pile
 
 MAX_NAME = 40
-# Besides the C0 and C1 controls: what breaks a line or reverses the text that follows it.
+# Characters that break a line or reverse the text after them, but are not in the category Cc.
 _LAYOUT_CONTROLS = frozenset("\u2028\u2029\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -54,7 +54,7 @@ class Name(fields.String):
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         name = super()._deserialize(value, *args, **kwargs)
-        if len(name) > 10 * MAX_NAME:  # normalising thousands of accents is slow
+        if len(name) > 10 * MAX_NAME:  # too long anyway, and slow to normalise
             return name
         if "Cc" in map(unicodedata.category, name) or not _LAYOUT_CONTROLS.isdisjoint(name):
             raise ValidationError("Must not hold control characters.")
@@ -62,5 +62,5 @@ class Name(fields.String):
             raise ValidationError("Must not be blank.")
         if use(GameService).slots.forbids_name(name):
             raise ValidationError("Must not hold a forbidden word.")
-        # A few letters grow when they are normalised, and must not cost their owner the name.
+        # A few letters grow when they are normalised, which must not make a name too long.
         return min(unicodedata.normalize("NFC", name), name, key=len).strip()

@@ -10,17 +10,21 @@ from kings_corner.http.fields import Boolean, Choice, Integer, Items, about, bet
 from kings_corner.rules.options import CHOICES, PENALTY_RANGE, RANGES, Rules
 
 _DESCRIPTIONS = {
-    "preset": "Supplies the other options' defaults. `pagat` is `draw: end`, `must_play: none`, "
+    "preset": "Supplies the other options' defaults. `pagat` sets `draw: end`, `must_play: none`, "
     "`drawn_king: hand` and `kings_on_sides`.",
     "first_player": "Who starts round 1.",
     "next_dealer": "Who deals each later round.",
     "tuck": "Whether, after a shift, a card may go under a side pile whose base fits on it.",
-    "missed_draw": "What another move does while the draw is due. Only `refuse` suits `draw: end`.",
+    "missed_draw": "What happens if a player makes another move while the draw is due. "
+    "With `draw: end` it must be `refuse`.",
     "scoring": "Whether the fewest points or the most chips win.",
-    "target_score": "The game ends after the round in which a total reaches this. Points only.",
-    "max_rounds": "The most rounds played: by default 1, 100 with a target score, 10 with chips.",
+    "target_score": "The game ends after the round in which a player's total reaches this. "
+    "Only for games scored by points.",
+    "max_rounds": "The most rounds that are played. The default is 1, or 100 with a target score, "
+    "or 10 with chips.",
     "chip_ante": "The chips that each player puts in the pot at every deal.",
-    "chip_payout": "Whether each other player pays one chip, or one for every card left.",
+    "chip_payout": "Whether each player who did not win the round pays one chip, or one for "
+    "every card left.",
     "draw": "Whether a turn starts with a draw move, or ending it draws the card.",
     "must_play": "Which playable cards may not be held back.",
     "drawn_king": "Where a drawn king goes.",
@@ -31,7 +35,8 @@ _DESCRIPTIONS = {
     "`missed_draw: refuse`.",
     "hints": "Whether `getHint` works against a human. True by default, but false in `quickMatch`.",
 }
-# An answer or a webhook from an earlier release, during an upgrade, lacks the newer ones.
+# These are optional even in a response. A game need not have a target score, and during an upgrade
+# an earlier release answers without the other two.
 _MAY_BE_ABSENT = "target_score", "auto_draw", "hints"
 
 

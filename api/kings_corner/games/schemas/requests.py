@@ -33,7 +33,7 @@ _SPELLING = "Any case, `T` or `0` for ten, and suit symbols are taken too."
 
 
 def bank_seconds_field() -> Integer:
-    text = "Each human's reserve for the whole game, spent once a turn's time is over."
+    text = "Each human's extra time for the whole game. It is used when a turn's time runs out."
     return Integer(validate=between(1, 30 * 24 * 3600), **optional(text, 300))
 
 
@@ -137,7 +137,11 @@ class CardPlay(Body):
     """A card to play from the hand."""
 
     card = Card(**about(f"The card. {_SPELLING}", "8S"))
-    to_pile = PileName(**optional("By default the first that takes it, empty sides last.", "north"))
+    to_pile = PileName(
+        **optional(
+            "By default the first pile that takes the card. Empty sides are tried last.", "north"
+        )
+    )
 
 
 class PileShift(Body):
@@ -214,7 +218,9 @@ class StreamQuery(_AfterQuery):
 
 
 class EventQuery(_AfterQuery):
-    limit = QueryInteger(validate=between(1, 1000), **optional("Events; 200 by default.", 200))
+    limit = QueryInteger(
+        validate=between(1, 1000), **optional("The most events to return; 200 by default.", 200)
+    )
     wait = QueryInteger(
         validate=between(0, 30), **optional("Seconds to wait for an event; 0 by default.", 0)
     )

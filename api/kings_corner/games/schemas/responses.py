@@ -36,7 +36,9 @@ class Player(Reply):
     resigned = Boolean(**about("Whether a bot has taken over this seat.", False))
     ready = Boolean(**about("False while the seat is kept for a user who has not accepted.", True))
     user_id = String(**optional("The seat's user. Never shown to spectators.", USER_ID))
-    timeouts = Integer(**optional("Turns in a row that the clock ended. The third resigns.", 0))
+    timeouts = Integer(
+        **optional("How many turns in a row the clock has ended. At three, the player resigns.", 0)
+    )
     bank_seconds = Integer(**optional("A human's time bank, as their last turn left it.", 300))
 
 
@@ -72,8 +74,9 @@ class LookaheadStep(Reply):
     move = one(Move, "Send it as it is.")
     next = Integer(
         **optional(
-            "The position after it. Absent if it ends the turn, goes out or leads beyond the "
-            "lookahead: then send the moves so far to `makeMoves`.",
+            "The index in `lookahead` of the position after this move. It is absent if the move "
+            "ends the turn, goes out or leads beyond the lookahead. In that case, send the moves "
+            "so far to `makeMoves`.",
             1,
         )
     )
@@ -81,7 +84,7 @@ class LookaheadStep(Reply):
 
 
 class LookaheadPosition(Reply):
-    """A moment that this turn can come to."""
+    """A position that this turn can reach."""
 
     steps = many(LookaheadStep, "Exactly what `legal_moves` would be there, in that order.")
 
@@ -97,7 +100,8 @@ class You(Reply):
     drawn = String(**optional("With `auto_draw`, during your turn: the card drawn for it.", "QD"))
     lookahead = many(
         LookaheadPosition,
-        "If you asked, on your turn, once no draw is due: the rest of the turn. The first is now.",
+        "The positions that the rest of your turn can reach, starting with the current one. It is "
+        "present on your turn if you asked for it and no draw is due.",
         required=False,
     )
 
@@ -105,18 +109,23 @@ class You(Reply):
 class Game(Reply):
     """A game as one player or a spectator sees it."""
 
-    id = String(**about("Also the invitation: whoever has it may watch and join.", GAME_ID))
+    id = String(**about("The game's ID. Whoever has it may watch and join.", GAME_ID))
     version = Integer(**about("The `seq` of the latest event.", 12))
     status = GameStatus(**about("Where the game stands.", "playing"))
     rules = one(Rules, "The house rules.")
     max_players = Integer(**about("Seats in all.", 4))
     listed = Boolean(**about("Whether `listGames` shows it while a seat is free.", False))
-    fixed_deal = Boolean(**about("Whether it has a seed, so its creator can know all.", False))
+    fixed_deal = Boolean(
+        **about(
+            "Whether the game has a seed, in which case its creator can know every card.", False
+        )
+    )
     turn_seconds = Integer(**optional("The time for each turn, if there is a clock.", 60))
     deadline = DateTime(
         **optional(
-            "When the clock ends this turn and its bank, deals, or ends a quick match's wait or a "
-            "rematch's offer.",
+            "When the clock next acts. During a turn, this is when the player's time runs out, "
+            "including their time bank. Between rounds, it is when the next round is dealt. In a "
+            "waiting game, it is when a quick match's wait or a rematch's offer ends.",
             TIME,
         )
     )
@@ -149,8 +158,10 @@ class PlayerToken(Reply):
 class Admission(Reply):
     """The answer to creating or joining a game."""
 
-    game = one(Game, "As the caller sees it, or with no token as the first new human does.")
-    tokens = many(PlayerToken, "One for each new human who is no user. They are not shown again.")
+    game = one(Game, "As the caller sees it. If no token was sent, as the first new human sees it.")
+    tokens = many(
+        PlayerToken, "One for each new human who is not a user. They are not shown again."
+    )
 
 
 class GamePage(Reply):
@@ -181,16 +192,19 @@ class GameEvent(Reply):
     cards = List(String(), **optional("The complete pile, if the move had cleared one.", ["KS"]))
     reason = String(
         **optional(
-            "For a turn `ended`, `missed_draw` or `timeout`; for a round `went_out` or `blocked`; "
-            "for the game `completed`, `last_player` or `abandoned`; "
-            "for `player_left`, `left`, `declined`, `removed` or `no_answer`.",
+            "Why a turn ended: `ended`, `missed_draw` or `timeout`. "
+            "Why a round ended: `went_out` or `blocked`. "
+            "Why the game ended: `completed`, `last_player` or `abandoned`. "
+            "In `player_left`, why they left: `left`, `declined`, `removed` or `no_answer`.",
             "ended",
         )
     )
     winners = List(Integer(), **optional("The seats that won the round or the game.", [0]))
     game_id = String(**optional("The rematch's game ID.", "d2v6n0s4yb8f"))
     timed_out = Boolean(
-        **optional("For `round_ended`, with a clock: whether that made the last move.", False)
+        **optional(
+            "For `round_ended` in a game with a clock: whether a timeout made the last move.", False
+        )
     )
 
 
@@ -228,7 +242,7 @@ class RoundResult(Reply):
     number = Integer(**about("Counts from 1.", 1))
     reason = String(**about("`went_out` or `blocked`.", "went_out"))
     winners = List(Integer(), **about("The seats with the lowest penalty.", [0]))
-    losers = List(Integer(), **about("The seats with the highest penalty, winners apart.", [1]))
+    losers = List(Integer(), **about("The seats with the highest penalty, unless they won.", [1]))
     hands = many(FinalHand, "In seat order.")
     deck = List(String(), **about("All 52 cards as they were dealt, top first.", ["8S", "KS"]))
     salt = String(**about("128 random bits, in hex.", _HASH[:32]))

@@ -1,6 +1,13 @@
 """Hosting and playing games. With `rules/`, this is all that a whole game needs.
 
-Start with `service.py`: every change of a game goes through it.
+Start with `service.py`, because every change to a game goes through it. Then follow one move:
+`routes/moves.py` takes the request, `playing.py` asks the rules, `store/` writes the result to
+Redis, and `present.py` builds the answer. `hosting.py` and `rematches.py` seat the players,
+`clocks/` enforces time limits, and `events/` lets clients follow a game.
+
+A human is known either by a seat token, which is good for one seat, or as a user, whose ID is the
+same in every game. Here a user is only that ID. Other subjects add what they know through
+`slots.py`.
 """
 
 from functools import partial

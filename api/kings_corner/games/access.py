@@ -11,7 +11,8 @@ def admit(rate_limiter: RateLimiter, caller: Caller, table: Table) -> int | None
     """The caller's seat, or None for a spectator. Refuses a wrong or a missing token."""
     seat = seat_of_caller(table, caller)
     if seat is None and not caller.is_admin:
-        # Else a guesser could still tell a hit from a miss. Players skip the round trip.
+        # A client that has guessed too many IDs is refused for real games too, or the answer would
+        # still tell it which IDs exist. Seated players skip this check and its round trip.
         if _may_be_guessing(caller):
             rate_limiter.check("guess", caller.client)
         if caller.token is not None:
@@ -23,8 +24,8 @@ def admit(rate_limiter: RateLimiter, caller: Caller, table: Table) -> int | None
     return seat
 
 
-def missed(rate_limiter: RateLimiter, caller: Caller) -> Refusal:
-    """Count a request for a game that does not exist as a guess."""
+def game_not_found(rate_limiter: RateLimiter, caller: Caller) -> Refusal:
+    """The refusal for a game that does not exist. The request counts as a guess at an ID."""
     if _may_be_guessing(caller):
         rate_limiter.spend("guess", caller.client)
     return no_such_game()

@@ -1,4 +1,4 @@
-"""The moves that no human makes, and the chance behind shuffles and bots."""
+"""What happens without a human: automatic deals and bots' turns, and the randomness they use."""
 
 import time
 from collections.abc import Callable
@@ -13,8 +13,8 @@ from kings_corner.rules.step import Step
 from kings_corner.rules.terms import Level
 from kings_corner.rules.turns import make_moves
 
-THINK_SECONDS = 0.001  # at a stretch, before the worker's other requests get a turn
-LONG_SEARCH = 200  # positions
+THINK_SECONDS = 0.001  # the longest that a bot thinks before other requests get a turn
+LONG_SEARCH = 200  # a search counts as long once it has looked at this many positions
 
 
 def deal_next(table: Table, stacked: tuple[str, ...] = ()) -> Step:
@@ -22,8 +22,8 @@ def deal_next(table: Table, stacked: tuple[str, ...] = ()) -> Step:
     return deal(table.game, chance, stacked, any_dealer=table.quick_match)
 
 
-def carry_on(table: Table, step: Step) -> Step:
-    """`step`, and all that follows it without a human: an automatic deal, and the bots' turns."""
+def with_automatic_moves(table: Table, step: Step) -> Step:
+    """Extend `step` with all that follows without a human: an automatic deal, and bots' turns."""
     game = step.game
     if (
         table.auto_deal
@@ -47,7 +47,10 @@ def let_bots_move(step: Step, seed: str | None) -> Step:
 def bot_moves(
     level: Level, game: Game, seed: str | None, may_think_long: Callable[[], bool] = lambda: True
 ) -> tuple[Move, ...]:
-    """`may_think_long` is asked, once, if the search proves to be a long one."""
+    """The moves that a bot of this level would make for the player on turn.
+
+    If the search turns out to be long, `may_think_long` is asked once whether it may go on.
+    """
     view, round_ = game.view(), game.dealt
     moment = (
         round_.number,
@@ -55,10 +58,11 @@ def bot_moves(
         len(view.position.hand),
         *view.position.piles.values(),
     )
-    return choose(level, view, _chance(seed, "bot", moment), _Pause(may_think_long))
+    return choose(level, view, _chance(seed, "bot", moment), _SearchLimit(may_think_long))
 
 
 def _chance(seed: str | None, purpose: str, moment: object) -> Random:
+    """Real randomness, unless the game has a seed. Then the same moment gives the same result."""
     return SystemRandom() if seed is None else Random(f"{seed}:{purpose}:{moment}")
 
 
@@ -70,16 +74,16 @@ class CpuYielder:
 
     def __call__(self) -> None:
         if time.monotonic() - self._since > THINK_SECONDS:
-            time.sleep(1e-6)  # gevent polls its sockets for any sleep but one of zero
+            time.sleep(1e-6)  # not 0, because gevent would then skip polling its sockets
             self._since = time.monotonic()
 
 
-class _Pause:
+class _SearchLimit:
     def __init__(self, may_think_long: Callable[[], bool]) -> None:
         self._yield_cpu, self._positions, self._may_think_long = CpuYielder(), 0, may_think_long
 
     def __call__(self) -> bool:
-        """Whether to cut the search short."""
+        """Called for each position of a search. Returns True to cut the search short."""
         self._yield_cpu()
         self._positions += 1
         return self._positions == LONG_SEARCH and not self._may_think_long()

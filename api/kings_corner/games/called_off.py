@@ -1,4 +1,8 @@
-"""Telling the players of an unfinished game that has been deleted why it is gone."""
+"""Tells the players of a game that was deleted before its end why it is gone.
+
+The deletion leaves a small notice in Redis. A player who then asks for the game gets a 404 that
+gives the cause, and anyone else gets a plain 404.
+"""
 
 from typing import Literal
 
@@ -26,11 +30,14 @@ SENTENCES: dict[Cause, str] = {
 
 class _Notice(msgspec.Struct):
     cause: Cause
-    players: list[str]  # hashes, which say nothing without the user's ID or the token
+    players: list[str]  # a hash of each player's token or user ID, so that it names nobody
 
 
 def notice(table: Table, caller: Caller, cause: Cause) -> dict[str, ExtraWrite]:
-    """What to leave in the game's place, for as long as it would have lasted."""
+    """The notice for a deletion to write. It expires when the game would have.
+
+    None is needed if the game had finished, or if the caller was its only human.
+    """
     users = (table.users[p.id] for p in table.game.players if p.id in table.users)
     players = [*table.tokens, *(_user_hash(table.id, user) for user in users)]
     if table.ended_at or set(players) <= {_hash_of(caller, table.id)}:
@@ -39,7 +46,7 @@ def notice(table: Table, caller: Caller, cause: Cause) -> dict[str, ExtraWrite]:
 
 
 def called_off(database: Database, caller: Caller) -> Refusal | None:
-    """The refusal for a caller who sat in a game that was called off."""
+    """The refusal that gives the cause, if the caller sat in a game that was called off."""
     if caller.was_sent or not (own := _hash_of(caller, caller.game_id)):
         return None
     stored = database.call("GET", _key(caller.game_id))

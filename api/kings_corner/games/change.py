@@ -1,4 +1,8 @@
-"""A change to a game, worked out in full before anything is written."""
+"""The values that describe a change to a game, which is worked out before anything is written.
+
+A use case makes a `Decision`. The service turns it into a `Change`, shows that to each
+`CommitHook`, commits it, and returns an `Outcome`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -17,16 +21,18 @@ class Newcomer(NamedTuple):
     """A human whom a change seats or invites, or a user who accepts an invitation."""
 
     player_id: str
-    user: str | None  # None for a seat token's holder
+    user: str | None  # None for a player who has a seat token
     is_invited: bool
 
 
 class Change(NamedTuple):
+    """A game before and after one commit, as the hooks see it."""
+
     caller: Caller
     before: Table | None  # as it was loaded; None if the change creates the game
     after: Table | None  # None if the change deletes the game
     events: Sequence[Logged]
-    extras: Extras  # to which hooks add what must be written together with the game
+    extras: Extras  # hooks add to this whatever must be written together with the game
 
     @property
     def game_id(self) -> str:
@@ -58,25 +64,26 @@ class Change(NamedTuple):
 
 
 class CommitHook:
-    """Something that a change brings about beyond its own game."""
+    """Work that goes with a change but lies outside its game, such as updating an index."""
 
     def prepare(self, change: Change) -> None:
-        """Before a commit that may yet lose its race. An exception stops the change."""
+        """Called before the commit, which may still lose a race. An exception stops the change."""
 
     def finish(self, change: Change) -> None:
-        """After the commit. It may never run, and an exception stops nothing."""
+        """Called after the commit, unless the worker dies first. An exception stops nothing."""
 
     def cancel(self, change: Change) -> None:
-        """Like `finish`, for a change that is known not to have been written."""
+        """Called instead of `finish` when the change is known not to have been written."""
 
 
-def advanced(table: Table, step: Step, now: int, game_ttl: int) -> Table:
-    """The table after `step`. Only a step with events counts as activity and renews the game."""
+def table_after(table: Table, step: Step, now: int, game_ttl: int) -> Table:
+    """The table after `step`. Only a step with events counts as activity and delays the expiry."""
     if table.bank_seconds:
         table, step = with_banks(table, step, now)
     deadline = deadline_after(table, step, now)
     expires_at = now + game_ttl * 1000 if step.events else table.expires_at
-    if table.bank_seconds and deadline and step.game.round:  # a bank can outlast the lifetime
+    # A time bank can be longer than a game's lifetime, and the game must not expire during a turn.
+    if table.bank_seconds and deadline and step.game.round:
         expires_at = max(expires_at, deadline + 1000 * (game_ttl - (table.turn_seconds or 0)))
     return replace(
         table,
@@ -90,21 +97,24 @@ def advanced(table: Table, step: Step, now: int, game_ttl: int) -> Table:
 
 
 class Outcome(NamedTuple):
-    """A game as it now stands, the seat of whoever asked, and what their request caused."""
+    """A game as it stands after a request, the caller's seat, and what the request caused."""
 
     table: Table
     seat: int | None = None
     events: Sequence[Logged] = ()
     drawn: Card | None = None
-    replayed: bool = False
+    replayed: bool = False  # the request was a repeat, and these are its first attempt's events
 
 
 @dataclass(frozen=True)
 class Deletion:
+    """The decision to delete a game."""
+
     cause: Cause = "deleted"
 
 
-# Usually the table, altered in anything but its game, and the step that the game takes.
+# What a use case decides. Usually it is a table and a step: the step holds the new game and its
+# events, and the table holds any other change, such as a new token.
 Decision = tuple[Table, Step] | Deletion
 
 MOVE_EVENTS: set[EventType] = {

@@ -1,4 +1,4 @@
-"""The error codes that this subject adds, by their HTTP status."""
+"""The error codes that games add to the common ones in `http/codes.py`, by HTTP status."""
 
 MEANINGS = {
     403: {

@@ -19,7 +19,7 @@ _PARAMETERS = {
     },
 }
 _LOCATION = {"description": "The path of the new game.", "schema": {"type": "string"}}
-# Where the game is in a 201, by the schema of that answer.
+# The path to the game inside a 201 response, for each schema that such a response can have.
 _GAME_IN = {"#/components/schemas/Admission": "/game", "#/components/schemas/Game": ""}
 
 
@@ -28,7 +28,8 @@ def edit(spec: Json) -> None:
     components["parameters"] |= _PARAMETERS
     components["headers"]["Location"] = _LOCATION
     schemas = components["schemas"]
-    for name in ("Move", "MoveList"):  # responses hold these too, and must stay open
+    # These request schemas also appear in responses, which must allow for new fields.
+    for name in ("Move", "MoveList"):
         del schemas[name]["additionalProperties"]
     cause = schemas["ProblemParams"]["properties"]["cause"]
     cause["description"] += f" One of {listed(SENTENCES)}."
@@ -36,7 +37,7 @@ def edit(spec: Json) -> None:
 
 
 def _link_operations(paths: Json) -> None:
-    """Say which operations take the IDs that creating and joining answer with."""
+    """Link each response that gives a game's ID to the operations that take that ID."""
     operations = {
         operation["operationId"]: (path, operation)
         for path, item in paths.items()

@@ -1,4 +1,4 @@
-"""The OpenAPI document's examples. Responses come from a real game, so they cannot be wrong."""
+"""The OpenAPI document's examples. The responses come from a game that the real rules play."""
 
 from dataclasses import replace
 from functools import cache

@@ -1,4 +1,8 @@
-"""The one way to say: this must happen after the commit, at least once, even if the worker dies."""
+"""Work that must happen at least once after a commit, even if the worker dies.
+
+The commit itself writes a message to an outbox beside the game, and a background job then carries
+the message out. `store/outbox.py` explains how workers share that work.
+"""
 
 import secrets
 from abc import ABC, abstractmethod
@@ -11,21 +15,25 @@ from kings_corner.infra.jobs.runner import JobRunner
 
 
 class FollowUp(CommitHook, ABC):
-    """Its messages are written by the commit itself, and carried out in order for each game."""
+    """A subclass says which messages a change leaves, and how to carry one out.
 
-    waits = False  # whether the request that commits a message also makes the first attempt
+    The messages of one game are carried out in order.
+    """
+
+    # If True, the request that commits a message makes the first attempt before it answers.
+    waits = False
 
     def __init__(self, outbox: Outbox, at_once: int) -> None:
         self.outbox = outbox
-        self.runner = JobRunner(outbox.queue, self._empty, at_once)
+        self.runner = JobRunner(outbox.queue, self._work_through_outbox, at_once)
 
     @abstractmethod
     def outbox_messages(self, change: Change) -> Iterable[tuple[int, bytes]]:
-        """The messages that a change leaves, each with the seq of the event behind it."""
+        """The messages that a change leaves, each with the seq of the event that caused it."""
 
     @abstractmethod
     def carry_out(self, game_id: str, message: Message, status: OutboxStatus) -> int | None:
-        """None when the message is dealt with. Otherwise the pause in ms before its next try."""
+        """Return None if the message is dealt with, or else the ms to wait before trying again."""
 
     def prepare(self, change: Change) -> None:
         if outbox_messages := list(self.outbox_messages(change)):
@@ -35,7 +43,8 @@ class FollowUp(CommitHook, ABC):
 
     def finish(self, change: Change) -> None:
         if job := self._job(change):
-            (self._empty if self.waits else self.runner.offer)(job, job.mark // 1000)
+            start = self._work_through_outbox if self.waits else self.runner.offer
+            start(job, job.mark // 1000)
 
     def cancel(self, change: Change) -> None:
         if job := self._job(change):
@@ -45,8 +54,8 @@ class FollowUp(CommitHook, ABC):
         messages = change.extras.outbox_messages.get(self.outbox.key(change.game_id))
         return Job(change.game_id, parse_message(messages[0]).mark) if messages else None
 
-    def _empty(self, job: Job, now: int) -> int | None:
-        """Any job of a game works through its whole outbox, if it gets the claim."""
+    def _work_through_outbox(self, job: Job, now: int) -> int | None:
+        """Carry out all of the game's messages, not only this job's, unless another worker is."""
         game_id, claimant = job.game_id, secrets.token_hex(8)
         status = self.outbox.claim(game_id, claimant)
         while message := status.message:
@@ -55,13 +64,16 @@ class FollowUp(CommitHook, ABC):
             else:
                 status = self.outbox.retry(game_id, claimant, pause_ms)
         if self._is_still_needed(job, status):
-            return status.retry_at  # with none, it comes due when its lease ends
+            return status.retry_at  # if this is 0, the job comes due when its lease ends
         self.outbox.queue.remove(job)
         return None
 
     def _is_still_needed(self, job: Job, status: OutboxStatus) -> bool:
-        if status.newest:  # messages are left, and the job of the newest stays to see to them all
+        # While messages are left, one job is enough for them all, and the newest message's stays.
+        if status.newest:
             return job.mark >= status.newest
-        # A job is queued before its commit. If its messages have not been seen, they may yet come.
+        # A request queues its job, and another worker runs the job before the request has
+        # committed. That worker finds the outbox empty, and must keep the job for the messages that
+        # may yet come.
         is_young = status.now < job.mark // 1000 + self.outbox.tuning.commit_grace_ms
         return job.mark > status.done and is_young

@@ -32,7 +32,9 @@ from kings_corner.rules.options import Rules
 from kings_corner.rules.step import Step
 from kings_corner.rules.terms import LeaveReason, Level
 
-MAX_LOBBY_EVENTS = 200  # joins and leaves, so that churn cannot grow a log for ever
+# A waiting game takes no more joins after this many events, or players who keep joining and leaving
+# could grow its log for ever.
+MAX_LOBBY_EVENTS = 200
 
 
 class NewPlayer(NamedTuple):
@@ -77,6 +79,8 @@ class PlayerToken(NamedTuple):
 
 
 class Admission(NamedTuple):
+    """The outcome of creating or joining a game, with the seat tokens that it gave out."""
+
     outcome: Outcome
     tokens: list[PlayerToken]
 
@@ -86,7 +90,10 @@ class Hosting:
         self._games, self._reservations = games, reservations
 
     def create(self, caller: Caller, wanted: NewGame) -> Admission:
-        """A user's own seat is the one in `wanted` that has their ID."""
+        """Create a game. If the caller is a user, `wanted` must have a seat with their user ID.
+
+        The idempotency key first reserves a game ID, so that a retry arrives at the same game.
+        """
         secret = token_secret(caller)
         reservation = Reservation(new_id(), caller.fingerprint)
         if not self._reservations.has(caller.receipt_id):
@@ -97,13 +104,13 @@ class Hosting:
                 raise key_reused()
 
         def decide(table: Table, _: int | None) -> Decision:
-            if table.version:  # an earlier attempt made it, and its receipt has lapsed
+            if table.version:  # an earlier attempt made the game, and its receipt has expired
                 raise no_such_game()
-            seats = [self._named(caller, self._followed(caller, p)) for p in wanted.players]
+            seats = [self._as_known(caller, player) for player in wanted.players]
             _require_each_user_once(seats)
             players = [_player(caller, seat) for seat in seats]
             for player, as_wanted in zip(players, seats, strict=True):
-                table = _admitted(table, player, as_wanted, secret)
+                table = _with_identity(table, player, as_wanted, secret)
             if caller.user and table.tokens:
                 own = next(id_ for id_, user in table.users.items() if user == caller.user)
                 table = replace(table, token_holder=own)
@@ -117,23 +124,21 @@ class Hosting:
         return _admission(caller, outcome, wanted.players, secret)
 
     def join(self, caller: Caller, wanted: NewPlayer) -> Admission:
-        """Seat the caller, or for the host a bot or an invited user."""
+        """Seat the caller. The host can instead add a bot or invite a user."""
         is_for_other = bool(wanted.bot) or wanted.user_id not in ("", caller.user)
         if not is_for_other:
             caller, wanted = caller._replace(token=None), wanted._replace(user_id=caller.user or "")
-        secret, wanted = token_secret(caller), self._named(caller, self._followed(caller, wanted))
+        secret, wanted = token_secret(caller), self._as_known(caller, wanted)
+        # `decide` runs again after a lost race, but the request must count only once.
         spend_once = cache(partial(self._games.quota.spend, caller, state_key(caller.game_id)))
 
         def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
             if is_for_other:
                 _require_inviter(caller, table, seat, wanted)
             if wanted.user_id and (theirs := table.seat_of_user(wanted.user_id)) is not None:
-                kept = (
-                    Step(table.game)
-                    if is_for_other
-                    else seating.accept(table.game, theirs, wanted.name)
-                )
-                return table, kept
+                if is_for_other:  # the user is already seated or invited
+                    return table, Step(table.game)
+                return table, seating.accept(table.game, theirs, wanted.name)
             if table.is_matchmaking:
                 raise CannotJoin()
             if wanted.needs_token and table.seats_only_users:
@@ -143,9 +148,8 @@ class Hosting:
             if table.version >= MAX_LOBBY_EVENTS:
                 raise Refusal("game_full", "Too many players have come and gone. Start a new game.")
             spend_once()
-            return replace(
-                _admitted(table, player, wanted, secret), listed=_still_listed(table)
-            ), step
+            joined = _with_identity(table, player, wanted, secret)
+            return replace(joined, listed=_still_listed(table)), step
 
         outcome = self._games.change(caller._replace(needs_token=is_for_other), decide)
         return _admission(caller, outcome, [wanted], secret)
@@ -154,8 +158,8 @@ class Hosting:
         def decide(table: Table, seat: int | None) -> Decision:
             players, leaving = table.game.players, table.game.seat_of(player_id)
             asking = require_player(table, seat)
-            is_absent = leaving is not None and not players[leaving].ready
-            if asking != leaving and not (is_absent and players[asking].ready):
+            is_only_invited = leaving is not None and not players[leaving].ready
+            if asking != leaving and not (is_only_invited and players[asking].ready):
                 require_host(table, seat, "remove another player")
             leaving = seat_of_player(table, player_id)
             reason = seating.own_reason(table.game, leaving) if leaving == asking else "removed"
@@ -164,7 +168,11 @@ class Hosting:
         self._games.change(caller, decide)
 
     def delete(self, caller: Caller) -> None:
-        """A user's running game against bots is first resigned, so that it counts as a loss."""
+        """Delete a game that is waiting or finished.
+
+        A user may also delete a running game against bots. That takes two changes: the first
+        resigns, so that the game counts as a loss, and the second deletes.
+        """
 
         def decide(table: Table, seat: int | None) -> Decision:
             if (game := table.without_the_erased).host is not None:
@@ -178,14 +186,17 @@ class Hosting:
         if self._games.change(caller, decide).events:
             self._games.change(caller._replace(if_version=None), decide)
 
-    def _followed(self, caller: Caller, player: NewPlayer) -> NewPlayer:
+    def _as_known(self, caller: Caller, player: NewPlayer) -> NewPlayer:
+        return self._with_chosen_name(caller, self._with_current_id(caller, player))
+
+    def _with_current_id(self, caller: Caller, player: NewPlayer) -> NewPlayer:
         """An invitation to a guest who has since signed in goes to their account."""
         if player.user_id in ("", caller.user):
             return player
         return player._replace(user_id=self._games.slots.users.current_id(player.user_id))
 
-    def _named(self, caller: Caller, player: NewPlayer) -> NewPlayer:
-        """Users may call themselves anything. Others cannot rename one who has a name."""
+    def _with_chosen_name(self, caller: Caller, player: NewPlayer) -> NewPlayer:
+        """Users may give their own seat any name. Nobody else can override a user's chosen name."""
         if player.name and player.user_id == caller.user:
             return player
         return player._replace(name=self._games.slots.users.name_of(player.user_id) or player.name)
@@ -194,7 +205,7 @@ class Hosting:
 def remove_waiting_player(
     games: GameService, table: Table, seat: int, reason: LeaveReason
 ) -> Decision:
-    """The decision to take a player from a waiting game, which goes with its last ready human."""
+    """Decide to take a player out of a waiting game, or to delete it if no ready human is left."""
     step = seating.leave(table.game, seat, reason)
     if step.game.host is None:
         return Deletion(reason)
@@ -209,14 +220,14 @@ def remove_waiting_player(
 
 
 def _require_each_user_once(seats: Sequence[NewPlayer]) -> None:
-    """A request can name one user twice, by their account and by the guest that they were."""
+    """Two different IDs in a request can be one user: their account, and the guest they were."""
     users = [seat.user_id for seat in seats if seat.user_id]
     if len(set(users)) < len(users):
         raise CannotInvite("")
 
 
 def _still_listed(table: Table) -> bool:
-    """A game that takes no more joins after this change leaves the lobby."""
+    """A game leaves the lobby with the event that brings it to `MAX_LOBBY_EVENTS`."""
     return table.listed and table.version + 1 < MAX_LOBBY_EVENTS
 
 
@@ -224,8 +235,8 @@ def _player(caller: Caller, wanted: NewPlayer) -> Player:
     return Player(new_id(8), wanted.name, wanted.bot, ready=wanted.user_id in ("", caller.user))
 
 
-def _admitted(table: Table, player: Player, wanted: NewPlayer, secret: str) -> Table:
-    """The table with the player's user, or else with their token."""
+def _with_identity(table: Table, player: Player, wanted: NewPlayer, secret: str) -> Table:
+    """The table with a record of who may act for the player: a user, or a token's hash."""
     if wanted.user_id:
         return replace(table, users=table.users | {player.id: wanted.user_id})
     if player.bot:
@@ -243,7 +254,7 @@ def _require_inviter(caller: Caller, table: Table, seat: int | None, wanted: New
 def _admission(
     caller: Caller, outcome: Outcome, wanted: Sequence[NewPlayer], secret: str
 ) -> Admission:
-    """Tokens for the humans whom the request seated. On a retry, those that still work."""
+    """Add the tokens of the humans whom the request seated. A retry gets those that still work."""
     table, tokens = outcome.table, []
     joined = (event["player_id"] for _, _, event in outcome.events if "player_id" in event)
     for player, player_id in zip(wanted, joined, strict=False):

@@ -1,4 +1,4 @@
-"""Game IDs, tokens, and who is asking."""
+"""Makes seat tokens, finds the caller's seat, and checks that they are a player or the host."""
 
 import hmac
 import secrets
@@ -15,7 +15,11 @@ def no_such_player() -> Refusal:
 
 
 def token_secret(caller: Caller) -> str:
-    """The idempotency key, so that a retry gets the same tokens although Redis holds none."""
+    """The secret from which a request's seat tokens are derived.
+
+    Redis holds only hashes of tokens, yet a retry must get the same tokens as the first attempt. So
+    the secret is the idempotency key, if the request has one.
+    """
     return caller.key or secrets.token_hex()
 
 

@@ -17,7 +17,9 @@ from kings_corner.rules.moves import Move
 from kings_corner.rules.step import Step
 from kings_corner.rules.undo import undo
 
-LONG_HINT_COST = 20  # of an allowance of its own, so that ordinary hints keep theirs
+# A hint that needs a long search counts as this many requests. Long hints have their own rate
+# limit, so they do not use up the one for ordinary hints.
+LONG_HINT_COST = 20
 
 
 def deal(games: GameService, caller: Caller, deck: Sequence[Card]) -> Outcome:
@@ -30,7 +32,9 @@ def deal(games: GameService, caller: Caller, deck: Sequence[Card]) -> Outcome:
             if table.seed is None:
                 raise Refusal("forbidden", "A deck can be stacked only in a game with a seed.")
         step = Step(table.game)
-        for player_id in table.tokens.values():  # a rematch need not wait for seat tokens
+        # Dealing a rematch accepts it for the players with seat tokens. Only users must accept for
+        # themselves.
+        for player_id in table.tokens.values():
             step = step.then(seating.accept, seat_of_player(table, player_id))
         return table, step.then(lambda game: deal_next(replace(table, game=game), tuple(deck)))
 

@@ -1,4 +1,4 @@
-"""Response bodies as plain values. The only place that decides who sees a running round's cards."""
+"""Builds response bodies as plain values. It alone decides who sees a hand during a round."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -25,9 +25,9 @@ from kings_corner.rules.view import View
 
 
 def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bool = False) -> Json:
-    """The game as `seat` sees it. With no seat, or a resigned one, no hand is shown.
+    """The game as `seat` sees it. A spectator or a resigned player is shown no hand.
 
-    User IDs are for the players, and for a `trusted` spectator: the app's back end.
+    User IDs are shown to the players, and to a `trusted` spectator such as the app's back end.
     """
     state = table.game
     view = state.view() if state.status == "playing" else None
@@ -73,6 +73,7 @@ def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bo
 
 
 def users_known_to(table: Table, seat: int | None) -> Mapping[str, str]:
+    """The user IDs that `seat` may see. A resigned player sees them only if they are a user."""
     player = None if seat is None else table.game.players[seat]
     return table.users if player and (not player.resigned or player.id in table.users) else {}
 
@@ -162,7 +163,7 @@ def _step(way: Way) -> Json:
     return shown
 
 
-_known_move = cache(move)  # there are only some 650
+_known_move = cache(move)  # there are only about 650 different moves
 
 
 def _player(state: Game, seat: int, users: Mapping[str, str]) -> Json:
@@ -205,11 +206,12 @@ def house_rules(rules: Rules) -> Json:
     return given(**msgspec.to_builtins(rules))
 
 
-@lru_cache(maxsize=1024)  # a change's events and listeners share its times
+@lru_cache(maxsize=1024)  # one change's time is formatted for each event and each listener
 def timestamp(milliseconds: int) -> str:
     moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
     return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def given(**fields: Any) -> Json:
+    """The fields that are not None, because responses never hold `null`."""
     return {name: value for name, value in fields.items() if value is not None}

@@ -10,8 +10,8 @@ from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.memory import Memory
 
-# The shares of Redis's memory from which new games are refused, and then all else that is new.
-# The rest is left for running games to finish.
+# New games are refused once Redis has used the first share of its memory, and everything else that
+# is new at the second. The rest is left so that running games can finish.
 FULL_FOR_GAMES, FULL = 0.8, 0.9
 
 
@@ -29,12 +29,12 @@ class Quota(CommitHook):
         self._events = RateLimiter(
             counters, events, "Your long games have grown all they may today."
         )
-        self._uncounted: dict[str, int] = {}  # events by client, which this worker has yet to count
+        self._uncounted: dict[str, int] = {}  # by client: events not yet counted in Redis
 
     def spend(self, caller: Caller, key: str) -> None:
-        """Count a request that is about to store something new beside `key`, or refuse it.
+        """Count a request that is about to store something new on the shard of `key`, or refuse.
 
-        Do not call it for a repeat, which must get its first answer whatever the limits.
+        Do not call it for a repeated request, which must get its first answer whatever the limits.
         """
         self._require_room(key, FULL)
         if client := caller.limited_client:
@@ -44,7 +44,7 @@ class Quota(CommitHook):
         self._require_room(state_key(game_id), FULL_FOR_GAMES)
 
     def prepare(self, change: Change) -> None:
-        """Count what a move adds to a long game. Resigning is always allowed."""
+        """Count the events that a move adds to a long game. Resigning is always allowed."""
         before, client = change.before, change.caller.limited_client
         tuning = self._tuning
         if not (self._is_limited and client and before and before.version >= tuning.free_events):
@@ -57,8 +57,8 @@ class Quota(CommitHook):
             return
         if len(self._uncounted) >= tuning.counted_clients:
             self._uncounted.clear()
-        # Counting in batches spares most moves a round trip. A batch that is refused stays due,
-        # so that every later move is refused too.
+        # Events are counted in batches, which saves most moves a round trip. A batch that is
+        # refused stays in `_uncounted`, so every later move is refused too.
         events = self._uncounted.get(client, 0) + len(change.events)
         self._uncounted[client] = min(events, tuning.events_each)
         if events >= tuning.events_each:

@@ -17,16 +17,16 @@ def seat_given_up() -> Refusal:
 
 
 class CannotJoin(Refusal):
-    """The same for a block as for a quick match's table, so that it cannot be told."""
+    """A block and a quick match's table give this same refusal, so nobody can detect a block."""
 
     def __init__(self) -> None:
         super().__init__("forbidden", "This game cannot be joined by its ID.")
 
 
 class CannotInvite(Refusal):
-    """It reads the same for every cause, so that a block cannot be told from the others."""
+    """It reads the same whatever the cause, so nobody can tell that they have been blocked."""
 
     def __init__(self, user: str) -> None:
-        """`user` is the one without whom the change might succeed. A rematch tries that."""
+        """`user` is the one who cannot be invited, if known. A rematch goes on without them."""
         super().__init__("cannot_invite", "That user cannot be invited.")
         self.user = user

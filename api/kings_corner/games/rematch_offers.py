@@ -1,4 +1,4 @@
-"""A rematch while it waits for its players' answers."""
+"""What happens to a waiting rematch when a player leaves it or its deadline comes."""
 
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ class RematchOffers(TableKind):
         return table.created_at
 
     def stop_waiting(self, table: Table) -> Decision:
-        """Those who have answered play, if they are enough."""
+        """Remove those who have not answered. If too few players are left, delete the rematch."""
         step = Step(table.game)
         for seat in reversed(range(len(table.game.players))):
             if not table.game.players[seat].ready:
@@ -31,7 +31,7 @@ class RematchOffers(TableKind):
         return replace(table, tokens=tokens), _without_free_seats(step)
 
     def after_leaving(self, table: Table, seat: int, step: Step, reason: LeaveReason) -> Decision:
-        """Nobody will take the seat of a user who has gone, so the rematch does not wait for it."""
+        """When a user leaves, nobody will come for their seat, so the rematch does not wait."""
         player = table.game.players[seat]
         if player.bot or player.id in table.tokens.values():
             return table, step

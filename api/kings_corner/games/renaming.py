@@ -1,4 +1,4 @@
-"""Giving a player another name, also in the game's past."""
+"""Gives a player another name, both in the game and in the events that are already logged."""
 
 from kings_corner.games.identity import no_such_player
 from kings_corner.games.service import GameService
@@ -10,7 +10,11 @@ from kings_corner.rules.step import Step
 
 
 def renamed(games: GameService, table: Table, player_id: str, name: str) -> Step:
-    """The past is rewritten first. If a change gets in before the commit, it is done again."""
+    """Rewrite the player's name in the log, and return the step that renames them in the game.
+
+    Call it from a `decide` function. If another change logs the old name before this one commits,
+    `decide` runs again and rewrites that too.
+    """
     game, seat = table.game, table.game.seat_of(player_id)
     name = name or default_name(game, seat)
     if not rename_in_past(games, table.id, player_id, name):
@@ -19,7 +23,7 @@ def renamed(games: GameService, table: Table, player_id: str, name: str) -> Step
 
 
 def rename_in_past(games: GameService, game_id: str, player_id: str, name: str) -> bool:
-    """Rewrite the log and all other copies. False if the log has never heard of the player."""
+    """Rewrite the name in the log and every other copy. False if the log has no such player."""
     is_known = rename_in_log(games.database, game_id, player_id, name)
     for rename in games.slots.rename_hooks:
         rename(game_id, player_id, name)

@@ -1,4 +1,10 @@
-"""The one path that every change of a game takes: load, decide, commit."""
+"""The one path that every change to a game takes: load, decide, commit.
+
+A use case passes `GameService.change` a function that decides what happens to the game. The service
+loads the game, calls the function, lets the bots move, and commits the result only if the game is
+still as it was loaded. If another request changed it first, all of that is done again, so no game
+is ever locked.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -7,10 +13,10 @@ from functools import partial
 from typing import Any
 
 from kings_corner.games import metrics
-from kings_corner.games.access import admit, missed
-from kings_corner.games.autoplay import carry_on
+from kings_corner.games.access import admit, game_not_found
+from kings_corner.games.autoplay import with_automatic_moves
 from kings_corner.games.called_off import Cause, called_off, notice
-from kings_corner.games.change import Change, Decision, Deletion, Outcome, advanced
+from kings_corner.games.change import Change, Decision, Deletion, Outcome, table_after
 from kings_corner.games.clocks.deadlines import Deadlines, alarm
 from kings_corner.games.clocks.downtime import with_time_back
 from kings_corner.games.clocks.turns import spends_bank, turn_ms
@@ -32,15 +38,17 @@ from kings_corner.infra.settings import Settings
 from kings_corner.refusal import Refusal
 from kings_corner.rules.step import Step, with_timed_out
 
-ATTEMPTS = 50  # each lost race is another request's success, so few are ever needed
-OVERDUE_MS = 5000
-# A client whose repeat of a deletion or a resignation gets one of these takes it as done.
+ATTEMPTS = 50  # an attempt fails only when another request succeeds, so few are ever needed
+OVERDUE_MS = 5000  # a deadline that is this far past may be missing from the queue
+# Ada deletes her game, and gets a 503 because no replica has the deletion yet. She repeats the
+# request, gets a 404, and takes that to mean "done". A failover could still bring the game back, so
+# before any of these refusals the service waits for the replicas.
 _MAY_MEAN_DONE: set[str] = {"game_not_found", "not_found", "invalid_token", "forbidden"}
 
 
-# Given the table and the caller's seat. It runs again whenever a race is lost.
+# Takes the table and the caller's seat. It is called again whenever the commit loses a race.
 Decide = Callable[[Table, int | None], Decision]
-# Given the time: an empty table, at version 0.
+# Takes the time, and returns a table with no players, at version 0.
 NewTable = Callable[[int], Table]
 
 
@@ -57,7 +65,7 @@ class GameService:
         self.tuning, self.slots = tuning, Slots()
         self.store = GameStore(database, tuning.copies)
         self.deadlines = Deadlines(database, tuning)
-        # For how many seconds after its last change a game is kept.
+        # A game is kept for this many seconds after its last change.
         self.game_ttl = settings.game_ttl
         self.finished_ttl = settings.finished_ttl or settings.game_ttl
 
@@ -69,10 +77,11 @@ class GameService:
         new: NewTable | None = None,
         from_copy: bool = False,
     ) -> Outcome:
-        """Apply one request exactly once, judged on the state that it meets.
+        """Apply one request exactly once, however often it is repeated with the same key.
 
-        If there is no such game, it starts from the `new` table. With `from_copy` a player's
-        request is first tried on this worker's last copy of the game, which saves the load.
+        If the game does not exist and `new` is given, the request starts from that table. With
+        `from_copy`, a player's request is first tried on this worker's copy of the game, which
+        saves loading it.
         """
         try:
             return self._change(caller, decide, new, from_copy)
@@ -94,7 +103,7 @@ class GameService:
                     raise stale_version(table)
                 decision = decide(table, seat)
             except Refusal:
-                if snapshot is copy:  # only a commit can confirm a copy, so judge the real game
+                if snapshot is copy:  # the copy may be out of date, so try the real game
                     continue
                 raise
             if isinstance(decision, Deletion):
@@ -103,7 +112,7 @@ class GameService:
                 try:
                     outcome = self._commit(caller, snapshot, *decision)
                 except RateLimited:
-                    if snapshot is copy:  # a copy has no receipts, so this may be a repeat
+                    if snapshot is copy:  # this may be a repeat, which only a load can show
                         continue
                     raise
             if outcome:
@@ -114,11 +123,11 @@ class GameService:
         raise StoreUnavailable("This game is changing too fast. Try again shortly.")
 
     def look(self, caller: Caller, **parts: Any) -> tuple[Snapshot, int | None]:
-        """The game, with the `parts` that `GameStore.load` offers, and the caller's seat."""
-        return self._admitted(caller, self.store.load(caller.game_id, **parts))
+        """Load the game and find the caller's seat. `parts` are passed to `GameStore.load`."""
+        return self._admit_caller(caller, self.store.load(caller.game_id, **parts))
 
     def repeated_response(self, caller: Caller, snapshot: Snapshot) -> Outcome | None:
-        """The first answer to the caller's idempotency key, if it has had one."""
+        """If the request is a repeat, its first attempt's events with the game as it stands."""
         receipt = receipt_for(caller, snapshot)
         if receipt is None:
             return None
@@ -127,21 +136,21 @@ class GameService:
         return Outcome(again.table, seat, again.events, receipt.drawn, replayed=True)
 
     def _commit(self, caller: Caller, found: Snapshot, table: Table, step: Step) -> Outcome | None:
-        """Let the bots answer `step`, and write it all. None if another change came first.
+        """Let the bots move after `step`, and write it all. None if another change came first.
 
-        `found` is the game as it was loaded, and `table` is what the decision has made of it.
+        `found` is the game as it was loaded, and `table` is the one that the decision returned.
         """
         now, before = found.now, found.table
-        step = carry_on(table, step)
+        step = with_automatic_moves(table, step)
         if table.absent and step.events and step.game.round:
             table = _with_caller_present(table, caller)
         if table.turn_seconds:
             step = with_timed_out(step, False)
-        if spends_bank(table, step, now):
+        if spends_bank(table, step, now):  # time lost to an outage must not come out of the bank
             put_off = with_time_back(self.deadlines, table, partial(turn_ms, table, table.game))
             table = put_off[0] if put_off else table
         lifetime = self.finished_ttl if step.game.end_reason else self.game_ttl
-        after = advanced(table, step, now, lifetime)
+        after = table_after(table, step, now, lifetime)
         events = [Logged(seq, now, e) for seq, e in enumerate(step.events, before.version + 1)]
 
         change = Change(caller, before if before.version else None, after, events, Extras())
@@ -164,6 +173,8 @@ class GameService:
         # Then her app repeats the creation, which must not make the game again. So its ID is kept.
         seconds = 0
         if table.quick_match or table.users:
+            # A rematch's ID may be needed again, so it is kept only while a racing request could
+            # still commit.
             seconds = self.tuning.seating_ms // 1000 if table.is_rematch else ADMISSION_SECONDS
         change = Change(caller, table, None, (), Extras(notice(table, caller, cause)))
         is_deleted = self._apply(change, lambda: self.store.delete(table, change.extras, seconds))
@@ -172,7 +183,7 @@ class GameService:
     def _attempts(
         self, caller: Caller, copy: Snapshot | None, new: NewTable | None
     ) -> Iterator[tuple[Snapshot, int | None]]:
-        """What each attempt starts from, and the caller's seat there."""
+        """Yield the game that each attempt starts from, with the caller's seat in it."""
         if copy and (seat := seat_of_caller(copy.table, caller)) is not None:
             yield copy, seat
         for _ in range(ATTEMPTS):
@@ -182,20 +193,22 @@ class GameService:
                 now = self.store.now(caller.game_id)
                 yield Snapshot(now, new(now), None, [], []), None
             else:
-                yield self._admitted(caller, snapshot)
+                yield self._admit_caller(caller, snapshot)
             new = None  # if the game is missing after this, it has been deleted
 
-    def _admitted(self, caller: Caller, snapshot: Snapshot | None) -> tuple[Snapshot, int | None]:
+    def _admit_caller(
+        self, caller: Caller, snapshot: Snapshot | None
+    ) -> tuple[Snapshot, int | None]:
         if snapshot is None:
-            raise called_off(self.database, caller) or missed(self.rate_limiter, caller)
+            raise called_off(self.database, caller) or game_not_found(self.rate_limiter, caller)
         seat = admit(self.rate_limiter, caller, snapshot.table)
         if (entry := alarm(snapshot.table)) and snapshot.now > entry.deadline + OVERDUE_MS:
             with suppress(StoreUnavailable):
-                self.deadlines.add(entry)  # a failover may have lost it
+                self.deadlines.add(entry)  # a failover may have lost the queue's entry
         return snapshot, seat
 
     def _apply(self, change: Change, write: Callable[[], bool]) -> bool:
-        """Run the write between the hooks. False if it lost its race."""
+        """Call `write`, with the hooks before and after it. False if another change came first."""
         hooks = self.slots.commit_hooks
         try:
             for check in self.slots.seat_checks if change.newcomers else ():
@@ -203,7 +216,8 @@ class GameService:
             for hook in hooks:
                 hook.prepare(change)
         except Refusal as refusal:
-            if not isinstance(refusal, StoreUnavailable):  # whose caller has waited long enough
+            # If Redis is not answering, cancelling would only keep the caller waiting longer.
+            if not isinstance(refusal, StoreUnavailable):
                 _call_each([hook.cancel for hook in hooks], change)
             raise
         is_written = write()  # if this raises, nobody knows whether it has written
@@ -214,7 +228,7 @@ class GameService:
 
 
 def _with_caller_present(table: Table, caller: Caller) -> Table:
-    """Whoever brings a rematch's deal about, or acts in it afterwards, has seen it."""
+    """Take the caller off `absent`: a user who causes the deal or acts after it has turned up."""
     absent = (id_ for id_ in table.absent if table.users.get(id_, caller.user) != caller.user)
     return replace(table, absent=tuple(absent))
 
@@ -224,6 +238,6 @@ def _call_each(calls: list[Callable[[Change], None]], change: Change) -> None:
         try:
             call(change)
         except StoreUnavailable:
-            continue  # readers drop stale hints too
+            continue  # an index entry that is left behind is dropped by whoever reads it next
         except Exception:
             log.exception("A side effect failed", extra={"facts": {"game_id": change.game_id}})

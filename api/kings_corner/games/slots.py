@@ -1,4 +1,7 @@
-"""The slots through which other subjects take part in a game, which so need not know them."""
+"""The places where other subjects plug into games, so that this folder need not import them.
+
+A subject fills the slots that it needs in its `install`. Games work without any other subject.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -18,15 +21,15 @@ class TableKind(ABC):
 
     @abstractmethod
     def wait_began(self, table: Table) -> int:
-        """When the wait for the table's present deadline began."""
+        """The time at which the table began to wait for its current deadline."""
 
     @abstractmethod
     def stop_waiting(self, table: Table) -> Decision:
-        """What happens when the deadline comes before the deal."""
+        """Decide what happens when the deadline comes before the first deal."""
 
     @abstractmethod
     def after_leaving(self, table: Table, seat: int, step: Step, reason: LeaveReason) -> Decision:
-        """What happens when `step` takes the player at `seat` from the waiting table."""
+        """Decide what happens when `step` takes the player at `seat` out of the waiting game."""
 
     @abstractmethod
     def is_no_show(self, table: Table, seat: int) -> bool:
@@ -34,14 +37,14 @@ class TableKind(ABC):
 
 
 class UserDirectory:
-    """What is known of a user besides their ID. Until a subject replaces it, nothing is."""
+    """Looks up what is known about a user. This default knows nothing, and `users/` replaces it."""
 
     def name_of(self, user: str) -> str:
         """The name that the user has chosen for all their seats, or an empty string."""
         return ""
 
     def current_id(self, user: str) -> str:
-        """The ID that the user has now, if they once had this one."""
+        """The user's current ID. For a guest who has since signed in, it is their account's."""
         return user
 
 
@@ -49,14 +52,14 @@ class UserDirectory:
 class Slots:
     """Each list is worked through in the order in which the subjects were installed."""
 
-    # Each is given a change that has `newcomers`, before any commit hook is, and may refuse it.
+    # Each is called with a change that has `newcomers`, before the commit hooks, and may refuse it.
     seat_checks: list[Callable[[Change], None]] = field(default_factory=list)
     commit_hooks: list[CommitHook] = field(default_factory=list)
     table_kinds: list[TableKind] = field(default_factory=list)
     users: UserDirectory = field(default_factory=UserDirectory)
     # Each says whether a name is forbidden.
     name_filters: list[Callable[[str], bool]] = field(default_factory=list)
-    # Each is given a game's ID, a player's ID and a new name, and rewrites its copies of the old.
+    # Each takes a game's ID, a player's ID and a new name, and rewrites its copies of the old name.
     rename_hooks: list[Callable[[str, str, str], None]] = field(default_factory=list)
 
     def kind_of(self, table: Table) -> TableKind | None:

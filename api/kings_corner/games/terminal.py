@@ -1,4 +1,4 @@
-"""The text view. It is drawn from the JSON view, so it can show nothing that JSON would not."""
+"""Shows a game as plain text. It is built from the JSON view, so it cannot reveal anything more."""
 
 import json
 

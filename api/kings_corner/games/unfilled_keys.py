@@ -1,4 +1,4 @@
-"""Idempotency keys that their sender plainly never filled in."""
+"""Refuses idempotency keys that are plainly a sample value or an unfilled template."""
 
 import re
 
@@ -20,7 +20,10 @@ _TEMPLATE = re.compile(
 
 
 def require_secret_key(key: str | None) -> None:
-    """For a key that alone yields tokens. Strangers who left the same default would share them."""
+    """Call it when the request's key is all that is needed to get its seat tokens.
+
+    Two strangers who sent the same sample key would otherwise be given the same tokens.
+    """
     bare = (key or "").lower().strip('{}"').replace("-", "")
     if key and (len(set(bare)) <= 1 or bare in _SAMPLE_KEYS or _TEMPLATE.search(key)):
         message = "Must be a fresh random UUID. This one is a default or an unfilled template."

@@ -1,4 +1,8 @@
-"""What a user has across games: their seats, inbox, profile and results, and their erasure."""
+"""What a user has across games: their seats, inbox, profile and results.
+
+A user is a guest or a signed-in account. This folder also erases users, and merges a guest into an
+account. Start with `seats.py`, which keeps the index of each user's games that the rest reads.
+"""
 
 from kings_corner.games.events.feed import Feed
 from kings_corner.games.service import GameService

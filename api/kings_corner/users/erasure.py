@@ -1,7 +1,6 @@
-"""Erasing a user, whatever races with it.
+"""Erasing a user: their ID and names go from every game, and then their record is deleted.
 
-A change adds its user's entry, reads their record, and commits within five seconds. So either the
-erasure finds the entry and waits for the commit, or the change finds the erasure and gives up.
+`seat_walk.py` tells how an erasure finds a join that is in progress.
 """
 
 import time
@@ -32,8 +31,12 @@ class Erasure:
     def __init__(self, games: GameService, users: Users, walk: SeatWalk, results: Results) -> None:
         self._games, self._users, self._walk, self._results = games, users, walk, results
 
-    @even_if_full()  # it takes a few bytes on its way to freeing more
+    @even_if_full()  # an erasure writes a few bytes before it frees many more
     def erase(self, user: str, *, unless_merged: bool = False) -> None:
+        """Erase the user and every guest that they have merged. It is safe to repeat.
+
+        With `unless_merged`, a guest who has been merged into an account is refused.
+        """
         state = self._users.records.begin_erasure(user)
         if unless_merged and state != "begun":
             raise merged_away()
@@ -41,10 +44,11 @@ class Erasure:
             raise StoreUnavailable("This guest is being merged into an account. Repeat it later.")
         self._erase(user)
         request_rewrite(self._games.database)
+        # The caller's next request must not look as if it had raced with this erasure.
         time.sleep(2 * self._users.tuning.erasure_bar_ms / 1000)
 
     def erase_seat(self, user: str, seat: Entry, by: str | None = None) -> None:
-        """From the game, from what is kept of it, and from what other subjects keep beside it."""
+        """Erase the user from one game, from its kept ending, and from other subjects' data."""
         game_id, player_id = seat.game_id, seat.player_id
         with unless_refused("game_not_found", "not_found"):
             caller = Caller(user=by).sent_to(game_id)
@@ -54,6 +58,8 @@ class Erasure:
             rename_in_past(self._games, game_id, player_id, "Player")
         for data in self._users.data:
             data.erase_from_game(user, game_id)
+        # Ada's game ends, and she is erased before its result has been counted. Counting it
+        # afterwards would give her a record again.
         if not self._results.outbox.is_empty(game_id):
             self._users.records.never_count(user, game_id)
 
@@ -64,7 +70,9 @@ class Erasure:
                 for data in self._users.data:
                     data.erase(user_hash(user))
                 return
-            entries = self._walk.entries_of(user)  # first: a merge adds none before its note
+            # The entries are read before the guests. A merge notes its guest before it adds any
+            # entry, so if one of these came from a merge, that guest is found and erased first.
+            entries = self._walk.entries_of(user)
             for guest in records.guests(user):
                 if records.claim(guest, user):
                     self._erase(guest)
@@ -72,6 +80,7 @@ class Erasure:
             self._walk.clear(user, entries, partial(self.erase_seat, user))
 
     def _erased(self, user: str, player_id: str, table: Table, _: int | None) -> Decision:
+        """The decision to remove the user's ID and name, and to give up a seat still in play."""
         if not is_users(table, player_id, user):
             return table, Step(table.game)
         step, seat = renamed(self._games, table, player_id, ""), table.game.seat_of(player_id)

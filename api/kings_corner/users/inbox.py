@@ -1,9 +1,11 @@
-"""A user's unfinished games, and waiting for them to change.
+"""A user's inbox, which lists their unfinished games, and the long poll that waits on it.
 
-A waiting inbox listens to each of its games, whose commits publish by themselves. So a worker that
-dies just after a commit leaves nobody asleep. A game that is new to the user is announced before
-its commit, when the user's index gets its entry, and again after it. If that second message never
-comes, the entry leaves the inbox in doubt, and it looks again two seconds later.
+A waiting poll listens to each game in the inbox. The commit itself publishes the change, so the
+poll wakes even if the worker dies just after committing.
+
+A game that is new to the user is announced on the user's own channel twice: before the commit, when
+their index gets its entry, and after it. If the second message never comes, the poll has seen an
+entry with no seat behind it, and so looks again two seconds later.
 """
 
 import time
@@ -28,7 +30,9 @@ from kings_corner.users.tuning import UserTuning
 class Inbox(NamedTuple):
     tables: list[Table]
     cursor: str
-    is_in_doubt: bool = False  # nothing rings when a shard comes back
+    # True if a game had to be left out. A poll then looks again soon, because nothing is published
+    # when a shard comes back.
+    is_in_doubt: bool = False
 
 
 class Inboxes(CommitHook):
@@ -42,7 +46,7 @@ class Inboxes(CommitHook):
         before, after = change.before, change.after
         if not (before and (users := _users_shown(before))):
             return
-        if not after or (users, _glance(before)) != (_users_shown(after), _glance(after)):
+        if not after or (users, _summary(before)) != (_users_shown(after), _summary(after)):
             change.extras.channels.append(summary_channel(before.id))
 
     def finish(self, change: Change) -> None:
@@ -64,18 +68,23 @@ class Inboxes(CommitHook):
                 pauses = [end - time.monotonic(), *map(_seconds_left, inbox.tables)]
                 if inbox.is_in_doubt:
                     pauses.append(self._tuning.inbox_doubt_seconds)
-                with on_hang_up(listener.dismiss):  # not sooner: the first read is still work
+                # This also gives up the request's place in the concurrency limit, so it must come
+                # after the first read.
+                with on_hang_up(listener.dismiss):
                     listener.wait(min(pauses))
         return inbox
 
     def _read(self, user: str) -> Inbox:
-        """The cursor ignores the order, which any move can change."""
+        """The inbox, with a hash of what it shows as its cursor.
+
+        The hash leaves out the order of the games, which any move can change.
+        """
         tables, is_in_doubt = self._my_games.unfinished_and_doubt(user)
-        shown = sorted((t.id, _glance(t), need(t, t.seat_of_user(user))) for t in tables)
+        shown = sorted((t.id, _summary(t), need(t, t.seat_of_user(user))) for t in tables)
         return Inbox(tables, digest(repr(shown)), is_in_doubt)
 
 
-def _glance(table: Table) -> object:
+def _summary(table: Table) -> object:
     """What every user's inbox shows of a game."""
     game, users = table.game, table.users
     players = [(player.name, users.get(player.id), player.ready) for player in game.players]
@@ -83,7 +92,7 @@ def _glance(table: Table) -> object:
 
 
 def _users_shown(table: Table | None) -> set[str]:
-    """In whose inboxes a game is."""
+    """The users whose inboxes show the game."""
     if not (table and table.users) or table.ended_at:
         return set()
     present = [player.id for player in table.game.players if not player.resigned]
@@ -91,5 +100,5 @@ def _users_shown(table: Table | None) -> set[str]:
 
 
 def _seconds_left(table: Table) -> float:
-    """Nothing rings when a game expires."""
+    """Nothing is published when a game expires, so a poll must wake by itself at that time."""
     return max(table.expires_at / 1000 - time.time(), 0.5)

@@ -1,4 +1,8 @@
-"""Making all that was a guest's an account's. Each step can be repeated."""
+"""Merging a guest into the account with which they have signed in.
+
+The guest's seats, record and other data pass to the account. Each step is safe to repeat, so a
+merge that fails part of the way is finished by sending the request again.
+"""
 
 from dataclasses import replace
 from functools import partial
@@ -28,11 +32,13 @@ class Merging:
         if not caller.is_signed_in:
             raise Refusal("forbidden", "Only a signed-in user may merge a guest. Send their JWT.")
         records = self._users.records
-        is_begun = records.read(guest).merged_into == user_hash(account)  # no ban stops it half way
+        # A merge that has begun can be finished even if the account has been banned since.
+        is_begun = records.read(guest).merged_into == user_hash(account)
         seen = self._users.require_active(caller, account, unbanned=not is_begun)
         if not is_begun:
             self._games.quota.spend(caller, index_key(account))
-        if not records.note_guest(account, seen, guest):  # for the account's erasure to find
+        # The guest is noted first, so that an erasure of the account finds and erases them too.
+        if not records.note_guest(account, seen, guest):
             raise erased_meanwhile()
         if not records.claim(guest, account):
             records.forget_guest(account, guest)
@@ -55,7 +61,10 @@ class Merging:
         return self._users.read(account)
 
     def _hand_over(self, caller: Caller, account: str, guest: str, seat: Entry) -> None:
-        """A seat is given up instead if the account has one in that game."""
+        """Give one of the guest's seats to the account.
+
+        If the account has a seat in that game already, the guest's seat is given up instead.
+        """
         game_id = seat.game_id
         inherited = partial(_inherited, account, guest, seat.player_id)
 
@@ -77,12 +86,14 @@ class Merging:
 
 
 def _inherited(account: str, guest: str, player_id: str, table: Table) -> Table:
+    """The table with the guest's player as the account's, unless the account sits there too."""
     is_seated = table.game.seat_of(player_id) is not None
     is_second_seat = is_seated and table.seat_of_user(account) is not None
     if not is_users(table, player_id, guest):
         return table
     if is_second_seat:
-        if is_users(table, table.token_holder or "", guest):  # the account now has those tokens
+        # If the guest was given the other seats' tokens, the same person still has them.
+        if is_users(table, table.token_holder or "", guest):
             own = table.game.players[table.seat_of_user(account) or 0]
             return replace(table, token_holder=own.id)
         return table

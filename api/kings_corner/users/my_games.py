@@ -1,4 +1,7 @@
-"""Listing a user's games from their index, whose entries are only hints."""
+"""Listing a user's games from their index of seats.
+
+The index can be ahead of a game or behind it, so each entry is checked against its game.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,17 +23,24 @@ Standing = Literal["live", "pending", "stale"]
 
 
 class MyGames:
-    """Games on a cluster's shard that is away are left out."""
+    """In a cluster, the lists leave out games whose shard does not answer."""
 
     def __init__(self, games: GameService, seat_index: SeatIndex) -> None:
         self._games, self._store, self.seat_index = games, games.store, seat_index
 
     def unfinished(self, user: str) -> list[Table]:
-        """Those that need the user, nearest deadline first, then the rest; latest change first."""
+        """The user's unfinished games, in the inbox's order.
+
+        Those that wait for the user come first, by nearest deadline. The rest follow, with the most
+        recently changed first.
+        """
         return self.unfinished_and_doubt(user)[0]
 
     def unfinished_and_doubt(self, user: str) -> tuple[list[Table], bool]:
-        """`unfinished`, and whether an entry was left out: its game may yet come, or come back."""
+        """The `unfinished` games, and whether any entry of the index was left out.
+
+        The game of such an entry may be about to commit, or its shard may be about to come back.
+        """
 
         def urgency(table: Table) -> tuple[bool, float, int, int]:
             if not (needed := need(table, table.seat_of_user(user))):
@@ -68,7 +78,9 @@ class MyGames:
                 live[entry] = table
             elif standing == "stale":
                 stale.append(entry)
-                if table and entry.player_id in table.users:  # an earlier release left no marker
+                # An erasure must still find this game, and an entry that an earlier release wrote
+                # has no erasure marker beside it.
+                if table and entry.player_id in table.users:
                     self.seat_index.add(user, entry.erasure_marker, table.expires_at)
         if stale:
             with suppress(StoreUnavailable):
@@ -77,7 +89,8 @@ class MyGames:
 
     def _standing(self, user: str, entry: Entry, table: Table) -> Standing:
         owner = table.users.get(entry.player_id)
-        if owner is None:  # the join has not committed, and can only while the game waits
+        # The join has not committed, and it can do so only while the game is waiting.
+        if owner is None:
             if table.game.status != "waiting":
                 return "stale"
             added_at = self.seat_index.expiry(user, entry) - 1000 * self._games.game_ttl
@@ -91,7 +104,11 @@ class MyGames:
         return "pending" if is_ahead else "stale"
 
     def _without_game(self, entry: Entry) -> Standing:
-        """The game may have gone, be about to be made, be out of reach, or need a newer release."""
+        """The standing of an entry whose game could not be loaded.
+
+        It is stale only if the game is surely gone. The game may instead be about to be created, be
+        on a shard that does not answer, or have been saved by a newer release.
+        """
         game_id = entry.game_id
         if self._games.database.breaker.reaches(state_key(game_id)):
             with suppress(DamagedGame, StoreUnavailable):

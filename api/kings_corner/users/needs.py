@@ -21,7 +21,7 @@ def need(table: Table, seat: int | None) -> Need | None:
 
 
 def _deals_first(table: Table, seat: int) -> bool:
-    """Whether a table that will not deal itself is ready for this player to."""
+    """Whether the table is ready for its first deal, and waits for this player to ask for it."""
     game = table.game
     return (
         game.status == "waiting"

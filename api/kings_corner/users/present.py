@@ -1,4 +1,4 @@
-"""Users' records, results, inboxes and blocks, and reports, as plain values."""
+"""Turning users' records, results and inboxes into response bodies."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""Reading and changing a user's record."""
+"""Reading a user's profile, statistics and results, and changing their profile."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -40,10 +40,10 @@ class Users(UserDirectory):
         self, games: GameService, records: Records, kept: KeptGames, tuning: UserTuning
     ) -> None:
         self._games, self.records, self.kept, self.tuning = games, records, kept, tuning
-        self.data: list[UserData] = []  # a slot: what other subjects store about users
+        self.data: list[UserData] = []  # other subjects add what they store about users
 
     def read(self, user: str) -> Record:
-        """Their record, without a name that has been forbidden since they chose it."""
+        """The user's record. A name that has been forbidden since they chose it is left out."""
         record = self.records.read(user)
         if self._games.slots.forbids_name(record.profile.name):
             return record._replace(profile=replace(record.profile, name=""))
@@ -59,7 +59,7 @@ class Users(UserDirectory):
         return self.records.id_of(account) or self._id_in_results(account) or user
 
     def _id_in_results(self, account: UserHash) -> str | None:
-        """Release 1.1.0 kept no ID at a merge, but the account's games have it."""
+        """The account's ID as its latest games give it. A merge by release 1.1.0 stored no ID."""
         latest = [tally.game_id for tally in self.records.results(account, count=10)]
         users = (
             user for ending in self.kept.endings(latest).values() for user in ending.seated_users
@@ -72,7 +72,11 @@ class Users(UserDirectory):
             raise merged_away()
 
     def require_active(self, caller: Caller, user: str, unbanned: bool = False) -> Record:
-        """The record of a user who has not been merged, nor erased since the request began."""
+        """The user's record, unless they have been merged, or erased since the request began.
+
+        With `unbanned`, a banned user is refused too. If the user is not the caller, the refusal
+        says only that they cannot be invited.
+        """
         record = self.records.read(user)
         if record.merged_into:
             refusal = merged_away()
@@ -113,7 +117,11 @@ class Users(UserDirectory):
         return {other for ending in latest.values() for other in ending.users.values()} - {user}
 
     def have_played(self, user: str, other: str) -> bool:
-        """From the two lists if they can tell, since the game's shard may be away."""
+        """Whether the two users have finished a game together.
+
+        Their lists of results usually settle it, without the games, whose shards may not answer.
+        The games are read only if the other's list is full, and so may have dropped one.
+        """
         own = {tally.game_id for tally in self.records.results(user) if tally.outcome != "void"}
         theirs = self.records.results(other)
         if any(tally.game_id in own for tally in theirs):
@@ -121,10 +129,13 @@ class Users(UserDirectory):
         return len(theirs) == self.tuning.max_results and self.versus(user, other).played > 0
 
     def versus(self, user: str, other: str) -> Versus:
-        """Over the user's kept results. A game that both won, or neither, is only played."""
+        """How the user has done against the other, over the results that the user still has.
+
+        A game that both won, or that neither won, counts only as played.
+        """
         theirs = self.records.results(other) if other != user else []
         shared = {tally.game_id for tally in theirs}
-        # The other's list may have dropped games that are older than its last.
+        # If the other's list is full, it may have dropped older games, so those are read too.
         unknown = theirs[-1].cursor if len(theirs) == self.tuning.max_results else ""
         own = [t for t in self.records.results(user) if t.outcome != "void"]
         endings = self.kept.endings(

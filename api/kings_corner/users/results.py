@@ -1,4 +1,8 @@
-"""Counting a game that has ended in each of its users' records."""
+"""Counting a finished game in the record of each user who played it.
+
+The game's last commit leaves a message in an outbox, so the game is counted even if the worker
+dies.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -21,8 +25,11 @@ AT_ONCE = 20  # games that one worker counts in the background
 LONGEST_PAUSE_MS = 30_000
 
 
-class Due(NamedTuple):
-    """What one user is owed. It names them by a hash, so erasure need not look here."""
+class PendingResult(NamedTuple):
+    """One user's result, waiting to be counted.
+
+    It names the user by their hash, so an erasure need not rewrite it.
+    """
 
     user: str
     tally: Tally
@@ -40,31 +47,39 @@ class Results(FollowUp):
         self._records, self._seat_index, self._breaker = records, index, games.database.breaker
 
     def outbox_messages(self, change: Change) -> Iterator[tuple[int, bytes]]:
-        if change.after and change.ends_game and (dues := list(_dues(change.after))):
-            yield change.after.version, encode(dues)
+        if change.after and change.ends_game and (results := list(_pending_results(change.after))):
+            yield change.after.version, encode(results)
 
     def carry_out(self, game_id: str, message: Message, status: OutboxStatus) -> int | None:
-        """Merged guests come last, so that a game which both sat in counts as the account's."""
-        dues, is_whole = msgspec.json.decode(message.body, type=list[Due]), True
-        for due in dues:
-            user = UserHash(due.user)
-            counted = self._breaker.attempt(index_key(user), partial(self._count, user, due), None)
-            if isinstance(counted, UserHash):
-                dues.append(due._replace(user=counted))
-            is_whole &= counted is not None
-        return None if is_whole else min(1000 * (status.failures + 1), LONGEST_PAUSE_MS)
+        """Count the game for each of its users, and try again later if a shard did not answer.
 
-    def _count(self, user: UserHash, due: Due) -> UserHash | bool:
-        if (counted := self._records.count(user, due.tally)) is True:
-            self._seat_index.add(user, due.entry, due.expires_at)
+        A merged guest's result goes to their account, after all the others. So if the guest and the
+        account both sat in the game, the account's own result is the one that counts.
+        """
+        results, is_done = msgspec.json.decode(message.body, type=list[PendingResult]), True
+        for result in results:
+            user = UserHash(result.user)
+            counted = self._breaker.attempt(
+                index_key(user), partial(self._count, user, result), None
+            )
+            if isinstance(counted, UserHash):
+                results.append(result._replace(user=counted))
+            is_done &= counted is not None
+        return None if is_done else min(1000 * (status.failures + 1), LONGEST_PAUSE_MS)
+
+    def _count(self, user: UserHash, result: PendingResult) -> UserHash | bool:
+        """Count one result and mark the seat as finished. It returns what `Records.count` does."""
+        if (counted := self._records.count(user, result.tally)) is True:
+            self._seat_index.add(user, result.entry, result.expires_at)
             states: tuple[SeatState, ...] = "invited", "seated", "left"
             self._seat_index.remove(
-                user, *(due.entry._replace(state=state, at=due.created_at) for state in states)
+                user,
+                *(result.entry._replace(state=state, at=result.created_at) for state in states),
             )
         return counted
 
 
-def _dues(table: Table) -> Iterator[Due]:
+def _pending_results(table: Table) -> Iterator[PendingResult]:
     players = table.game.players
     bots = [player.bot for player in players if player.bot]
     opponent = max(bots, key=LEVELS.index) if len(bots) == len(players) - 1 else "human"
@@ -72,7 +87,9 @@ def _dues(table: Table) -> Iterator[Due]:
         if user := table.users.get(player.id):
             entry = entry_of(table, player.id)
             tally = Tally(table.id, entry.at, _verdict(table, seat), opponent)
-            yield Due(str(user_hash(user)), tally, entry, table.created_at, table.expires_at)
+            yield PendingResult(
+                str(user_hash(user)), tally, entry, table.created_at, table.expires_at
+            )
 
 
 def _verdict(table: Table, seat: int) -> Verdict:
@@ -81,11 +98,15 @@ def _verdict(table: Table, seat: int) -> Verdict:
         return "void"
     if seat in outcome(game)[0]:
         return "won"
-    # Only a no-show ends a game as abandoned while a human is still in it.
+    # A game is abandoned with a human still in it only if their opponent never came. That is no
+    # loss for the one who did come.
     was_left_alone = game.end_reason == "abandoned" and not player.resigned
     return "void" if was_left_alone or player.id in table.absent else "lost"
 
 
 def _held_another_seat(table: Table, user: str) -> bool:
-    """Whoever has a seat's token can see its cards, and resign it."""
+    """Whether the user was given another seat's token, with which they could see its cards.
+
+    They could also resign that seat, so the game must not count for them.
+    """
     return bool(table.tokens) and table.users.get(table.token_holder or "") == user

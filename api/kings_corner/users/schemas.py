@@ -36,18 +36,20 @@ def _require_plain(avatar: str) -> None:
 class Profile(Body):
     """How a user appears, and who may invite them. A name or avatar that is left out is cleared."""
 
-    name = Name(**optional("For each seat that is given no other.", "Ada"))
+    name = Name(**optional("Used for each seat that you take without giving a name.", "Ada"))
     avatar = String(
         validate=[
             validate.Length(max=40, error="Must be at most {max} characters."),
             _require_plain,
         ],
-        **optional("Of `a-z0-9_-`. Your app gives it meaning.", "owl"),
+        **optional("Made of `a-z0-9_-`. Your app decides what it means.", "owl"),
     )
     invitations_from = Choice(
         _INVITERS,
         **optional(
-            f"One of {listed(_INVITERS)}. At first `anyone`, and unchanged if left out.", "anyone"
+            f"Who may invite you: one of {listed(_INVITERS)}. It starts as `anyone`, and stays as "
+            "it is if left out.",
+            "anyone",
         ),
     )
 
@@ -59,7 +61,7 @@ class Profile(Body):
 class GuestMerge(Body):
     """The guest that a user was before they signed in."""
 
-    guest_token = String(**about("From `createGuest`.", "kcg_example"))
+    guest_token = String(**about("The `token` that `createGuest` gave.", "kcg_example"))
 
     @post_load
     def _guest(self, data: dict[str, str], **_: Any) -> str:
@@ -73,7 +75,7 @@ class GuestMerge(Body):
 
 
 class InboxQuery(Query):
-    cursor = String(**optional("Of the inbox that you have.", _CURSOR))
+    cursor = String(**optional("The `cursor` of the last inbox that you got.", _CURSOR))
     wait = QueryInteger(
         validate=between(0, 30), **optional("Seconds to wait for a change; 0 by default.", 0)
     )
@@ -82,25 +84,27 @@ class InboxQuery(Query):
 class OpponentStats(Reply):
     """A user's games against one kind of opponent."""
 
-    opponent = String(**about("`human`, or else the table's strongest bot level.", "human"))
-    played = Integer(**about("Games.", 3))
-    won = Integer(**about("Of those.", 2))
+    opponent = String(
+        **about("The strongest bot's level if all opponents were bots, or else `human`.", "human")
+    )
+    played = Integer(**about("How many such games have ended.", 3))
+    won = Integer(**about("How many of them the user won.", 2))
 
 
 class UserStats(Reply):
-    """Of all a user's games but the void ones."""
+    """A user's statistics over all their games, except the void ones."""
 
     played = Integer(**about("Games that have ended.", 3))
-    won = Integer(**about("Of those. A shared win is a win.", 2))
+    won = Integer(**about("Games won. A shared win counts as a win.", 2))
     streak = Integer(**about("Wins since the last loss.", 1))
-    best_streak = Integer(**about("The longest that has been.", 1))
-    against = many(OpponentStats, "For each kind that has been played.")
+    best_streak = Integer(**about("The longest streak so far.", 1))
+    against = many(OpponentStats, "One entry for each kind of opponent that they have played.")
 
 
 class Versus(Reply):
-    """Your kept results in which the other user sat."""
+    """How you have done against another user, over the results that you still have."""
 
-    played = Integer(**about("Games.", 3))
+    played = Integer(**about("Games in which you both sat.", 3))
     won = Integer(**about("Those that you won and they did not.", 2))
     lost = Integer(**about("Those that they won and you did not.", 1))
 
@@ -108,14 +112,14 @@ class Versus(Reply):
 class _User(Reply):
     user_id = String(**about("What a friend needs in order to invite this user.", USER_ID))
     name = String(**optional(_NAME, "Ada"))
-    avatar = String(**optional("Your app gives it meaning.", "owl"))
+    avatar = String(**optional("Your app decides what it means.", "owl"))
     stats = one(UserStats, "Their statistics.")
 
 
 class OwnRecord(_User):
     """A user as they see themselves."""
 
-    invitations_from = String(**about(f"One of {listed(_INVITERS)}.", "anyone"))
+    invitations_from = String(**about(f"Who may invite you: one of {listed(_INVITERS)}.", "anyone"))
 
 
 class UserRecord(_User):
@@ -134,21 +138,23 @@ class _Seated(Reply):
 class ResultPlayer(_Seated):
     """A player at the end of a game."""
 
-    id = String(**about("For `reportPlayer`.", "c5r8w1zd"))
+    id = String(**about("The player's ID, which `reportPlayer` takes.", "c5r8w1zd"))
     won = Boolean(**about("Whether they are among the winners.", True))
     resigned = Boolean(**about("Whether they had given up.", False))
     points = Integer(**about("Their penalties. Fewer is better.", 0))
-    chips = Integer(**optional("In a chips game.", 40))
+    chips = Integer(**optional("Their chips, if the game was played for chips.", 40))
 
 
 class GameResult(Reply):
     """How a game ended for you."""
 
-    game_id = String(**about("`getReplay` and `getReview` still take it.", GAME_ID))
+    game_id = String(
+        **about("`getReplay` and `getReview` take it even after the game has expired.", GAME_ID)
+    )
     ended_at = DateTime(**about("When it finished.", TIME))
     outcome = String(**about("`won`, `lost`, or `void` for a game that counts nowhere.", "won"))
     your_seat = Integer(**about("Your place in `players`.", 0))
-    end_reason = String(**about("As in a Game.", "completed"))
+    end_reason = String(**about("Why it ended, as in a Game.", "completed"))
     players = many(ResultPlayer, "In seat order.")
 
 
@@ -171,25 +177,30 @@ class InboxGame(Reply):
     id = String(**about("The game's ID.", GAME_ID))
     status = GameStatus(**about("Where the game stands.", "playing"))
     need = String(**optional("What it waits for you to do: `move`, `deal` or `accept`.", "move"))
-    deadline = DateTime(**optional("As in a Game.", TIME))
+    deadline = DateTime(**optional("The game's `deadline`, as in a Game.", TIME))
     your_seat = Integer(**about("Your place in `players`.", 0))
     on_turn = Integer(**optional("The seat on turn, while playing.", 0))
     is_rematch = Boolean(**about("Whether `rematch` made it.", False))
-    fixed_deal = Boolean(**optional("Whether it has a seed, so its creator can know all.", False))
+    fixed_deal = Boolean(
+        **optional("Whether it has a seed, from which its creator can know every card.", False)
+    )
     players = many(InboxPlayer, "In seat order.")
 
 
 class Inbox(Reply):
     """A user's unfinished games, without those that they have resigned."""
 
-    games = many(InboxGame, "Those with a `need` first, and of them the nearest deadline.")
+    games = many(InboxGame, "Games with a `need` come first, ordered by nearest deadline.")
     needs_me = Integer(**about("How many have a `need`.", 1))
     cursor = String(**about("Send it back to wait for a change.", _CURSOR))
 
 
 class MyGamesQuery(PageQuery):
     finished = fields.Boolean(
-        **optional("Finished games, in pages. By default all unfinished ones, in one.", True)
+        **optional(
+            "List finished games, in pages. By default, all unfinished games come in one page.",
+            True,
+        )
     )
 
 
@@ -198,5 +209,5 @@ class Guest(Reply):
 
     user_id = String(**about("What a friend needs in order to invite this user.", USER_ID))
     token = String(
-        **about("Secret, and lost for good if it is lost. A bearer token.", "kcg_example")
+        **about("A bearer token. Keep it secret and safe: it cannot be recovered.", "kcg_example")
     )

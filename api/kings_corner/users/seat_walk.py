@@ -1,8 +1,9 @@
-"""Going through every game that may mention a user, as an erasure, a merge or a ban must.
+"""Going through every game that may mention a user, for an erasure, a merge, a ban or a block.
 
-Ada's join adds her index entry, and commits up to five seconds later. An erasure that reads the
-entry in between would find no seat in the game, and the join would then seat an erased user. So a
-walk first waits until the commit has happened, or can no longer happen.
+Ada joins a game while she is being erased. Her join adds an entry to her index, then reads her
+record, and must commit within five seconds. If it finds her erased, it gives up. If it does not,
+the erasure is sure to find the entry, but perhaps no seat in the game yet. So the erasure waits
+here until the join has committed, or is too late to commit.
 """
 
 import time
@@ -18,7 +19,9 @@ from kings_corner.users.store.keys import user_hash
 from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex
 from kings_corner.users.tuning import UserTuning
 
-PATIENCE_SECONDS = 0.5  # for a game that fails; a slower failure is a shard that does not answer
+# If one game fails within this time, the others are still dealt with. A slower failure means a
+# shard that does not answer, and each of its games would take as long.
+PATIENCE_SECONDS = 0.5
 
 
 class SeatWalk:
@@ -31,7 +34,7 @@ class SeatWalk:
     def clear(
         self, user: str, entries: Iterable[Entry], deal_with: Callable[[Entry], None]
     ) -> None:
-        """Deal with each seat and only then drop its entries, so a repeat finds what is left."""
+        """Deal with each seat, and only then drop its entries, so that a repeat finds the rest."""
         seats, failure, end = defaultdict(list), None, self._end_of_seatings()
         for entry in entries:
             seats[entry.erasure_marker].append(entry)
@@ -49,14 +52,18 @@ class SeatWalk:
             raise failure
 
     def waiting_tables(self, user: str) -> list[Table]:
-        """Where the user is seated or invited. Games on a shard that is away are left out."""
+        """The waiting tables at which the user sits or is invited, once their joins have ended.
+
+        Games on a shard that does not answer are left out.
+        """
         end = self._end_of_seatings()
         entries, found = self._unfinished(user)
         while time.monotonic() < end and any(self._is_pending(entry, found) for entry in entries):
             time.sleep(self._tuning.seating_pause_seconds)
             entries, found = self._unfinished(user)
         for entry in entries:
-            # An earlier attempt may have taken the seat away, and failed for want of a replica.
+            # An earlier attempt may have taken the seat away, and then failed because no replica
+            # had the change. This attempt must not succeed before the replicas have it.
             table = found.get(entry.game_id)
             has_gone = not table or table.game.seat_of(entry.player_id) is None
             if has_gone and self._games.database.breaker.reaches(state_key(entry.game_id)):
@@ -64,7 +71,7 @@ class SeatWalk:
         return [table for table in found.values() if table.game.status == "waiting"]
 
     def _end_of_seatings(self) -> float:
-        """When every join that is now on its way has committed or failed."""
+        """The time by which every join that is in progress will have committed or failed."""
         return time.monotonic() + self._games.tuning.seating_ms / 1000
 
     def _once_settled(self, user: str, entries: list[Entry], end: float) -> list[Entry]:
@@ -96,11 +103,11 @@ class SeatWalk:
 
 
 def passes() -> Iterator[int]:
-    """For a loop that goes on until a user's index is empty, which must not take for ever."""
+    """The rounds of a loop that runs until a user's index is empty. It raises after too many."""
     yield from range(ATTEMPTS)
     raise StoreUnavailable("This user's games keep changing. Repeat the request.")
 
 
 def is_users(table: Table, player_id: str, user: str) -> bool:
-    """Whether the player is the user's. The user may be given by their hash."""
+    """Whether the player belongs to the user, who may be given by their ID or their hash."""
     return player_id in table.users and user_hash(table.users[player_id]) == user_hash(user)

@@ -1,6 +1,7 @@
 """Admitting users to seats, and keeping each user's index of seats in step with their games.
 
-Both go by what a change does to the table, so no way of seating a user can pass them by.
+Both look at what a change does to the table, and not at which request made it. So they cover every
+way of seating a user.
 """
 
 from functools import partial
@@ -25,21 +26,25 @@ class Seat(NamedTuple):
 class SeatChanges(NamedTuple):
     """How the index entries of a table differ before and after a change."""
 
-    added: list[Seat]  # of players whom the table had not seen
-    inherited: list[Seat]  # of seats that a merge has handed to another user
-    updated: list[Seat]  # of seats in another state or with a later expiry, newcomers' apart
-    removed: list[Seat]  # that are no longer true
+    added: list[Seat]  # players who are new to the table
+    inherited: list[Seat]  # seats that a merge has given to another user
+    updated: list[Seat]  # seats with a new state or expiry, except those that `admit` has written
+    removed: list[Seat]  # entries that the change makes untrue
 
 
 class Seats(CommitHook):
-    """A game's last change leaves the index to `Results`, and so needs no user's shard."""
+    """The hook that writes index entries before a commit, and removes old ones after it.
+
+    The change that ends a game leaves this work to `Results`, so that a game can end while a user's
+    shard does not answer.
+    """
 
     def __init__(self, games: GameService, users: Users, my_games: MyGames) -> None:
         self._store, self._users, self._my_games = games.store, users, my_games
         self._index = my_games.seat_index
 
     def admit(self, change: Change) -> None:
-        """A seat check: add each newcomer's entry, or refuse the whole change."""
+        """Add each newcomer's entry to their index, or refuse the whole change."""
         assert change.after
         for player_id, user, _ in change.newcomers:
             if user:
@@ -57,14 +62,18 @@ class Seats(CommitHook):
     def finish(self, change: Change) -> None:
         for user, entry, until in () if change.ends_game else _seat_changes(change).removed:
             if change.after is None and self._index.mentioned_seconds:
-                self._index.add(user, entry.erasure_marker, until)  # an earlier release left none
+                # The game is deleted, but a queued webhook may mention the user, so an erasure must
+                # still find it. An entry that an earlier release wrote has no marker yet.
+                self._index.add(user, entry.erasure_marker, until)
             elif change.after is None and entry.state != "finished":
                 self._index.remove(user, entry.erasure_marker)  # nothing is left to erase
             self._index.remove(user, entry)
 
     def cancel(self, change: Change) -> None:
-        """Only the entries of players whose IDs this attempt made up are no other attempt's."""
-        if _opens_rematch(change) and self._store.load(change.game_id):  # with the same players
+        """Remove the entries of the new players, whose IDs usually belong to this attempt alone."""
+        # A rematch keeps its players' IDs. Ada and Bo ask for one at once, and both add the same
+        # entries. Ada's commit wins, so Bo's attempt must leave the entries where they are.
+        if _opens_rematch(change) and self._store.load(change.game_id):
             return
         for user, entry, _ in _seat_changes(change).added:
             self._index.remove(user, entry, entry.erasure_marker)
@@ -75,16 +84,16 @@ class Seats(CommitHook):
         add = partial(self._index.add, *seat, sender=sender)
         is_unfinished = is_invited or seat.entry.state == "seated"
         if not add(most=tuning.max_games if is_unfinished else 0):
-            self._my_games.unfinished(user)  # which drops the stale entries
+            self._my_games.unfinished(user)  # listing drops stale entries, which may make room
             is_friend = is_invited and self._have_played(change, user)
             if not add(most=tuning.max_games + (tuning.places_for_friends if is_friend else 0)):
                 raise TooManyInvitations(user) if is_invited else _too_many_games(tuning.max_games)
-        # The record is read only now. An erasure, merge, ban or block first writes the record and
-        # then reads the index, so if this read misses it, it will find the entry.
+        # The record is read only after the entry has been added. An erasure, merge, ban or block
+        # that this read misses will then find the entry: see `seat_walk.py`.
         record = self._users.require_active(change.caller, user, unbanned=True)
         inviters = record.profile.invitations_from
-        is_choosy = is_invited and inviters != "anyone"
-        if is_choosy and (inviters == "nobody" or not self._have_played(change, user)):
+        limits_inviters = is_invited and inviters != "anyone"
+        if limits_inviters and (inviters == "nobody" or not self._have_played(change, user)):
             raise CannotInvite(user)
 
     def _have_played(self, change: Change, user: str) -> bool:
@@ -111,7 +120,7 @@ def _seat_changes(change: Change) -> SeatChanges:
 
 
 def _seats(table: Table | None) -> dict[str, Seat]:
-    """By the player's ID."""
+    """The seats of the table's users, by their players' IDs."""
     if table is None:
         return {}
     return {

@@ -1,11 +1,13 @@
-"""The slot for everything that another subject stores about a user."""
+"""How other subjects take part when a user is erased or merged."""
 
 from kings_corner.users.store.keys import UserHash
 from kings_corner.users.store.records import Record
 
 
 class UserData:
-    """A subject appends one to `Users.data`, and overrides what applies to it.
+    """What one subject stores about users.
+
+    The subject overrides the methods that apply to it, and appends an instance to `Users.data`.
 
     An erasure or a merge that fails is repeated from the start, so each method must be safe to call
     twice. A user may be given as their ID or as its `user_hash`, so keep data under that hash.

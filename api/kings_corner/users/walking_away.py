@@ -1,7 +1,8 @@
 """Ending a game that a user has walked away from, which would otherwise expire and never count.
 
-A game with a clock ends by itself. One without, and with two users or more, gets a job when it is
-dealt. Moves leave that job alone. When it comes due, it follows the game's expiry if that moved.
+A game with a clock ends by itself. A game with no clock and at least two users gets a job when it
+is dealt, which is due shortly before the game expires. Moves put the expiry off, but most leave the
+job alone. So a job that comes due first checks the expiry, and puts itself off to match.
 """
 
 from kings_corner.games.change import Change, CommitHook, Decision
@@ -19,10 +20,11 @@ from kings_corner.rules.timeouts import no_show
 from kings_corner.users.store.seat_index import kept_until
 from kings_corner.users.tuning import UserTuning
 
-# Redis keeps such a game this long beyond its expiry, in case the service is away at that moment.
+# Redis keeps such a game this long after its expiry, in case the service is down when the job is
+# due.
 OVERSTAY_MS = 7 * 24 * 3600 * 1000
 LEASE_MS, AT_ONCE = 1000, 20
-REST_SECONDS = 60  # at most between looks at the queue
+REST_SECONDS = 60  # the longest pause between two looks at the queue
 
 
 class WalkingAway(CommitHook):
@@ -31,11 +33,11 @@ class WalkingAway(CommitHook):
         self._notice_ms = min(tuning.walk_away_notice_ms, 1000 * games.game_ttl // 4)
         self.queue = WorkQueue(games.database, "kc:expiries", LEASE_MS)
         self.runner = JobRunner(
-            self.queue, self._attend, AT_ONCE, min(REST_SECONDS, games.game_ttl / 2)
+            self.queue, self._end_if_idle, AT_ONCE, min(REST_SECONDS, games.game_ttl / 2)
         )
 
     def prepare(self, change: Change) -> None:
-        """Also about once a day while the game is played, in case its job has been lost."""
+        """Queue the job at the deal, and again now and then during play in case it was lost."""
         before, after = change.before, change.after
         if not (after and _can_be_walked_away_from(after)):
             return
@@ -49,7 +51,7 @@ class WalkingAway(CommitHook):
         if is_over and change.before and _can_be_walked_away_from(change.before):
             self.queue.remove(Job(change.game_id, 0))
 
-    def _attend(self, job: Job, now: int) -> int | None:
+    def _end_if_idle(self, job: Job, now: int) -> int | None:
         snapshot = self._games.store.load(job.game_id)
         if snapshot is None or snapshot.table.ended_at:
             self.queue.remove(job)
@@ -57,7 +59,8 @@ class WalkingAway(CommitHook):
         seen = snapshot.table
         if snapshot.now < (due := seen.expires_at - self._notice_ms):
             return due
-        if seen.game.status == "waiting":  # its deal failed, and it may yet have another
+        # The job was queued for a deal that failed to commit, and the game may yet be dealt.
+        if seen.game.status == "waiting":
             return seen.expires_at + LEASE_MS
 
         def decide(table: Table, _: int | None) -> Decision:
@@ -78,7 +81,10 @@ def _can_be_walked_away_from(table: Table) -> bool:
 
 
 def _resigned(table: Table) -> Step:
-    """Whoever is on turn holds the game up. Between rounds all do, so whoever is behind goes."""
+    """Resign the player on turn, who is holding the game up.
+
+    Between rounds anyone could deal, so the human who is furthest behind is resigned.
+    """
     game, seat = table.game, table.game.on_turn
     if seat is None:
         seat = [seat for seat in standings(game) if game.players[seat].is_active_human][-1]

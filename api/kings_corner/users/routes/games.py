@@ -1,3 +1,5 @@
+"""The routes that create a guest, list a user's games and inbox, and erase a user."""
+
 from typing import Any
 
 from flask import Response
@@ -25,8 +27,8 @@ api = Operations(
 def create_guest(caller: Caller) -> Response:
     """Become a guest
 
-    A user with no sign-in. Nothing is stored, so keep the token: it cannot be had again.
-    A repeat makes another guest, even with the same `Idempotency-Key`.
+    Creates a user who needs no sign-in. The service stores nothing, so keep the token: it cannot be
+    given out again. A repeat makes another guest, even with the same `Idempotency-Key`.
     """
     token = new_guest_token()
     return as_json({"user_id": guest_id(token), "token": token}, 201)
@@ -44,8 +46,8 @@ def create_guest(caller: Caller) -> Response:
 def list_my_games(caller: Caller, lookahead: bool = False, **query: Any) -> Response:
     """List my games
 
-    Each as you see it. Unfinished games come in one page, as in `getInbox`. Finished ones are
-    paged, newest first.
+    Each game is shown as you see it. Unfinished games come in one page, in the order of `getInbox`.
+    Finished ones are paged, newest first.
     """
     found = use(MyGames).page(caller.user or "", **query)
     return as_json(present.game_page(*found, caller.user, lookahead=lookahead))
@@ -55,8 +57,9 @@ def list_my_games(caller: Caller, lookahead: bool = False, **query: Any) -> Resp
 def get_inbox(caller: Caller, cursor: str | None = None, wait: int = 0) -> Response:
     """Get my inbox, or wait for it to change
 
-    Your unfinished games, in brief. With `wait` and the current `cursor` this is a long poll, which
-    answers when something that it shows has changed, or unchanged when the time is up.
+    A summary of each of your unfinished games. With `wait` and the current `cursor` this is a long
+    poll. It answers as soon as something in the inbox changes, or with the same inbox when the time
+    is up.
     """
     user = caller.user or ""
     inbox = use(Inboxes).poll(caller, cursor, wait, while_polling)
@@ -67,8 +70,9 @@ def get_inbox(caller: Caller, cursor: str | None = None, wait: int = 0) -> Respo
 def erase_me(caller: Caller) -> Response:
     """Erase me
 
-    You leave or resign every game, and your ID and names go from all of them. So do your
-    profile, statistics and results; the other players keep theirs. After a failure, repeat it.
+    You leave or resign every game, and your ID and names are removed from all of them. Your
+    profile, statistics and results are deleted; the other players keep theirs. If the request
+    fails, repeat it.
     """
     use(Erasure).erase(caller.user or "", unless_merged=True)
     return no_content()

@@ -1,3 +1,5 @@
+"""The routes for a user's profile, statistics and results, and for merging a guest."""
+
 from flask import Response
 
 from kings_corner.http.caller import Caller
@@ -18,7 +20,7 @@ api = Operations(__name__, Tag("records", "A user's profile, statistics and past
 def get_me(caller: Caller) -> Response:
     """Get my record
 
-    Your profile and statistics. A new user has both already, empty.
+    Your profile and statistics. For a new user, both are empty.
     """
     user = caller.user or ""
     return as_json(present.me(user, use(Users).read(user)))
@@ -50,8 +52,9 @@ def set_profile(caller: Caller, profile: stored.ProfileChange) -> Response:
 def get_user(caller: Caller, user_id: str) -> Response:
     """Get a user
 
-    Their profile and statistics, and how you have done against them. An unknown ID looks like a
-    new user's. The ID of a guest who has signed in gives their account, with its `user_id`.
+    Their profile and statistics, and how you have done against them. An unknown ID gives the same
+    answer as a new user. The ID of a guest who has been merged into an account gives that account,
+    with the account's `user_id`.
     """
     users = use(Users)
     user_id = users.current_id(user_id)
@@ -65,8 +68,8 @@ def get_user(caller: Caller, user_id: str) -> Response:
 def list_my_results(caller: Caller, limit: int = 20, cursor: str | None = None) -> Response:
     """List my results
 
-    Newest first. They outlive their games, and so do their replays and reviews. A page can be
-    short: the list has ended only when there is no `next_cursor`.
+    Newest first. A result, with its replay and review, is kept after its game has expired. A page
+    can be short: the list has ended only when there is no `next_cursor`.
     """
     user = caller.user or ""
     return as_json(present.result_page(user, *use(Users).results(user, cursor, limit)))
@@ -85,9 +88,9 @@ def list_my_results(caller: Caller, limit: int = 20, cursor: str | None = None) 
 def merge_guest(caller: Caller, guest: str) -> Response:
     """Merge a guest into my account
 
-    With a JWT. The guest's seats, results, statistics and blocks become yours, and so does its
-    profile if you have none. Where both sit in one game, the guest's seat is given up. Its token
-    stops working. After a failure, repeat it: nothing is counted twice.
+    Call this with a JWT. The guest's seats, results, statistics and blocks become yours, and so
+    does their profile if you have none. If you both sit in one game, the guest's seat is given up.
+    The guest's token stops working. If the request fails, repeat it: nothing is counted twice.
     """
     account = caller.user or ""
     return as_json(present.me(account, use(Merging).merge(caller, account, guest)))

@@ -1,0 +1,1 @@
+"""What Redis holds about each user. Start with `records.py` and `seat_index.py`."""

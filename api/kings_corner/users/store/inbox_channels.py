@@ -7,7 +7,10 @@ from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.users.store.seat_index import inbox_channel
 
-_RING = Script("redis.pcall(ARGV[1], KEYS[1], '')")
+_PUBLISH = Script("""
+local channel, publish = KEYS[1], ARGV[1]
+redis.pcall(publish, channel, '')
+""")
 
 
 def summary_channel(game_id: str) -> str:
@@ -21,5 +24,5 @@ class InboxChannels:
 
     def wake(self, users: Iterable[str]) -> None:
         for channel in map(inbox_channel, users):
-            wake = partial(self._database.run, _RING, [channel], self._database.publish_command)
+            wake = partial(self._database.run, _PUBLISH, [channel], self._database.publish_command)
             self._breaker.attempt(channel, wake, None)

@@ -4,11 +4,11 @@ from hashlib import sha256
 
 
 class UserHash(str):
-    """Stands for a user wherever the store takes an ID, which it does not give away."""
+    """A hash of a user's ID. The store takes one wherever it takes an ID."""
 
 
 def user_hash(user: str) -> UserHash:
-    """The braces keep all of a user's keys on one shard."""
+    """The hash is in braces, so that a cluster keeps all of a user's keys on one shard."""
     if isinstance(user, UserHash):
         return user
     return UserHash("{" + sha256(user.encode()).hexdigest()[:32] + "}")

@@ -1,9 +1,9 @@
-"""The Lua that reads and changes a user's record."""
+"""The Lua scripts that read and change a user's record. `records.py` says what each returns."""
 
 from kings_corner.infra.redis.scripts import NOW, Script
 from kings_corner.users.store.streak_script import STREAKS
 
-# A game is remembered as counted for longer than an outbox can hold the message that counts it.
+# Every script begins with this, which names the user's keys and reads the arguments into `ask`.
 START = (
     NOW
     + """
@@ -20,6 +20,7 @@ local function all_fields()
   for i = 1, #stored, 2 do fields[stored[i]] = stored[i + 1] end
   return fields
 end
+-- A game is remembered as counted for longer than an outbox keeps a message, so it counts once.
 local function remember(name)
   redis.call('ZADD', counted, now, name)
   redis.call('ZREMRANGEBYSCORE', counted, '-inf', now - 3 * 24 * 3600 * 1000)
@@ -37,6 +38,8 @@ local function renew()
     redis.call('EXPIRE', key, ask.user_ttl)
   end
 end
+-- Ada's request reads her record, then she is erased or merged, and then the request writes. So a
+-- write names the last erasure that its request saw, and is refused if the record has gone since.
 if ask.erasure and (ask.erasure < erasure or merged_into) then return 0 end
 """
 )
@@ -83,7 +86,8 @@ return 1
 
 NEVER_COUNT = Script(START + "remember(ask.game_id .. ':erased')")
 
-# The account keeps its own ID, so that its erasure leaves only a hash in its guests' records.
+# A merged guest's record names the account only by its hash. The account's ID is stored under the
+# account, so that erasing the account deletes it.
 NOTE_GUEST = Script(
     START
     + """
@@ -94,6 +98,9 @@ return 1
 """
 )
 
+# Ada's merge has moved half of her guest's seats when an erasure of the guest arrives, which would
+# take the other half. So whichever of the two starts first sets `under_way`, and the other is
+# refused.
 CLAIM = Script(
     START
     + """
@@ -119,7 +126,8 @@ return cjson.encode({
 """
 )
 
-# A game in which both sat counts once, as the account's.
+# This adds what EXPORT read from a guest to the account's record. A game in which both sat counts
+# once, with the account's result.
 ABSORB = Script(
     START
     + STREAKS
@@ -130,7 +138,8 @@ local guest = cjson.decode(ask.closed)
 local fields = guest.fields
 local own, theirs = own_past(), past_of(fields, guest.history, guest.results)
 if fields.profile and redis.call('HSETNX', record, 'profile', fields.profile) == 0 then
-  -- Invitations to the guest's ID now reach the account, so the guest's limit on them stays.
+  -- Invitations to the guest's ID will reach the account. So if the account takes them from anyone,
+  -- it gets the guest's setting.
   local profile = cjson.decode(redis.call('HGET', record, 'profile'))
   if profile.invitations_from == 'anyone' then
     profile.invitations_from = cjson.decode(fields.profile).invitations_from
@@ -147,8 +156,8 @@ for game, entry in pairs(theirs.games) do
   local outcome, opponent = entry:match('(%a+)%-(%a+)$')
   if own.games[game] then add(outcome, opponent, -1) else own.games[game] = entry end
 end
--- Games that are in no history have no order. Then a loss is taken to have ended the wins of
--- whoever stopped playing first.
+-- The order of games that are too old for either history is unknown. If the user who played last
+-- has a loss among them, it is taken to have ended the other's run of wins.
 local function earlier_wins(one, other)
   return other.has_earlier_loss and other.played_at > one.played_at and 0 or one.earlier_wins
 end
@@ -175,6 +184,7 @@ return 'begun'
 """
 )
 
+# A ban, and other users' blocks of this one, stay. The ID and name stored with those blocks go.
 ERASE = Script(
     START
     + """
@@ -187,7 +197,7 @@ if merged_into then
   redis.call('HSET', record, 'merged_into', merged_into)
   renew()
 else
-  redis.call('SET', erased, now + ask.bar_ms, 'EX', 300)
+  redis.call('SET', erased, now + ask.margin_ms, 'EX', 300)
 end
 return 1
 """

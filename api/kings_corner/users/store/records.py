@@ -37,8 +37,8 @@ class Record(NamedTuple):
     profile: Profile
     counts: dict[str, int]  # "streak", "best_streak", and "played:" and "won:" for each opponent
     merged_into: UserHash | None
-    erasure: int  # Redis's time of a recent one, or 0. A write must name it
-    erased_at: float  # the same by `time.perf_counter`, and if anything later than it was
+    erasure: int  # Redis's time of an erasure in the last five minutes, or 0
+    erased_at: float  # that time by `time.perf_counter`, which errs on the late side
     is_banned: bool = False
 
 
@@ -79,27 +79,33 @@ class Records:
         return msgspec.json.decode(stored, type=Profile) if stored else None
 
     def count(self, user: str, tally: Tally) -> UserHash | bool:
-        """Count a game unless it has been. False for an erased seat; a merged guest's account."""
+        """Count a game, unless it has been counted already.
+
+        Usually this returns True. For a merged guest it returns the account, for which the game
+        must be counted instead. It returns False if the seat has been erased, or if the guest was
+        merged after the game had been counted.
+        """
         answer = self.run(scripts.COUNT, user, result=str(tally), **tally._asdict())
         return UserHash(answer.decode()) if isinstance(answer, bytes) else bool(answer)
 
     def never_count(self, user: str, game_id: str) -> None:
+        """Note that the user has been erased from a game whose result is still to be counted."""
         self.run(scripts.NEVER_COUNT, user, game_id=game_id)
 
     def results(self, user: str, before: str | None = None, count: int = -1) -> list[Tally]:
-        """Newest first."""
+        """Up to `count` of the user's results that are older than a cursor, newest first."""
         start = f"({before}" if before else "+"
         names = self.run(scripts.RESULTS, user, durable=False, start=start, count=count)
         parts = (name.decode().split("-") for name in names)
         return [Tally(game_id, int(at), *rest) for at, game_id, *rest in parts]
 
     def guests(self, account: str) -> list[UserHash]:
-        """Those whom the account has begun to merge."""
-        tags = self._database.call("HKEYS", user_key(account, "guests"))
-        return [UserHash(tag.decode()) for tag in tags]
+        """The guests that the account has merged, or has begun to merge."""
+        hashes = self._database.call("HKEYS", user_key(account, "guests"))
+        return [UserHash(hashed.decode()) for hashed in hashes]
 
     def note_guest(self, account: str, seen: Record, guest: str) -> bool:
-        """False if the account has been erased since it was `seen`."""
+        """List a guest under the account. False if the account was erased after it was `seen`."""
         ids: dict[str, Any] = {"guest": str(user_hash(guest)), "user_id": account}
         return bool(self.run(scripts.NOTE_GUEST, account, erasure=seen.erasure, **ids))
 
@@ -112,11 +118,17 @@ class Records:
         self._database.call("HDEL", user_key(account, "guests"), user_hash(guest))
 
     def claim(self, guest: str, account: str) -> bool:
-        """Close a guest's record for good. False if it is another's, banned or being erased."""
+        """Mark the guest as merged into the account, which cannot be undone.
+
+        False if the guest belongs to another account, is banned or is being erased.
+        """
         return bool(self.run(scripts.CLAIM, guest, account=str(user_hash(account))))
 
     def absorb(self, account: str, seen: Record, guest: str) -> bool:
-        """Add a closed record to the account's, once. False as for `note_guest`."""
+        """Add a claimed guest's record to the account's. A repeat adds nothing.
+
+        False if the account has been erased since it was `seen`.
+        """
         closed = self.run(scripts.EXPORT, guest, durable=False).decode()
         fields: dict[str, Any] = {
             "erasure": seen.erasure,
@@ -126,12 +138,18 @@ class Records:
         return bool(self.run(scripts.ABSORB, account, **fields))
 
     def begin_erasure(self, user: str) -> str:
-        """Keep a guest from being merged meanwhile. "merging" or "merged" if it is too late."""
+        """Mark an erasure as "begun", so that no merge of this user can start during it.
+
+        If a merge came first, this returns "merging" or "merged" instead.
+        """
         return str(self.run(scripts.BEGIN_ERASURE, user), "ascii")
 
-    def erase(self, user: str, bar_ms: int = 0) -> bool:
-        """Erase the record, as of `bar_ms` from now. False while the user has a seat or a guest."""
-        return bool(self.run(scripts.ERASE, user, bar_ms=bar_ms))
+    def erase(self, user: str, margin_ms: int = 0) -> bool:
+        """Delete the record. False if the user still has an index entry or a guest to erase.
+
+        The time of the erasure is stored as `margin_ms` from now: see `UserTuning.erasure_bar_ms`.
+        """
+        return bool(self.run(scripts.ERASE, user, margin_ms=margin_ms))
 
     def run(self, script: Script, user: str, durable: bool = True, **fields: Any) -> Any:
         asked = named(most=self._tuning.max_results, **self._lifetimes, **fields)

@@ -1,7 +1,13 @@
-"""Each user's index of their seats. Like the lobby, it holds hints.
+"""Each user's index of their seats.
 
-A seat moves from shelf to shelf and never back, so a late removal cannot take away a newer entry.
-Beside it lies its trace, which stays for as long as anything of the game may mention the user.
+In a cluster the index cannot be written together with a game. So an entry is added before a commit
+and removed after one, and readers check it against the game.
+
+An entry's name includes the seat's state, and a seat never returns to an earlier state. So a late
+removal cannot take away a newer entry.
+
+Each seat also has an erasure marker: an entry that stays for as long as anything stored about the
+game may mention the user, so that an erasure can find the game.
 """
 
 from typing import Literal, NamedTuple, get_args
@@ -39,7 +45,7 @@ _ADD = Script(
 local entry = cjson.decode(ARGV[1])
 local is_new = not redis.call('ZSCORE', by_name, entry.name)
 
--- It counts games and not entries, since requests that race for one seat add an entry each.
+-- This counts games and not entries, since requests that race for one seat add an entry each.
 local function is_over_limit()
   local function game_of(name) return name:match('%-(%w+)%-') end
   local counted, others, sent = {[game_of(entry.name)] = true}, 0, 0
@@ -64,9 +70,10 @@ return 1
 )
 _REMOVE = Script(_START + "drop(ARGV) expire_with_the_last()")
 _READ = Script("""
-local count, found = ARGV[1], {}
+local by_name, count, found = KEYS[1], ARGV[1], {}
 for i = 2, #ARGV, 2 do
-  local names = redis.call('ZREVRANGEBYLEX', KEYS[1], ARGV[i], ARGV[i + 1], 'LIMIT', 0, count)
+  local newest, oldest = ARGV[i], ARGV[i + 1]
+  local names = redis.call('ZREVRANGEBYLEX', by_name, newest, oldest, 'LIMIT', 0, count)
   for _, name in ipairs(names) do found[#found + 1] = name end
 end
 return found
@@ -75,7 +82,7 @@ return found
 
 class Entry(NamedTuple):
     state: SeatState
-    at: int  # when the game ended, on the finished shelf, and otherwise when it was created
+    at: int  # when the game was created, or for a finished seat, when it ended
     game_id: str
     player_id: str
 
@@ -102,7 +109,12 @@ def entry_of(table: Table, player_id: str) -> Entry:
 
 
 def kept_until(table: Table) -> int:
-    """The game's expiry. Where changes are many it is rounded up, by at most an eighth."""
+    """When the table's index entries may expire, which is no sooner than the game does.
+
+    Each move puts a game's expiry off. So that few moves have to rewrite the entries, the time is
+    rounded up, by at most an eighth of the game's whole life. Finished games and ordinary waiting
+    tables seldom change, and get their exact expiry.
+    """
     if table.ended_at or (table.game.status == "waiting" and not table.quick_match):
         return table.expires_at
     span = table.expires_at - table.created_at
@@ -113,16 +125,18 @@ def kept_until(table: Table) -> int:
 class SeatIndex:
     def __init__(self, database: Database, history_ttl: int, tuning: UserTuning) -> None:
         self._database, self._history_ttl, self._tuning = database, history_ttl, tuning
-        # A subject raises this if it may mention a game's users for so long after the game has
-        # expired or been deleted. Erasure markers then last long enough for it to be found.
+        # For how long after a game has expired or been deleted its users may still be mentioned, as
+        # in a queued webhook. A subject that stores such mentions raises this, and erasure markers
+        # then last at least as long.
         self.mentioned_seconds = 0
 
     def add(
         self, user: str, entry: Entry, expires_at: int, most: int = 0, sender: str = ""
     ) -> bool:
-        """Add or renew an entry, which may be an invitation from `sender`.
+        """Add or renew an entry and its erasure marker. `sender` is who sent an invitation.
 
-        False if it is new, and its shelf has `most` other games, or too many from that sender.
+        If `most` is given, a new entry is refused when the user has that many other games in the
+        same state, or too many invitations from that sender. The result is then False.
         """
         added = named(
             name=str(entry),
@@ -151,8 +165,8 @@ class SeatIndex:
     def sent_by(self, sender: str, user: str) -> set[str]:
         """The games to which the sender has invited the user."""
         senders = self._database.call("HGETALL", _keys(user)[2])
-        tag = user_hash(sender).encode()
-        return {name.decode().split("-")[1] for name, by in senders.items() if by == tag}
+        hashed = user_hash(sender).encode()
+        return {name.decode().split("-")[1] for name, by in senders.items() if by == hashed}
 
     def expiry(self, user: str, entry: Entry) -> int:
         return int(self._database.call("ZSCORE", _keys(user)[1], str(entry)) or 0)
@@ -160,7 +174,7 @@ class SeatIndex:
     def read(
         self, user: str, *states: SeatState, before: str | None = None, count: int = -1
     ) -> list[Entry]:
-        """Up to `count` entries of each shelf that are older than a cursor, newest first."""
+        """For each state, up to `count` entries that are older than a cursor, newest first."""
         ends = [(f"({s}:{before}" if before else f"({s};", f"[{s}:") for s in states]
         names = self._database.run(_READ, _keys(user)[:1], count, *sum(ends, ()))
         parts = (name.decode().replace(":", "-").split("-") for name in names)

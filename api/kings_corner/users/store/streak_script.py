@@ -1,8 +1,9 @@
-"""The Lua that works a streak out again, when a game counts late or two records are merged.
+"""The Lua functions that keep a user's winning streak.
 
-Usually a win adds one and a loss resets it. Those two cases put games between others, so they need
-the order. A user's history has that: the time and the outcome of their latest games, for as long
-as the statistics last. Records from before it existed have only their results, so both are read.
+Usually a win adds one to the streak and a loss resets it. But a game that is counted late, or a
+merge of two records, puts games in between others, and the streak must then be worked out again.
+That uses the user's history: the time and outcome of their latest games, kept for as long as their
+statistics. A record that an earlier release wrote has results but no history, so both are read.
 """
 
 STREAKS = """
@@ -16,6 +17,7 @@ local function in_order(games)
   return entries
 end
 
+-- The latest and the longest run of wins, and whether any of the games was lost.
 local function runs(games, earlier_wins)
   local latest, longest, has_lost = earlier_wins, earlier_wins, false
   for _, entry in ipairs(in_order(games)) do
@@ -26,7 +28,7 @@ local function runs(games, earlier_wins)
   return latest, longest, has_lost
 end
 
--- A record's games, and what its streaks owe to games that are too old to be among them.
+-- A record's known games, and how much of its streaks comes from games too old to be among them.
 local function past_of(fields, its_history, its_results)
   local games, losses = {}, 0
   for _, entry in ipairs(its_history) do games[entry:sub(1, TIME_AND_GAME)] = entry end

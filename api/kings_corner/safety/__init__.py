@@ -1,4 +1,7 @@
-"""Protecting players from strangers: blocks, reports, bans and forbidden words."""
+"""Protecting players from strangers: blocks, reports, bans and forbidden words.
+
+Start with `blocking.py`. `reporting.py`, `bans.py` and `words.py` can each be read alone.
+"""
 
 from functools import partial
 

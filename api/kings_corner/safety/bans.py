@@ -1,4 +1,7 @@
-"""Banning a user. From then on `users/seats.py` refuses them a seat."""
+"""Banning a user, and taking away their seats at tables that have not been dealt.
+
+While the ban lasts, `users/seats.py` refuses them any new seat.
+"""
 
 from dataclasses import dataclass
 
@@ -21,7 +24,8 @@ class Bans:
         banned = set_ban(self.records, user, True, seconds)
         for table in self.walk.waiting_tables(banned):
             unseat(self.games, table.id, banned)
-        # Those were the tables within reach. Any other is read now, or the request fails.
+        # That skipped any shard that does not answer. This reads every table, so the request fails
+        # if one is out of reach, and the staff know to repeat it.
         rest = self.index.read(banned, "invited", "seated")
         for table in self.games.store.load_many([entry.game_id for entry in rest]).values():
             if table.game.status == "waiting":

@@ -1,4 +1,7 @@
-"""Blocking a user. `keeping_apart.py` keeps the two apart from then on."""
+"""Blocking and unblocking a user, and passing a guest's blocks to their account in a merge.
+
+`keeping_apart.py` is the check that keeps the two users from sitting down together afterwards.
+"""
 
 import re
 from collections.abc import Iterable
@@ -18,8 +21,9 @@ from kings_corner.users.store.records import Record
 from kings_corner.users.store.seat_index import index_key
 from kings_corner.users.user_data import UserData
 
-RECENT_RESULTS = 20  # in which a name is looked for
-_ERASED = re.compile("erased_([0-9a-f]{32})")  # stands for a blocked user whose ID has gone
+RECENT_RESULTS = 20  # how many of the blocker's results are searched for the other's name
+# A list of blocks shows this in place of the ID of a user who has been erased.
+_ERASED = re.compile("erased_([0-9a-f]{32})")
 
 
 class Blocking(UserData):
@@ -36,15 +40,17 @@ class Blocking(UserData):
         self._blocks, self._tuning = blocks, tuning
 
     def block(self, caller: Caller, user: str, user_id: str) -> None:
-        own, other = self._users.require_active(caller, user), self._meant(user_id)
+        own, other = self._users.require_active(caller, user), self._current_hash(user_id)
         seen = self._users.read(other)
         if other == user_hash(user):
             raise Refusal("forbidden", "You cannot block yourself.")
         if not self._blocks.has(user, other):
             self._games.quota.spend(caller, index_key(user))
         label = Label(user_id, seen.profile.name or self._name_at_table(user, user_id))
-        is_known = (label.name or not seen.erasure) and not _ERASED.fullmatch(user_id)
-        self._blocks.hint(user, other, seen, label if is_known else None)
+        # Blocking someone who has just been erased must not store their ID again, unless they have
+        # come back and have a name. An `erased_` ID is never stored.
+        may_keep_label = (label.name or not seen.erasure) and not _ERASED.fullmatch(user_id)
+        self._blocks.note_blocker(user, other, seen, label if may_keep_label else None)
         most = self._tuning.max_blocks
         if not (added := self._blocks.add(user, own, other, most)):
             if added is None:
@@ -52,72 +58,76 @@ class Blocking(UserData):
                 raise Refusal("too_many_blocks", f"You have blocked {most:,} users.")
             self._users.require_active(caller, user)
             raise erased_meanwhile()
-        if self._meant(user_id) != other:  # a merge has come between, and may have missed this
+        # Ada blocks a guest who is being merged. The merge moves the guest's blocks to the account
+        # just before hers is written, and so misses it. She must then block the account herself.
+        if self._current_hash(user_id) != other:
             self.block(caller, user, user_id)
             self._blocks.remove(user, other)
-        self._part(user, other)
+        self._separate(user, other)
 
     def unblock(self, user: str, user_id: str) -> None:
-        for other in {_tag(user_id), self._meant(user_id)}:
+        for other in {_hash_of(user_id), self._current_hash(user_id)}:
             self._blocks.remove(user, other)
 
     def listed(self, user: str) -> list[Label]:
-        tags = self._blocks.blocked(user)
-        labels = self._blocks.labels(user, tags)
-        return [labels.get(tag, Label(f"erased_{tag.strip('{}')}", "")) for tag in tags]
+        hashes = self._blocks.blocked(user)
+        labels = self._blocks.labels(user, hashes)
+        return [labels.get(hashed, Label(f"erased_{hashed.strip('{}')}", "")) for hashed in hashes]
 
     def visible_to(self, user: str, tables: Iterable[Table]) -> list[Table]:
-        """Those at which nobody sits across a block from the user."""
-        company = [(table, table.seated_users) for table in tables]
-        barred = self._blocks.across_from(user, {other for _, users in company for other in users})
-        return [table for table, users in company if barred.isdisjoint(users)]
+        """The tables where nobody sits who has blocked the user, or whom the user has blocked."""
+        seated = [(table, table.seated_users) for table in tables]
+        blocked = self._blocks.blocked_either_way(
+            user, {other for _, users in seated for other in users}
+        )
+        return [table for table, users in seated if blocked.isdisjoint(users)]
 
     def begin_merge(self, guest: str, account: str, seen: Record) -> None:
-        """Make a merged guest's blocks, both ways, the account's. It can be repeated."""
-        blocks, tags = self._blocks, self._blocks.blocked(guest)
+        """Move the blocks against the guest, and then the guest's own blocks, to the account."""
+        blocks, hashes = self._blocks, self._blocks.blocked(guest)
         for blocker in blocks.blockers(guest):
             theirs = self._users.records.read(blocker)
             if blocks.has(blocker, guest):
                 label = blocks.labels(blocker, [user_hash(guest)]).get(user_hash(guest))
-                heir = theirs.merged_into or blocker
-                self._add(heir, account, seen, Label(account, label.name if label else ""))
+                current = theirs.merged_into or blocker
+                self._add(current, account, seen, Label(account, label.name if label else ""))
             blocks.remove(blocker, guest)
-        for other in tags:
-            heir = self._meant(other)
-            theirs = self._users.records.read(heir)
-            self._add(account, heir, theirs, blocks.labels(guest, [other]).get(other), seen)
+        for other in hashes:
+            current = self._current_hash(other)
+            theirs = self._users.records.read(current)
+            self._add(account, current, theirs, blocks.labels(guest, [other]).get(other), seen)
             blocks.remove(guest, other)
 
     def end_merge(self, account: str) -> None:
-        """A merge can bring a seat and a block together."""
+        """Separate the account from anyone with whom the merge gave it both a table and a block."""
         tables = self._walk.waiting_tables(account)
         for other in {user for table in tables for user in table.users.values()}:
-            if self._blocks.lies_between(account, other):
-                self._part(account, other)
+            if self._blocks.exists_between(account, other):
+                self._separate(account, other)
 
     def _add(
         self, blocker: str, other: str, seen: Record, label: Label | None, own: Record | None = None
     ) -> None:
         if user_hash(blocker) != user_hash(other):
-            self._blocks.hint(blocker, other, seen, label)
+            self._blocks.note_blocker(blocker, other, seen, label)
             self._blocks.add(blocker, own or self._users.records.read(blocker), other)
 
-    def _meant(self, user_id: str) -> UserHash:
-        """The user, or the account into which they have been merged."""
-        return self._users.records.read(_tag(user_id)).merged_into or _tag(user_id)
+    def _current_hash(self, user_id: str) -> UserHash:
+        """The hash of the user, or of the account into which they have been merged."""
+        return self._users.records.read(_hash_of(user_id)).merged_into or _hash_of(user_id)
 
     def _name_at_table(self, user: str, other: str) -> str:
-        """Strangers often have no profile, and are known by what they called themselves."""
+        """The other's name in a game with the user, since strangers often have no profile."""
         recent = [ending for _, ending in self._users.results(user, None, RECENT_RESULTS)[0]]
         for table in (*self._my_games.unfinished(user), *recent):
             if (seat := table.seat_of_user(other)) is not None:
                 return table.game.players[seat].name
         return ""
 
-    def _part(self, user: str, other: str) -> None:
+    def _separate(self, user: str, other: str) -> None:
         """Withdraw invitations that one sent the other, and any to a table where the other sits.
 
-        If both wait at a quick table, which neither chose, the `user` leaves it.
+        If both are waiting at a quick match's table, which neither of them chose, `user` leaves it.
         """
         for one, another in ((other, user), (user, other)):
             tables = self._walk.waiting_tables(one)
@@ -134,6 +144,7 @@ class Blocking(UserData):
                     )
 
 
-def _tag(user_id: str) -> UserHash:
+def _hash_of(user_id: str) -> UserHash:
+    """The hash of a user's ID, or the hash that an `erased_` ID contains."""
     erased = _ERASED.fullmatch(user_id)
     return UserHash(f"{{{erased[1]}}}") if erased else user_hash(user_id)

@@ -6,24 +6,33 @@ from kings_corner.safety.store.blocks import Blocks
 
 
 def keep_apart(blocks: Blocks, change: Change) -> None:
-    """It is the last check, so a rematch parts a blocked pair only if both could otherwise play."""
+    """Refuse a change that seats or invites a user who has a block with someone at the table.
+
+    A rematch leaves out whoever is refused, and tries again. This is the last seat check, so nobody
+    is left out over a block with someone who could not have played anyway.
+    """
     caller = change.caller.user
     pairs = [
         (newcomer.user, other, newcomer.is_invited)
         for newcomer in change.newcomers
         if newcomer.user
-        for other in _company(change, newcomer.user)
+        for other in _others_at_table(change, newcomer.user)
     ]
-    # Those who cannot sit with the caller go first, and may take other blocks away with them.
+    # Blocks with the caller are checked first. Once those users are left out of a rematch, the rest
+    # may have no block between them.
     for user, other, is_invited in sorted(pairs, key=lambda pair: pair[1] != caller):
-        if blocks.lies_between(user, other):
+        if blocks.exists_between(user, other):
             if is_invited:
                 raise CannotInvite(_left_out(blocks, user, other, caller))
             raise CannotJoin()
 
 
-def _company(change: Change, user: str) -> set[str]:
-    """The other users at the table. Those whom its creator invites are checked as invitations."""
+def _others_at_table(change: Change, user: str) -> set[str]:
+    """The users against whom a newcomer is checked.
+
+    A game's creator is checked against nobody. Each user whom they invite is checked against them,
+    so a block shows as a refused invitation.
+    """
     assert change.after
     if change.before is None and user == change.caller.user:
         return set()
@@ -31,7 +40,10 @@ def _company(change: Change, user: str) -> set[str]:
 
 
 def _left_out(blocks: Blocks, user: str, other: str, caller: str | None) -> str:
-    """Whoever was blocked. If both were, the caller stays."""
+    """Which of the two is refused: the one who was blocked.
+
+    If each has blocked the other and `other` is the caller, the caller stays.
+    """
     if not blocks.has(user, other):
         return user
     return user if other == caller and blocks.has(other, user) else other

@@ -1,4 +1,4 @@
-"""Blocks and reports as plain values."""
+"""Turning blocks and reports into response bodies."""
 
 from collections.abc import Iterable
 

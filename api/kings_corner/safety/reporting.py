@@ -25,7 +25,10 @@ class Reporting:
     webhooks: Webhooks | None
 
     def report(self, caller: Caller, player_id: str, reason: Reason) -> None:
-        """A repeat finds the first report, and queues its webhook only if that is still to do."""
+        """File a report, and queue a webhook about it.
+
+        A repeat finds the first report, and queues the webhook only if the first attempt did not.
+        """
         for _ in range(ATTEMPTS):
             table, reporter_id, table_key = self._find(caller)
             if caller.if_version not in (None, table.version):
@@ -50,7 +53,7 @@ class Reporting:
         raise StoreUnavailable("This game is changing too fast. Try again shortly.")
 
     def _find(self, caller: Caller) -> tuple[Table, str, str]:
-        """The game, the caller's player, and the key that holds the game.
+        """The table, the ID of the caller's player, and the Redis key that holds the table.
 
         A user can still report after the game has been deleted, or after being removed from it.
         """
@@ -79,7 +82,7 @@ def _news(report: Report, table: Table, table_key: str) -> News:
 
 
 def _name(games: GameService, table: Table, player_id: str) -> str:
-    """Of a player who sits at the table, or who came and left."""
+    """The name of a player who sits at the table, or who joined it and left before the deal."""
     if (seat := table.game.seat_of(player_id)) is not None:
         return table.game.players[seat].name
     lobby = games.store.load(table.id, limit=10 * MAX_LOBBY_EVENTS)

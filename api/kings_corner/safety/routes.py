@@ -1,3 +1,5 @@
+"""The routes with which a player blocks, unblocks and reports another."""
+
 from flask import Response
 
 from kings_corner.http.caller import MAX_USER_ID, Caller
@@ -20,7 +22,7 @@ _BLOCK = "/v1/me/blocks/<user_id>"
 def list_blocks(caller: Caller) -> Response:
     """List my blocks
 
-    All of them, in one page.
+    Everyone whom you have blocked, in one page.
     """
     return as_json(present.block_list(use(Blocking).listed(caller.user or "")))
 
@@ -30,7 +32,7 @@ def block_user(caller: Caller, user_id: str) -> Response:
     """Block a user
 
     Neither of you is seated with the other again, and invitations between you are withdrawn.
-    Running games go on. They are not told. After a failure, repeat it.
+    Running games go on. The other user is not told. If the request fails, repeat it.
     """
     if len(user_id) > MAX_USER_ID:
         raise InvalidRequest(("user_id", f"Must be at most {MAX_USER_ID} characters."))
@@ -60,8 +62,9 @@ def unblock_user(caller: Caller, user_id: str) -> Response:
 def report_player(caller: Caller, fields: dict[str, Reason], player_id: str) -> Response:
     """Report a player
 
-    For anyone who has a seat there, resigned or not. A user also can while they keep the game's
-    result. Each reason is a report of its own, and a repeat changes nothing while that is open.
+    Anyone who has a seat in the game may report, even after resigning. A user may also report for
+    as long as they keep the game's result. Each reason makes a separate report, and a repeat
+    changes nothing while that report is open.
     """
     use(Reporting).report(caller, player_id, fields["reason"])
     return no_content()

@@ -1,4 +1,4 @@
-"""The bodies of blocks, reports and bans."""
+"""The request and response bodies of blocks and reports."""
 
 from typing import get_args
 
@@ -25,9 +25,12 @@ class BlockedUser(Reply):
     """Someone whom you have blocked."""
 
     user_id = String(
-        **about("For `unblockUser`. Once they are erased, `erased_` and a hash.", USER_ID)
+        **about(
+            "The ID for `unblockUser`. If they have been erased, it is `erased_` and a hash.",
+            USER_ID,
+        )
     )
-    name = String(**optional(f"As it was when you blocked them. {_NAME}", "Ada"))
+    name = String(**optional(f"Their name when you blocked them. {_NAME}", "Ada"))
 
 
 class BlockList(Reply):
@@ -39,14 +42,18 @@ class BlockList(Reply):
 class Report(Reply):
     """An open report, with the player as they were when it was made."""
 
-    id = String(**about("For `adminCloseReport`.", REPORT_ID))
-    created_at = DateTime(**about("It is deleted 30 days later.", TIME))
+    id = String(**about("The ID that `adminCloseReport` takes.", REPORT_ID))
+    created_at = DateTime(**about("When it was made. It is deleted 30 days later.", TIME))
     game_id = String(**about("The game, which may have gone since.", GAME_ID))
     reporter_id = String(**about("The `id` of the player who made it.", "p3j7g9ma"))
     reason = String(**_REASON)
     player_id = String(**about("The `id` of the player who is reported.", "c5r8w1zd"))
     name = String(**about(_NAME, "Ada"))
-    user_id = String(**optional("For `adminBanUser`. Absent for a seat token or a bot.", USER_ID))
+    user_id = String(
+        **optional(
+            "The reported user, for `adminBanUser`. Absent for a seat token or a bot.", USER_ID
+        )
+    )
 
 
 class ReportPage(Reply):

@@ -14,10 +14,10 @@ from kings_corner.users.seat_walk import is_users
 def unseat(
     games: GameService, game_id: str, user: str, *, by: str = "", only_if_invited: bool = False
 ) -> None:
-    """The reason in the log must betray no block or ban.
+    """Remove the user from a waiting table, without showing that a block or a ban is the cause.
 
-    So it is "removed" only if it was done `by` a player who could have removed the user anyway.
-    Otherwise the user seems to have gone of their own accord.
+    Usually the log says that the user left or declined. It says "removed" only if this is done `by`
+    another player at the table, who could have removed the user anyway.
     """
 
     def decide(table: Table, _: int | None) -> Decision:
@@ -36,6 +36,6 @@ def unseat(
 
 
 def seat_of(table: Table, user: str) -> int | None:
-    """Unlike `Table.seat_of_user`, it takes a user's hash too."""
+    """The user's seat. Unlike `Table.seat_of_user`, this also takes a user's hash."""
     players = enumerate(table.game.players)
     return next((seat for seat, player in players if is_users(table, player.id, user)), None)

@@ -1,4 +1,4 @@
-"""The operator's forbidden words, which no name may hold."""
+"""Checking names against the operator's list of forbidden words."""
 
 import re
 import unicodedata
@@ -6,14 +6,17 @@ from collections.abc import Iterable, Iterator
 
 from kings_corner.infra.text import UNSEEN
 
-_LINES = re.compile(r"[\u0305\u0332-\u0338]")  # drawn over, under or through a letter
+_LINES = re.compile(r"[\u0305\u0332-\u0338]")  # marks drawn over, under or through a letter
 _NEW_WORD = "\0"  # marks where a capital starts a word, as in DryRot. No name holds it
 
 Span = tuple[int, int]
 
 
 class ForbiddenWords:
-    """A line is a word or a phrase. One that starts with `!` allows what the others would catch."""
+    """The list, in which each line is a word or a phrase.
+
+    A line that starts with `!` is an exception: it allows text that other lines would forbid.
+    """
 
     def __init__(self, lines: Iterable[str] = ()) -> None:
         texts = [unicodedata.normalize("NFKC", line).strip() for line in lines]
@@ -38,7 +41,7 @@ class ForbiddenWords:
 
 
 class _Entry:
-    """A `*` at either end lets it match inside a word there."""
+    """One line of the list. With a `*` at one end, that end may fall inside a word of the name."""
 
     def __init__(self, line: str) -> None:
         self._is_open = line.startswith("*"), line.endswith("*")
@@ -46,12 +49,16 @@ class _Entry:
         self.characters = "".join(words)
         self.letters = _letters(self.characters)
         self._breaks = {len("".join(words[:count])) for count in range(len(words))}
-        # What may break it up in a name. Digits may not break up a number.
+        # A name may hide the entry by putting spaces, signs or digits between its characters, so
+        # those are skipped. Digits are not skipped if the entry has digits of its own.
         has_digits = "digit" in map(_kind, self.characters)
         self._fillers = ("other",) if has_digits else ("other", "digit")
 
     def find(self, text: str, across_spaces: bool = True) -> Iterator[Span]:
-        """A match that spans spaces must be whole words, or `*mud*` would catch Sam Udall."""
+        """Where the entry occurs in the text.
+
+        A match that spans spaces must be whole words, or `*mud*` would catch Sam Udall.
+        """
         for start in range(len(text)):
             if text[start] == self.characters[0] and (match := self._match(text, start)):
                 end, spans_spaces = match
@@ -64,13 +71,14 @@ class _Entry:
                     yield start, end
 
     def _match(self, text: str, place: int) -> tuple[int, bool] | None:
-        """Where it ends, and whether it passed over a space that the entry does not have."""
+        """Where a match from `place` ends, and whether it skipped a space that the entry lacks."""
         spans_spaces = False
         for number, wanted in enumerate(self.characters):
             while (found := text[place : place + 1]) != wanted:
                 if not found or _kind(found) not in self._fillers:
                     return None
-                # Chinese and Japanese have no spaces between words, so one there parts none.
+                # Chinese and Japanese put no spaces between words, so there a space is not taken as
+                # the end of one.
                 is_wide = unicodedata.east_asian_width(wanted) == "W"
                 spans_spaces |= found.isspace() and number not in self._breaks and not is_wide
                 place += 1
@@ -83,16 +91,16 @@ def _entries(lines: Iterable[str]) -> list[_Entry]:
 
 
 def _folded(text: str) -> str:
-    """Without case, width or decoration."""
+    """The text without differences of case, width or decoration, and with `_NEW_WORD` marks."""
     seen = "".join(c for c in UNSEEN.sub("", text) if unicodedata.category(c) != "Cf")
     seen = _LINES.sub("", seen)
     marked = _with_new_words(unicodedata.normalize("NFKC", seen))
     folded = unicodedata.normalize("NFKC", marked.casefold())
-    return folded.replace("i\u0307", "i")  # as a dotted capital I folds
+    return folded.replace("i\u0307", "i")  # a dotted capital I folds to these two characters
 
 
 def _with_new_words(text: str) -> str:
-    """A word may start wherever the case changes: in DryRot, DRYRot and DRYrot."""
+    """Mark each change of case at which a word may start, as in DryRot, DRYRot and DRYrot."""
     cases = "".join("A" if c.isupper() else "a" if c.islower() else " " for c in text)
     starts = {found.start() for found in re.finditer("(?<=a)A|(?<=A)A(?=a)|(?<=AA)a", cases)}
     return "".join(_NEW_WORD * (place in starts) + c for place, c in enumerate(text))

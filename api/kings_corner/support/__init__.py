@@ -1,4 +1,7 @@
-"""The operations for an app's support staff, who send an admin key."""
+"""The operations for an app's support staff, who send an admin key.
+
+Start with `routes.py`, which lists them all.
+"""
 
 from kings_corner.http.service import Service
 from kings_corner.support import codes, examples, routes

@@ -26,7 +26,7 @@ from kings_corner.rules.step import Step
 
 @even_if_full()
 def delete_game(games: GameService, kept: KeptGames, caller: Caller) -> None:
-    """With what is kept of it, which may be all that is left."""
+    """Delete the game and what is kept of it for its users. Either may be gone already."""
     was_there = False
     with unless_refused("game_not_found"):
         was_there = bool(games.change(caller, lambda table, seat: Deletion()))
@@ -51,7 +51,7 @@ def remove_player(games: GameService, caller: Caller, player_id: str) -> None:
 def rename_player(
     games: GameService, kept: KeptGames, caller: Caller, player_id: str, name: str
 ) -> Outcome:
-    """Also in what is kept of the game, which may be all that is left."""
+    """Rename the player in the game and in its kept ending. Either may be gone already."""
     outcome = None
     with unless_refused("game_not_found"):
         outcome = games.change(caller, lambda t, _: (t, renamed(games, t, player_id, name)))
@@ -69,7 +69,7 @@ def rename_player(
 
 
 def replace_token(games: GameService, caller: Caller, player_id: str) -> tuple[PlayerToken, bool]:
-    """The new token, and whether this is a repeat."""
+    """Give a seat a new token. Returns it, and whether the request was a repeat."""
     token = make_token(f"{caller.token}:{token_secret(caller)}", caller.game_id, player_id)
 
     def decide(table: Table, _: int | None) -> Decision:

@@ -1,3 +1,5 @@
+"""The routes under `/v1/admin`, with which support staff act on games, users and reports."""
+
 from typing import Any
 
 from flask import Response
@@ -26,7 +28,9 @@ from kings_corner.users.schemas import MyGamesQuery
 api = Operations(
     __name__,
     Tag(
-        "admin", "For support staff, with an admin key as the bearer token. 404 unless one is set."
+        "admin",
+        "For support staff, with an admin key as the bearer token. "
+        "These answer 404 unless the operator has set an admin key.",
     ),
     report_id=("The report's `id`.", REPORT_ID),
 )
@@ -39,7 +43,7 @@ _PLAYER = f"{_GAME}/players/<player_id>"
 def admin_get_game(caller: Caller) -> Response:
     """Get a game
 
-    As a spectator sees it, with user IDs.
+    The game as a spectator sees it, with user IDs.
     """
     snapshot, _ = use(GameService).look(caller)
     return as_json(present.game(snapshot.table, None, trusted=True))
@@ -49,7 +53,8 @@ def admin_get_game(caller: Caller) -> Response:
 def admin_delete_game(caller: Caller) -> Response:
     """Delete a game
 
-    In any status, with its results and replays. Webhooks that it owes are still sent.
+    Deletes a game in any status, with its results and replays. Its webhooks that are waiting to be
+    delivered are still sent.
     """
     support.delete_game(use(GameService), use(KeptGames), caller)
     return no_content()
@@ -59,7 +64,7 @@ def admin_delete_game(caller: Caller) -> Response:
 def admin_remove_player(caller: Caller, player_id: str) -> Response:
     """Remove a player
 
-    They are removed while the game waits, and resigned while it runs.
+    If the game is waiting, the player is removed. If it is running, they are resigned.
     """
     support.remove_player(use(GameService), caller, player_id)
     return no_content()
@@ -69,9 +74,9 @@ def admin_remove_player(caller: Caller, player_id: str) -> Response:
 def admin_rename_player(caller: Caller, fields: dict[str, str], player_id: str) -> Response:
     """Rename a player
 
-    Their old names go from this game's state, its past events and the webhooks that it still owes.
-    This also works for a player who has left, and in the results of a game that has gone. A
-    rematch is another game.
+    Their old names are replaced in this game's state, its past events and its undelivered webhooks.
+    This also works for a player who has left, and in the results of a game that has gone. A rematch
+    is a separate game, so the name there does not change.
     """
     outcome = support.rename_player(
         use(GameService), use(KeptGames), caller, player_id, fields.get("name", "")
@@ -93,7 +98,7 @@ def admin_replace_token(caller: Caller, player_id: str) -> Response:
 def admin_list_user_games(caller: Caller, user_id: str, **query: Any) -> Response:
     """List a user's games
 
-    As `listMyGames`, without hands.
+    The same list as `listMyGames` gives the user, but without their cards.
     """
     found = use(MyGames).page(use(Users).current_id(user_id), **query)
     return as_json(present.game_page(*found, trusted=True))
@@ -103,8 +108,8 @@ def admin_list_user_games(caller: Caller, user_id: str, **query: Any) -> Respons
 def admin_erase_user(caller: Caller, user_id: str) -> Response:
     """Erase a user
 
-    They leave or resign every game, and their ID and names go from all of them. So does their
-    record; the other players keep theirs. After a failure, repeat it.
+    They leave or resign every game, and their ID and names are removed from all of them. Their
+    record is deleted; the other players keep theirs. If the request fails, repeat it.
     """
     use(Erasure).erase(user_id)
     return no_content()
@@ -114,9 +119,9 @@ def admin_erase_user(caller: Caller, user_id: str) -> Response:
 def admin_ban_user(caller: Caller, fields: dict[str, int], user_id: str) -> Response:
     """Ban a user
 
-    They lose their waiting seats, and can take no other nor change their profile. They can finish
-    running games. It replaces an earlier ban, and outlives their erasure. After a failure, repeat
-    the request.
+    They lose their seats in waiting games, and can neither take a new seat nor change their
+    profile. They can finish running games. The ban replaces any earlier one, and stays if the user
+    is erased. If the request fails, repeat it.
     """
     use(Bans).ban(user_id, fields.get("seconds"))
     return no_content()
@@ -145,7 +150,7 @@ def admin_list_reports(caller: Caller, limit: int = 20, cursor: str | None = Non
 def admin_close_report(caller: Caller, report_id: str) -> Response:
     """Close a report
 
-    It is deleted, with the name and the ID that it kept.
+    The report is deleted, with the player's name and user ID that it held.
     """
     if not use(Reports).close(report_id):
         raise Refusal("not_found", "There is no such report. It may have been closed.")

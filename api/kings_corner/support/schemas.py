@@ -15,5 +15,6 @@ class Ban(Body):
     """How long a ban lasts."""
 
     seconds = Integer(
-        validate=between(1, 10 * 365 * 24 * 3600), **optional("For good by default.", 86400)
+        validate=between(1, 10 * 365 * 24 * 3600),
+        **optional("By default the ban never ends.", 86400),
     )

@@ -1,0 +1,1 @@
+"""What Redis holds of blocks, bans and reports, with one file for each."""

@@ -1,4 +1,4 @@
-"""A ban lies beside its user's record, and outlives an erasure of that."""
+"""Storing a ban. It has a key of its own, so it stays when the user's record is erased."""
 
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.users.store.keys import UserHash, user_hash
@@ -17,7 +17,7 @@ if ask.seconds then redis.call('EXPIRE', banned, ask.seconds) end
 
 
 def set_ban(records: Records, user: str, is_banned: bool, seconds: int | None = None) -> UserHash:
-    """Whom it was set for: the user, or the account into which they have been merged."""
+    """Ban or unban the user, or the account into which they have been merged, and return which."""
     account = records.run(_SET, user, is_banned=is_banned, seconds=seconds)
     if account:
         return set_ban(records, UserHash(account.decode()), is_banned, seconds)

@@ -1,7 +1,10 @@
-"""Who has blocked whom.
+"""Storing who has blocked whom.
 
-The blocker's record lists hashes, and is the truth. The blocked user's has a hint for each blocker,
-written first, with the ID and name by which they are known there. Their erasure blanks those.
+A block exists if the blocker's `blocks` key holds the other user's hash. The blocked user also gets
+a note in their `blocked-by` key. The note is written first, so it does not prove a block.
+
+The note holds a label: the ID and name that the blocker's list shows. It is stored under the
+blocked user so that their erasure can blank it.
 """
 
 from collections.abc import Collection
@@ -17,8 +20,9 @@ from kings_corner.users.store.keys import UserHash, user_hash, user_key
 from kings_corner.users.store.record_scripts import START
 from kings_corner.users.store.records import Record, Records
 
-# A repeat must not bring back a label that an erasure has blanked.
-_HINT = Script(
+# Ada blocks Bo, Bo is erased, and Ada's app repeats the request. That must not bring back the label
+# that the erasure blanked, so an existing note is never overwritten.
+_NOTE_BLOCKER = Script(
     START
     + """
 redis.call('HSETNX', blocked_by, ask.blocker, ask.seen >= erasure and ask.label or '')
@@ -35,7 +39,7 @@ renew()
 return 1
 """
 )
-_SUSPECTS = Script(
+_CANDIDATES = Script(
     START
     + """
 local found = {}
@@ -50,6 +54,8 @@ return found
 
 
 class Label(NamedTuple):
+    """How a blocked user appears in the blocker's list."""
+
     user_id: str
     name: str
 
@@ -62,43 +68,47 @@ class Blocks:
         score = self._database.call("ZSCORE", user_key(blocker, "blocks"), user_hash(other))
         return score is not None
 
-    def lies_between(self, user: str, other: str) -> bool:
-        """Whether either has blocked the other. While the other's shard is away, a hint counts."""
+    def exists_between(self, user: str, other: str) -> bool:
+        """Whether either user has blocked the other.
+
+        If the other's shard does not answer, the user's note of them is taken as a block.
+        """
         if self.has(user, other):
             return True
-        truth = self._breaker.attempt(
+        is_blocked = self._breaker.attempt(
             user_key(other, "blocks"), partial(self.has, other, user), None
         )
-        if truth is None:
+        if is_blocked is None:
             return (
                 self._database.call("HGET", user_key(user, "blocked-by"), user_hash(other))
                 is not None
             )
-        return truth
+        return is_blocked
 
-    def across_from(self, user: str, others: Collection[str]) -> set[str]:
-        """Those of the others for whom `lies_between` holds. It usually costs one round trip.
+    def blocked_either_way(self, user: str, others: Collection[str]) -> set[str]:
+        """Those of the `others` who have blocked the user, or whom the user has blocked.
 
-        While the user's shard is away there are none, but then the user can take no seat either.
+        It usually costs one round trip. If the user's shard does not answer, it finds nobody, which
+        does no harm because the user cannot take a seat then either.
         """
-        by_tag = {str(user_hash(other)): other for other in others}
-        read = partial(self._records.run, _SUSPECTS, user, durable=False, others=list(by_tag))
-        tags: list[bytes] = self._breaker.attempt(user_key(user, "blocks"), read, [])
-        suspects = (by_tag[tag.decode()] for tag in tags)
-        return {other for other in suspects if self.lies_between(user, other)}
+        by_hash = {str(user_hash(other)): other for other in others}
+        read = partial(self._records.run, _CANDIDATES, user, durable=False, others=list(by_hash))
+        hashes: list[bytes] = self._breaker.attempt(user_key(user, "blocks"), read, [])
+        candidates = (by_hash[hashed.decode()] for hashed in hashes)
+        return {other for other in candidates if self.exists_between(user, other)}
 
     def blocked(self, blocker: str) -> list[UserHash]:
-        """The latest first."""
-        tags = self._database.call("ZRANGE", user_key(blocker, "blocks"), 0, -1)
-        return [UserHash(tag.decode()) for tag in reversed(tags)]
+        """The users whom the blocker has blocked, the latest first."""
+        hashes = self._database.call("ZRANGE", user_key(blocker, "blocks"), 0, -1)
+        return [UserHash(hashed.decode()) for hashed in reversed(hashes)]
 
     def blockers(self, user: str) -> list[UserHash]:
         """All who may have blocked the user."""
-        tags = self._database.call("HKEYS", user_key(user, "blocked-by"))
-        return [UserHash(tag.decode()) for tag in tags]
+        hashes = self._database.call("HKEYS", user_key(user, "blocked-by"))
+        return [UserHash(hashed.decode()) for hashed in hashes]
 
     def labels(self, blocker: str, others: list[UserHash]) -> dict[UserHash, Label]:
-        """Of those who are not erased, on the shards that answer."""
+        """The labels of the `others`, except those erased or on a shard that does not answer."""
         keys, found = {user_key(other, "blocked-by"): other for other in others}, {}
         for group in self._database.by_shard(keys):
             read = partial(self._database.for_each, "HGET", group, user_hash(blocker))
@@ -109,17 +119,21 @@ class Blocks:
                     found[keys[key]] = msgspec.json.decode(label, type=Label)
         return found
 
-    def hint(self, blocker: str, other: str, seen: Record, label: Label | None) -> None:
-        """The label is left out if the other has been erased since their record was `seen`."""
+    def note_blocker(self, blocker: str, other: str, seen: Record, label: Label | None) -> None:
+        """Write the note, without its label if the other was erased after they were `seen`."""
         text = label and encode(label).decode()
         self._records.run(
-            _HINT, other, blocker=str(user_hash(blocker)), seen=seen.erasure, label=text
+            _NOTE_BLOCKER, other, blocker=str(user_hash(blocker)), seen=seen.erasure, label=text
         )
 
     def add(self, blocker: str, seen: Record, other: str, limit: int | None = None) -> bool | None:
-        """False if the blocker has been erased or merged since `seen`. None beyond the `limit`."""
-        tag = str(user_hash(other))
-        answer = self._records.run(_ADD, blocker, erasure=seen.erasure, other=tag, limit=limit)
+        """Store the block, and return True.
+
+        It returns False if the blocker has been erased or merged since their record was `seen`, and
+        None if they have reached the `limit`.
+        """
+        hashed = str(user_hash(other))
+        answer = self._records.run(_ADD, blocker, erasure=seen.erasure, other=hashed, limit=limit)
         return None if answer < 0 else bool(answer)
 
     def remove(self, blocker: str, other: str) -> None:

@@ -1,4 +1,4 @@
-"""The open reports. Like the lobby, they are on one shard."""
+"""Storing the open reports. In a cluster they are all on one shard, so that they can be paged."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -27,14 +27,19 @@ if redis.call('SET', key, report, 'NX', 'EX', seconds) then
 end
 return redis.call('GET', key)
 """)
-_CLOSE = Script("redis.call('ZREM', KEYS[1], ARGV[1]) redis.call('DEL', KEYS[2])")
+_CLOSE = Script("""
+local index, key = unpack(KEYS)
+local cursor = ARGV[1]
+redis.call('ZREM', index, cursor)
+redis.call('DEL', key)
+""")
 
 
 class Report(msgspec.Struct, frozen=True):
     id: str
     created_at: int
     game_id: str
-    reporter_id: str  # a player's ID, which says nothing once the game has gone
+    reporter_id: str  # a player's ID, which identifies nobody once the game has gone
     reason: Reason
     player_id: str
     name: str
@@ -54,7 +59,7 @@ class Reports:
         self._database = database
 
     def file(self, report: Report) -> Report:
-        """The report, or else the one with its ID that is open already."""
+        """Store the report and return it. If one with its ID is open, return that one instead."""
         oldest = f"{report.created_at - 1000 * REPORT_SECONDS:013}"
         arguments = encode(report), report.cursor, REPORT_SECONDS, oldest
         stored = self._database.run(
@@ -84,6 +89,7 @@ class Reports:
             keys = _INDEX, report_key(report_id)
             self._database.run(_CLOSE, keys, _decoded(stored).cursor, durable=True)
         else:
+            # An earlier attempt may have deleted it, and failed before a replica had the change.
             self._database.confirm(_INDEX)
         request_rewrite(self._database)
         return bool(stored)

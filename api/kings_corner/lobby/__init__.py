@@ -1,4 +1,7 @@
-"""The list of games that wait for strangers to join."""
+"""The lobby: the list of games that wait for strangers to join.
+
+Start with `store.py`, the index of those games. `listings.py` writes it and `finding.py` reads it.
+"""
 
 from kings_corner.games.service import GameService
 from kings_corner.http.service import Service

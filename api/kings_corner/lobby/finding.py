@@ -12,7 +12,8 @@ from kings_corner.lobby.store import Listing, LobbyIndex
 class Lobby:
     def __init__(self, games: GameService, index: LobbyIndex) -> None:
         self._games, self.index = games, index
-        # A slot. Each is given a user and some tables, and returns those that the user may see.
+        # Other subjects add filters here. Each is given a user and some tables, and returns the
+        # tables that the user may see.
         self.filters: list[Callable[[str, list[Table]], list[Table]]] = []
 
     def open_games(
@@ -23,7 +24,8 @@ class Lobby:
 
     def _shown(self, user: str | None, entries: Sequence[Listing]) -> dict[Listing, Table]:
         found = self._games.store.load_many([entry.game_id for entry in entries], spare=True)
-        # An entry that is ahead of its game, or has none, may be a commit on its way, and stays.
+        # An entry is stale once its game has a later version. One that is ahead of its game, or has
+        # no game, stays, because its commit may still be in progress.
         stale = [e for e in entries if e.game_id in found and found[e.game_id].version > e.version]
         if stale:
             self.index.remove(*stale)

@@ -1,4 +1,4 @@
-"""The route of the lobby."""
+"""The route that lists the games that are open to strangers."""
 
 from flask import Response
 
@@ -21,8 +21,8 @@ api = Operations(__name__, GAMES)
 def list_games(caller: Caller, limit: int = 20, cursor: str | None = None) -> Response:
     """List open games
 
-    Listed games that wait with a free seat, newest first. A page can be short: the list has ended
-    only when there is no `next_cursor`. With a user token, it leaves out games in which someone
-    sits whom you have blocked, or who has blocked you.
+    The listed games that are waiting and have a free seat, newest first. A page can be short: the
+    list has ended only when there is no `next_cursor`. With a user token, it leaves out any game
+    with a player whom you have blocked, or who has blocked you.
     """
     return as_json(present.game_page(*use(Lobby).open_games(caller.user, cursor, limit)))

@@ -1,8 +1,10 @@
-"""The index of listed games.
+"""The index of the games that are in the lobby.
 
-It lies outside any game's atomic write, so it holds hints: added before a commit, removed after
-one, and checked against the game when read. An entry names the version that made it, so that a late
-removal cannot take away a newer entry.
+In a cluster the index cannot be written together with a game. So an entry is added before a commit
+and removed after one, and readers check it against the game.
+
+Ada takes a game's last seat. Bo leaves, which lists the game again, and only then does Ada's
+request remove its entry. Each entry names the game's version, so she removes only the old one.
 """
 
 from typing import NamedTuple
@@ -15,14 +17,17 @@ from kings_corner.infra.redis.scripts import NOW, Script
 _KEYS = _BY_AGE, _BY_EXPIRY = "kc:{lobby}:by-age", "kc:{lobby}:by-expiry"
 
 _ADD = Script("""
-redis.call('ZADD', KEYS[1], 0, ARGV[1])
-redis.call('ZADD', KEYS[2], ARGV[2], ARGV[1])
+local by_age, by_expiry = unpack(KEYS)
+local entry, expires_at = unpack(ARGV)
+redis.call('ZADD', by_age, 0, entry)
+redis.call('ZADD', by_expiry, expires_at, entry)
 """)
 _REMOVE = Script("for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(ARGV)) end")
 _PRUNE = Script(
     NOW
     + """
-local expired = redis.call('ZRANGEBYSCORE', KEYS[2], '-inf', now, 'LIMIT', 0, 5000)
+local by_expiry = KEYS[2]
+local expired = redis.call('ZRANGEBYSCORE', by_expiry, '-inf', now, 'LIMIT', 0, 5000)
 if #expired > 0 then
   for _, key in ipairs(KEYS) do redis.call('ZREM', key, unpack(expired)) end
 end
@@ -37,7 +42,7 @@ class Listing(NamedTuple):
 
     @property
     def cursor(self) -> str:
-        """Sorts by age, and below every entry of its own game."""
+        """It sorts before every entry of its own game, so the next page skips all of those."""
         return cursor_of(self.created_at, self.game_id)
 
     def __str__(self) -> str:

@@ -1,4 +1,7 @@
-"""Quick match: playing at once with a stranger who wants the same kind of game."""
+"""Quick match: playing at once with a stranger who wants the same kind of game.
+
+Start with `quick_match.py`, which handles a request. `search.py` finds the table.
+"""
 
 from kings_corner.games.service import GameService
 from kings_corner.games.store.reservations import Reservations

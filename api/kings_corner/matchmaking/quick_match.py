@@ -49,7 +49,10 @@ class QuickMatch:
 
     @contextmanager
     def _in_turn(self, kind: str) -> Iterator[None]:
-        """A worker's own callers would otherwise all race for the same seat, again and again."""
+        """Let this worker run one search of a kind at a time.
+
+        Otherwise its searches would all race for the same seat, and the losers for the next one.
+        """
         queue = self._queues[hash(kind) % len(self._queues)]
         if not queue.acquire(timeout=self._tuning.queue_seconds):
             raise Refusal("overloaded", "Too many are looking for a match. Try again shortly.")

@@ -1,4 +1,4 @@
-"""The kind of game that a seeker asks for."""
+"""The kind of game that a user asks a quick match for."""
 
 from dataclasses import asdict, dataclass
 
@@ -23,7 +23,11 @@ class MatchRequest:
 
     @property
     def kind(self) -> str:
-        """Only what differs from the classic game counts, so that releases agree on it."""
+        """A hash that is equal for requests that can share a table.
+
+        Only rules that differ from the classic game go into it, so a release that adds a rule still
+        gives the same hash. It is part of Redis keys, so the `repr()` must not change.
+        """
         classic = asdict(Rules(self.rules.preset))
         rules = sorted((k, v) for k, v in asdict(self.rules).items() if v != classic[k])
         bank = [self.bank_seconds] if self.bank_seconds else []
@@ -31,7 +35,7 @@ class MatchRequest:
 
     @property
     def longest_wait(self) -> int:
-        """Ten minutes suits only live play."""
+        """Live play waits ten minutes at most, but a game with slow turns may wait a day."""
         return LONGEST_WAIT if self.turn_seconds >= SLOW_TURN_SECONDS else LONGEST_LIVE_WAIT
 
     def table(self, game_id: str, now: int) -> Table:

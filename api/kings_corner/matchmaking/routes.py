@@ -1,4 +1,4 @@
-"""The route of a quick match."""
+"""The route that asks for a quick match."""
 
 from flask import Response
 
@@ -30,10 +30,13 @@ api = Operations(__name__, GAMES)
 def quick_match(caller: Caller, wanted: MatchRequest, lookahead: bool = False) -> Response:
     """Play now
 
-    Takes a seat at the oldest waiting table of this kind, or opens one. It deals itself when it is
-    full. At its `deadline` it is filled with its first player's `bot`, or dealt if two have come,
-    or deleted. Asking again while waiting, or within three seconds and before moving, gives the
-    same game. `removePlayer` cancels.
+    Seats you at the oldest waiting table of this kind, or opens a new one. The table deals itself
+    when it is full. If its `deadline` comes first, the empty seats are filled with its first
+    player's `bot`. With no `bot`, it is dealt if at least two players have come, and deleted
+    otherwise.
+
+    Asking again gives the same game while it is waiting, or within three seconds of taking the seat
+    if you have not moved. To cancel, call `removePlayer`.
     """
     require_within_lifetime(turn_seconds=wanted.turn_seconds, wait_seconds=wanted.wait_seconds)
     return admitted_response(use(QuickMatch).find(caller, wanted), lookahead)

@@ -1,4 +1,4 @@
-"""The body of a quick match."""
+"""The body of a request for a quick match."""
 
 from dataclasses import replace
 from typing import Any
@@ -22,7 +22,7 @@ from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS
 class QuickMatchOptions(Body):
     """The game to look for. Those who want the same seats, rules and clock play together."""
 
-    name = Name(**optional('Yours. By default an unused "Player N".', "Ada"))
+    name = Name(**optional('Your name. By default an unused "Player N".', "Ada"))
     max_players = Integer(
         validate=between(MIN_PLAYERS, MAX_PLAYERS), **optional("Seats in all; 2 by default.", 2)
     )
@@ -38,12 +38,18 @@ class QuickMatchOptions(Body):
             60,
         ),
     )
-    bot = BotLevel(**optional("Fills the empty seats of that table when its wait is over.", "hard"))
+    bot = BotLevel(
+        **optional(
+            "If you are a table's first player when its wait ends, bots of this level fill it.",
+            "hard",
+        )
+    )
     bank_seconds = bank_seconds_field()
 
     @post_load(pass_original=True)
-    def _wish(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> MatchRequest:
-        if not (sent.get("rules") or {}).get("hints"):  # a stranger could not see them being used
+    def _request(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> MatchRequest:
+        # Hints are off unless asked for, because a stranger cannot see them being used.
+        if not (sent.get("rules") or {}).get("hints"):
             data["rules"] = replace(data.get("rules", options.Rules()), hints=False)
         if (wanted := MatchRequest(**data)).wait_seconds > wanted.longest_wait:
             limit = f"{wanted.longest_wait}, unless turn_seconds is {SLOW_TURN_SECONDS} or more"

@@ -41,14 +41,15 @@ class Search:
         seconds = tables.kept_seconds(wanted)
         self._open = OpenTables(games.database, wanted.kind, seconds)
         self._by_key, self._by_user = by_key, Reservations(games.database, "search", seconds)
-        self._passed: set[str] = set()  # tables that had no seat, or were out of reach
+        self._passed: set[str] = set()  # tables that had no seat, or whose shard did not answer
         self._last_refused = ""
 
     def run(self) -> tuple[Reservation, Outcome]:
         for _ in range(ATTEMPTS):
             game_id = self._choose()
             held = self._reserve(game_id)
-            if held.game_id != game_id:  # a repeat came first, and may have moved the user on
+            # A repeat of this request tied the key first, and may have moved the user as well.
+            if held.game_id != game_id:
                 game_id = self._choose()
             is_current = held.game_id == game_id  # the key and the user are tied to the same table
             if outcome := self._try(held, may_create=is_current and not held.created):
@@ -85,18 +86,20 @@ class Search:
         return held
 
     def _try(self, held: Reservation, may_create: bool) -> Outcome | None:
-        """Sit down, at a new table if this is its first seeker. None if it has no seat."""
+        """Take a seat, creating the table if this user is the first. None if it has no seat."""
         caller = self._caller.sent_to(held.game_id)
         sit = partial(self._tables.sit, self._user, self._wanted)
         new = partial(self._wanted.table, held.game_id) if may_create else None
         with unless_refused("game_full", "game_not_found"), suppress(DamagedGame, CannotJoin):
             return self._games.change(caller, sit, new=new)
         if held.created or self._games.store.has_receipt(held.game_id, caller.receipt_id):
-            return self._games.change(caller, sit)  # the key has had a seat: that answer, or a 404
+            # This key has won a seat before, so it must not look for another. It gets its first
+            # answer again, or a 404 if the game has gone.
+            return self._games.change(caller, sit)
         return None
 
     def _preferred(self, game_ids: list[str]) -> str:
-        """The first, unless the user's last opponent waits there and others wait elsewhere."""
+        """The oldest table, unless the user's last opponent waits there and another is open."""
         oldest = game_ids[0]
         if len(game_ids) > 1 and (avoided := self._users.last_opponents(self._user)):
             found = self._games.store.load_many(game_ids, spare=True)
@@ -110,7 +113,7 @@ class Search:
         return oldest
 
     def _unlist_if_closed(self, game_id: str) -> None:
-        """A table that has refused only this user, as across a block, stays open to others."""
+        """A table may have refused only this user, as for a block. It then stays on the list."""
         table = self._games.store.load_many([game_id]).get(game_id)
         if not (table and self._tables.is_open(table)):
             self._open.remove(game_id)

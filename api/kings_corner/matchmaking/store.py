@@ -1,4 +1,4 @@
-"""The open tables of each kind of quick match, and how long each seeker will wait."""
+"""Storing the open tables of each kind of quick match, and how long each player will wait."""
 
 from collections.abc import Collection
 from functools import partial
@@ -12,22 +12,22 @@ from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.scripts import Script, named
 from kings_corner.rules.terms import Level
 
-CHOICE = 10  # tables that a seeker chooses among
-SPARE_LISTS = 20  # for a cluster in which the shard of a kind's list is away
+CANDIDATES = 10  # tables that a search chooses among
+FALLBACK_LISTS = 20  # further keys to try if the shard of a kind's list does not answer
 
 _OLDEST = Script("""
-local ask = cjson.decode(ARGV[1])
+local open_tables, ask = KEYS[1], cjson.decode(ARGV[1])
 local time = redis.call('TIME')
 local passed = {}
 for _, id in ipairs(ask.passed) do passed[id] = true end
-redis.call('EXPIRE', KEYS[1], ask.seconds)
+redis.call('EXPIRE', open_tables, ask.seconds)
 local found = {}
-for _, id in ipairs(redis.call('ZRANGE', KEYS[1], 0, #ask.passed + ask.count - 1)) do
+for _, id in ipairs(redis.call('ZRANGE', open_tables, 0, #ask.passed + ask.count - 1)) do
   if not passed[id] then found[#found + 1] = id end
 end
 if #found > 0 or not ask.fresh then return found end
-redis.call('ZADD', KEYS[1], time[1] + time[2] / 1e6, ask.fresh)
-redis.call('EXPIRE', KEYS[1], ask.seconds)
+redis.call('ZADD', open_tables, time[1] + time[2] / 1e6, ask.fresh)
+redis.call('EXPIRE', open_tables, ask.seconds)
 return {ask.fresh}
 """)
 _NOTE_WAIT = Script("""
@@ -38,17 +38,20 @@ redis.call('EXPIRE', KEYS[1], seconds)
 
 
 class OpenTables:
-    """One kind's list of IDs, oldest first. The first seeker who is sent to one makes its table."""
+    """The IDs of the open tables of one kind, oldest first.
+
+    An ID is listed before its table exists. The first user who is sent to it creates the table.
+    """
 
     def __init__(self, database: Database, kind: str, seconds: int) -> None:
-        """The list is kept for so many `seconds` after its last seeker."""
+        """The list is kept for `seconds` after the last search that read it."""
         self._database, self.kind, self.seconds = database, kind, seconds
         self._breaker = database.breaker
 
     def oldest(self, passed: Collection[str], fresh: str) -> list[str]:
         """The first IDs that have not been `passed`. If there is none, `fresh` joins the list."""
         key = self._list()
-        ask = partial(named, passed=passed, seconds=self.seconds, count=CHOICE)
+        ask = partial(named, passed=passed, seconds=self.seconds, count=CANDIDATES)
         found = self._database.run(_OLDEST, [key], ask()) or self._database.run(
             _OLDEST, [key], ask(fresh=fresh), durable=True
         )
@@ -58,14 +61,14 @@ class OpenTables:
         self._database.call("ZREM", self._list(), game_id)
 
     def _list(self) -> str:
-        for number in range(1 + SPARE_LISTS):
+        for number in range(1 + FALLBACK_LISTS):
             if self._breaker.reaches(key := f"kc:quick:{self.kind}:{number}"):
                 return key
         raise StoreUnavailable
 
 
 class Wait(NamedTuple):
-    """What a seeker asked for. It holds for the table once all who came earlier have left."""
+    """The wait and the bot that a player asked for. They apply once all earlier players leave."""
 
     deadline: int
     bot: Level | None

@@ -33,18 +33,23 @@ class QuickTables(TableKind, CommitHook):
         return table.is_matchmaking and len(table.users) < self._tuning.max_visitors
 
     def kept_seconds(self, wanted: MatchRequest) -> int:
-        """For how long a table's ID is given out. An ID that outlived its table would remake it."""
+        """For how long a table's ID is given out to searches.
+
+        It must not outlive the table, or a search would create a second game with the same ID.
+        """
         return min(wanted.longest_wait + 60, ADMISSION_SECONDS, self._games.game_ttl)
 
     def sit(self, user: str, wanted: MatchRequest, table: Table, seat: int | None) -> Decision:
-        """The decision to seat a seeker. One who has their seat already keeps it."""
+        """The decision to seat a user. A user who has a seat there already keeps it."""
         if seat is not None and (table.is_matchmaking or self._has_just_sat(table, seat)):
             return table, Step(table.game)
         visits = countOf(table.users.values(), user)
         if not self.is_open(table) or visits >= self._tuning.max_visits:
             raise Refusal("game_full", "This table has no seat for you.")
         player = Player(new_id(8), wanted.name)
-        if 0 < len(table.game.players) < table.game.max_players - 1:  # they may become the first
+        # A player who is neither the first nor the last to sit becomes the first if those before
+        # them leave. The table will then need to know how they wanted to wait.
+        if 0 < len(table.game.players) < table.game.max_players - 1:
             wait = Wait(self._store.now(table.id) + 1000 * wanted.wait_seconds, wanted.bot)
             note_wait(self._games.database, table.id, player.id, wait, self.kept_seconds(wanted))
         seated = replace(table, users=table.users | {player.id: user})
@@ -54,7 +59,7 @@ class QuickTables(TableKind, CommitHook):
         return self._arrival(table, 0) or table.created_at
 
     def stop_waiting(self, table: Table) -> Decision:
-        """Fill it with the bots that its first player asked for, or deal if enough have come."""
+        """Fill the table with the first player's bots, or else deal it, or else delete it."""
         game = table.game
         if table.stand_in:
             empty = range(game.max_players - len(game.players))
@@ -65,7 +70,7 @@ class QuickTables(TableKind, CommitHook):
         return Deletion("no_opponent")
 
     def after_leaving(self, table: Table, seat: int, step: Step, reason: LeaveReason) -> Decision:
-        """The table then waits as its new first player asked."""
+        """The table takes the deadline and the bot that its new first player asked for."""
         if wait := read_wait(self._games.database, table.id, step.game.players[0].id):
             # A deadline in the past would look like downtime, and be put off.
             deadline = max(wait.deadline, self._store.now(table.id))
@@ -76,9 +81,9 @@ class QuickTables(TableKind, CommitHook):
         return self._arrival(table, seat) is not None
 
     def prepare(self, change: Change) -> None:
-        """Keep a finished game's ID in use for as long as a seeker may still be sent to it.
+        """Keep a finished game's ID in use for as long as a search may still be sent to it.
 
-        Otherwise one who came after the game had expired would make another with the same ID.
+        Otherwise a search that came after the game had expired would create another with that ID.
         """
         table, is_soon_gone = change.after, self._games.finished_ttl < ADMISSION_SECONDS
         if table and table.quick_match and table.ended_at and change.ends_game and is_soon_gone:
@@ -93,19 +98,21 @@ class QuickTables(TableKind, CommitHook):
         return came is not None and self._store.now(table.id) <= came + self._tuning.double_tap_ms
 
     def _arrival(self, table: Table, seat: int) -> int | None:
-        """When a player sat down, if they have yet to make a move."""
+        """When the player sat down, or None if they have made a move since."""
         count = self._tuning.latest_events
         if (latest := self._store.load(table.id, after=-count, limit=count)) is None:
             return None
         own = [event for _, _, event in latest.events if event.get("seat") == seat]
-        if sum(event["type"] in MOVE_EVENTS for event in own) > _made_for(latest.table.game, seat):
+        if sum(event["type"] in MOVE_EVENTS for event in own) > _automatic_moves(
+            latest.table.game, seat
+        ):
             return None
         player_id = table.game.players[seat].id
         joins = (at for _, at, event in latest.events if event.get("player_id") == player_id)
         return next(joins, None)
 
 
-def _made_for(game: Game, seat: int) -> int:
+def _automatic_moves(game: Game, seat: int) -> int:
     """How many moves `auto_draw` has made for a player in this turn."""
     card = game.dealt.turn.card if game.on_turn == seat else ""
     return bool(card) + (card in KINGS and game.rules.drawn_king == "corner")

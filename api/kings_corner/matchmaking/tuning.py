@@ -5,10 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(slots=True)
 class MatchTuning:
-    queue_seconds: float = 5  # for which a search waits behind the worker's others of its kind
+    queue_seconds: float = 5  # the longest that a search waits for its turn in a worker
     double_tap_ms: int = 3000  # within which asking again gives the game that has just been dealt
-    latest_events: int = 200  # more than lie between a player's coming and their first move
-    # Those who cancel stay in the table's record, so it must not grow without end. The first limit
-    # keeps one user from using up a table that others wait at.
-    max_visits: int = 3
-    max_visitors: int = 500
+    latest_events: int = 200  # enough to reach back from a player's first move to their join
+    # A player who cancels stays in the table's `users`, so joins are limited to keep that small.
+    max_visits: int = 3  # joins by one user, so that nobody can use up a table alone
+    max_visitors: int = 500  # joins by everyone together

@@ -1,4 +1,7 @@
-"""Replaying and reviewing rounds that are over, and keeping finished games for their users."""
+"""Replaying and reviewing rounds that are over, and keeping finished games for their users.
+
+Start with `rounds.py`, which finds a round and plays it again.
+"""
 
 from kings_corner.games.service import GameService
 from kings_corner.http.service import Service

@@ -1,4 +1,4 @@
-"""A replay and a review, as plain values and as text for a terminal."""
+"""Turning a replay or a review into a response body, as JSON or as text for a terminal."""
 
 from collections.abc import Iterable
 

@@ -18,26 +18,26 @@ from kings_corner.rules.moves import DRAW
 from kings_corner.rules.replay import Frame, Record, replay
 from kings_corner.rules.step import RoundResult
 
-PAGE = 500  # events
+PAGE = 500  # events that are read from the log at a time
 
 
 class PastRound(NamedTuple):
     table: Table
     number: int
-    round_count: int  # of the game's rounds that are over
+    round_count: int  # how many of the game's rounds are over
     record: Record
 
 
 class ReviewedTurn(NamedTuple):
     seat: int
-    frame: int  # from which its choices began
+    frame: int  # the replay's frame from which the player began to choose
     judgement: Judgement
 
 
 def past_round(
     games: GameService, kept: KeptGames, caller: Caller, number: int | None
 ) -> PastRound:
-    """That round, or else the latest whose hands the caller may see."""
+    """The round with that number, or by default the latest whose hands the caller may see."""
     ending = kept.ending(caller.game_id) if caller.user else None
     if ending and seat_of_caller(ending, caller) is not None:
         rounds = kept.rounds(ending)
@@ -68,6 +68,7 @@ def played_rounds(
     resigned = {seat for seat, player in enumerate(game.players) if player.resigned}
     for logged in backwards:
         event = logged.event
+        # A replay needs no names, and a kept round without any needs no erasing.
         if "name" not in event:
             log.append(logged)
         if event["type"] == "player_resigned":
@@ -95,7 +96,7 @@ def review(
 
 
 def reviewed(record: Record) -> Iterator[ReviewedTurn]:
-    """Each turn that came to its end."""
+    """A review of each turn that was played to its end."""
     yield_cpu, start = CpuYielder(), 0
     reviewers = [Reviewer(yield_cpu) for _ in range(record.players)]
     for turn in replay(record):
@@ -125,7 +126,7 @@ def _past(table: Table, number: int, count: int, played: PlayedRound) -> PastRou
 
 
 def _backwards(games: GameService, snapshot: Snapshot) -> Iterator[Logged]:
-    """The log from its end, where the wanted round usually is."""
+    """The log, newest event first, because the wanted round is usually the latest."""
     for end in range(snapshot.table.version, 0, -PAGE):
         after = max(end - PAGE, 0)
         if not (page := games.store.load(snapshot.table.id, after=after, limit=end - after)):

@@ -1,3 +1,5 @@
+"""The routes that replay and review a round."""
+
 from flask import Response
 
 from kings_corner.games.service import GameService
@@ -32,8 +34,9 @@ def get_replay(caller: Caller, round: int | None = None) -> Response:
 def get_review(caller: Caller, round: int | None = None) -> Response:
     """Review a round
 
-    For each turn of a round that `getReplay` shows: the chance of winning that it left, and the
-    best line. Both are judged only on what that player could see.
+    For each turn of a round that `getReplay` shows, this gives the player's chance of winning after
+    the turn, and the best moves that were found for it. Both are judged only on what that player
+    could see.
     """
     past, turns = review(use(GameService), use(KeptGames), caller, round)
     shown = present.review(past, turns)

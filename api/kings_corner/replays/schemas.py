@@ -11,7 +11,8 @@ from kings_corner.http.schemas import MAX_SEQ, Query, Reply
 
 class RoundQuery(Query):
     round = QueryInteger(
-        validate=between(1, MAX_SEQ), **optional("By default the latest that you may see.", 1)
+        validate=between(1, MAX_SEQ),
+        **optional("The round's number. By default the latest that you may see.", 1),
     )
 
 
@@ -28,13 +29,13 @@ class OpenHand(Reply):
     """A hand, face up."""
 
     seat = Integer(**about("Whose it is.", 0))
-    cards = List(String(), **about("In order of arrival.", ["8S", "QD"]))
+    cards = List(String(), **about("In the order in which the player got them.", ["8S", "QD"]))
 
 
 class ReplayFrame(Reply):
     """The table as it was dealt, or after a move."""
 
-    seq = Integer(**about("Of the last event that it shows.", 12))
+    seq = Integer(**about("The `seq` of the last event that this frame includes.", 12))
     seat = Integer(**optional("Who moved.", 0))
     move = one(Move, "What they did. A turn that was lost is an `end_turn`.", required=False)
     drawn = String(**optional("The card that the move drew.", "QD"))
@@ -57,28 +58,32 @@ class Replay(Reply):
 class TurnReview(Reply):
     """One turn, judged on what its player could see."""
 
-    frame = Integer(**about("The replay's frame from which it began, after its draw.", 1))
+    frame = Integer(**about("The replay's frame at which the turn began, after its draw.", 1))
     moves = many(Move, "What was played from there.")
-    best_moves = many(Move, "The best line found. The player's own, if that is as good.")
-    win_chance = Float(**about("Of winning the round after `moves`, from 0 to 1.", 0.41))
-    best_win_chance = Float(**about("The same after `best_moves`.", 0.5))
+    best_moves = many(Move, "The best moves found, or the player's own if those are as good.")
+    win_chance = Float(**about("The chance of winning the round after `moves`, from 0 to 1.", 0.41))
+    best_win_chance = Float(**about("The chance of winning the round after `best_moves`.", 0.5))
     verdict = String(
         **about(
-            "`forced` if no choice mattered; `good`; `inaccuracy` from 0.03 lost; `mistake` from "
-            "0.07; `blunder` from 0.15; or `not_played` if the clock or a stand-in moved, or the "
-            "turn was lost.",
+            "`good` if the turn lost less than 0.03 of the chance of winning, `inaccuracy` from "
+            "0.03, `mistake` from 0.07 and `blunder` from 0.15. It is `forced` if no choice "
+            "mattered, and `not_played` if the clock or a stand-in moved, or the turn was lost.",
             "mistake",
         )
     )
-    could_go_out = Boolean(**about("Whether the hand could be emptied. It is no estimate.", False))
+    could_go_out = Boolean(
+        **about("Whether the hand could have been emptied. This is exact, not an estimate.", False)
+    )
 
 
 class SeatReview(Reply):
     """One player's round."""
 
     seat = Integer(**about("The player's seat.", 0))
-    chance_lost = Float(**about("The sum of `best_win_chance` less `win_chance`.", 0.09))
-    turns = many(TurnReview, "Those that came to their end, in order.")
+    chance_lost = Float(
+        **about("`best_win_chance` minus `win_chance`, summed over the player's turns.", 0.09)
+    )
+    turns = many(TurnReview, "The player's turns that were played to their end, in order.")
 
 
 class Review(Reply):

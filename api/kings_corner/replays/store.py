@@ -23,20 +23,23 @@ _DELETE = Script("return redis.call('DEL', unpack(KEYS))")
 class PlayedRound(NamedTuple):
     deck: str
     log: list[Logged]  # from its `round_started` on, without the events that hold a name
-    resigned: list[int]  # before it began
+    resigned: list[int]  # the seats that had resigned before it began
 
 
 decode_rounds = Decoder(list[PlayedRound])
 
 
 class KeptGames:
-    """A game's last commit writes both keys. The rounds hold no name and no user's ID."""
+    """Each game has two keys, its ending and its rounds, which its last commit writes.
+
+    The rounds hold no name and no user's ID, so an erasure has to change only the ending.
+    """
 
     def __init__(self, database: Database, store: GameStore) -> None:
         self._database, self._store = database, store
 
     def values(self, table: Table, rounds: Sequence[PlayedRound]) -> dict[str, str]:
-        """By key: what to keep of a game."""
+        """The two keys of a finished game, each with the value to store there."""
         game = replace(table.game, round=None)
         users = {id_: u for id_, u in table.users.items() if game.seat_of(id_) is not None}
         ending = replace(table, game=game, users=users, tokens={}, seed=table.seed and "kept")
@@ -49,7 +52,7 @@ class KeptGames:
         return decode_table(stored) if stored else None
 
     def endings(self, game_ids: Sequence[str]) -> dict[str, Table]:
-        """Those that are kept, on the shards that answer."""
+        """The endings of those of the games that are kept, on the shards that answer."""
         return self._store.load_many(game_ids, spare=True, key_of=ending_key)
 
     def rounds(self, ending: Table) -> list[PlayedRound]:
@@ -57,7 +60,7 @@ class KeptGames:
         return decode_rounds(zlib.decompress(b64decode(stored)), ending.format) if stored else []
 
     def alter(self, game_id: str, change: Callable[[Table], Table]) -> None:
-        """Change how a game is remembered, if it is kept."""
+        """Change a game's ending, if it is kept. It starts again if another change came first."""
         key = ending_key(game_id)
         while old := self._database.call("GET", key):
             new = encode_table(change(decode_table(old)))

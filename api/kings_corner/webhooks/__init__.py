@@ -1,4 +1,7 @@
-"""Telling the app's back end of turns, seats and results."""
+"""Webhooks, which tell the app's back end of turns, seats and results.
+
+Start with `delivery.py`, which decides what is sent and retries what fails.
+"""
 
 from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import OUTBOX_SECONDS

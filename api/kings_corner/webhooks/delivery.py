@@ -1,4 +1,4 @@
-"""What a change owes the app's back end, and its delivery."""
+"""Building the webhooks for each change of a game, and delivering them to the app's back end."""
 
 import json
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from kings_corner.infra.logs import log
 from kings_corner.infra.settings import Settings
 from kings_corner.rules.step import Event, EventType
 from kings_corner.webhooks import metrics
-from kings_corner.webhooks.notices import notices, standing
+from kings_corner.webhooks.notices import awaited_users, notices
 from kings_corner.webhooks.present import webhook_message
 from kings_corner.webhooks.receiver import Receiver
 from kings_corner.webhooks.tuning import WebhookTuning
@@ -25,25 +25,26 @@ ALWAYS_SENT: tuple[EventType, ...] = (
     *("player_joined", "player_ready", "player_left", "player_resigned"),
     *("round_ended", "game_ended", "rematch_created"),
 )
-AT_ONCE = 48  # deliveries by one worker
-_DELETED = cast(Event, {"type": "game_deleted"})  # in no log
+AT_ONCE = 48  # deliveries that one worker makes at a time
+_DELETED = cast(Event, {"type": "game_deleted"})  # only webhooks have this event
 
 
 class News(NamedTuple):
     """Something about a game that changes nothing in it, such as a report of a player."""
 
     id: str  # news with the same ID is sent only once
-    id_seconds: int  # for which the ID is remembered
+    id_seconds: int  # how long the ID is remembered
     at: int
     event: dict[str, str]
     fields: dict[str, str]  # for the message's `data`
     caused_by: str | None  # a user, who is not to be notified
     table: Table
-    table_key: str  # where the table was read from
+    table_key: str  # the Redis key from which the table was read
 
 
 class Webhooks(FollowUp):
     def __init__(self, games: GameService, settings: Settings, tuning: WebhookTuning) -> None:
+        # These are parts of Redis keys. "courier" holds which worker is delivering for a game.
         outbox = Outbox(games.database, games.tuning, "webhooks", "outbox", "courier")
         super().__init__(outbox, AT_ONCE)
         self._receiver = Receiver(
@@ -52,7 +53,10 @@ class Webhooks(FollowUp):
         self._store, self._tuning = games.store, tuning
 
     def outbox_messages(self, change: Change) -> Iterator[tuple[int, bytes]]:
-        """Of a change's turns only the last counts: bots have already taken the others."""
+        """A message for each event that is always sent, and for the turn that is left to play.
+
+        A change may start several turns, but bots have already taken all except the last.
+        """
         table = change.after
         if table is None:
             assert change.before
@@ -60,17 +64,21 @@ class Webhooks(FollowUp):
             yield seq, _with(_body(change.before, Logged(seq, now, _DELETED)), notify=[])
             return
         turns = [logged for logged in change.events if logged.event["type"] == "turn_started"]
-        awaited = turns[-1:] if table.game.status == "playing" else []
-        sent = [e for e in change.events if e.event["type"] in ALWAYS_SENT or e in awaited]
+        open_turn = turns[-1:] if table.game.status == "playing" else []
+        sent = [e for e in change.events if e.event["type"] in ALWAYS_SENT or e in open_turn]
         if not sent:
             return
-        due, last = list(notices(change, table, sent)), sent[-1].seq
-        # The last message supersedes all before it, so it repeats what they may have asked for.
-        again = [(last, *n) for n in standing(table, change.caller.user) if (last, *n) not in due]
-        if again and (len(sent) > 1 or not self.outbox.is_empty(table.id)):
-            due += again
+        to_notify, last = list(notices(change, table, sent)), sent[-1].seq
+        # A receiver skips the `move` and `deal` notices of a superseded message. So if other
+        # messages come before the last one, it names again the users who have to move or deal.
+        still_to_act = [(last, *each) for each in awaited_users(table, change.caller.user)]
+        reminders = [notice for notice in still_to_act if notice not in to_notify]
+        if reminders and (len(sent) > 1 or not self.outbox.is_empty(table.id)):
+            to_notify += reminders
         for logged in sent:
-            notify = [{"user_id": user, "reason": why} for n, user, why in due if n == logged.seq]
+            notify = [
+                {"user_id": user, "reason": why} for n, user, why in to_notify if n == logged.seq
+            ]
             body = _body(table, logged)
             yield (
                 logged.seq,
@@ -78,10 +86,14 @@ class Webhooks(FollowUp):
             )
 
     def tell(self, news: News) -> bool:
-        """Queue a message that no commit leaves. False if its table has changed meanwhile."""
+        """Queue a message that belongs to no commit. False if its table has changed meanwhile.
+
+        Ada reports Bo, and Bo is erased before the message is queued. The message would carry his
+        name and ID after the erasure had passed, so the caller must read the table again.
+        """
         table = news.table
-        again = () if self.outbox.is_empty(table.id) else standing(table, news.caused_by)
-        notify = [{"user_id": user, "reason": why} for user, why in again]
+        reminders = () if self.outbox.is_empty(table.id) else awaited_users(table, news.caused_by)
+        notify = [{"user_id": user, "reason": why} for user, why in reminders]
         body = _body(table, Logged(table.version, news.at, cast(Event, news.event)))
         job = self.outbox.remind(table.id)
         message = Message(job.mark, table.version, _with(body, **news.fields, notify=notify))
@@ -90,8 +102,8 @@ class Webhooks(FollowUp):
         return is_queued
 
     def carry_out(self, game_id: str, message: Message, status: OutboxStatus) -> int | None:
-        # A failover can give a seq to another event, so the ID has the time too.
         body = _with(message.body, superseded=status.waiting > 1, notify=[])
+        # After a failover another event can get the same seq, so the ID includes the time too.
         failure = self._receiver.post(f"msg_{game_id}_{message.seq}_{message.mark}", body)
         if failure is None:
             metrics.WEBHOOKS_DELIVERED.inc()
@@ -113,7 +125,7 @@ def _body(table: Table, logged: Logged) -> bytes:
 
 
 def _cause(caller: Caller, table: Table, event: Event) -> dict[str, object]:
-    """What a message tells that the public event does not."""
+    """The fields that a webhook has beyond those of the public event."""
     if event["type"] == "player_resigned":
         return {"timed_out": caller.is_clock}
     if event["type"] == "player_left" and event["player_id"] in table.users:
@@ -122,7 +134,7 @@ def _cause(caller: Caller, table: Table, event: Event) -> dict[str, object]:
 
 
 def _with(body: bytes, **fields: object) -> bytes:
-    """A message with those of the fields that its `data` lacks, in ASCII."""
+    """The message, encoded as ASCII, with each of the fields added unless its `data` has it."""
     message = json.loads(body)
     message["data"] = fields | message["data"]
     return json.dumps(message, separators=(",", ":")).encode()

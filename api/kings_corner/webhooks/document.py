@@ -12,8 +12,8 @@ _WEBHOOKS = {
             "security": [],
             "requestBody": {"required": True, "content": _MESSAGE},
             "responses": {
-                "2XX": {"description": "Delivered, if it is said within 15 seconds."},
-                "4XX": {"description": "Like any other answer, it is tried again for 24 hours."},
+                "2XX": {"description": "The message is delivered if this comes within 15 seconds."},
+                "4XX": {"description": "As with any failure, the message is retried for 24 hours."},
             },
         }
     }

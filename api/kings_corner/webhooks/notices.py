@@ -1,4 +1,4 @@
-"""Whom a change gives reason to notify."""
+"""Working out which users the app should notify of a change, and why."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,7 +8,7 @@ from kings_corner.users.needs import need
 
 
 def notices(change: Change, table: Table, sent: Sequence[Logged]) -> Iterator[tuple[int, str, str]]:
-    """The seq of one of the events that are `sent`, a user, and the reason."""
+    """Each notice as the seq of the `sent` event that carries it, the user, and the reason."""
     for seat, player in enumerate(table.game.players):
         user = table.users.get(player.id)
         if not user or user == change.caller.user:
@@ -25,8 +25,8 @@ def notices(change: Change, table: Table, sent: Sequence[Logged]) -> Iterator[tu
             yield sent[-1].seq, user, "deal"
 
 
-def standing(table: Table, caller: str | None) -> Iterator[tuple[str, str]]:
-    """The users who have yet to move or deal, each with which."""
+def awaited_users(table: Table, caller: str | None) -> Iterator[tuple[str, str]]:
+    """Each user but the caller who has yet to move or to deal, with which of the two it is."""
     for seat, player in enumerate(table.game.players):
         user, needed = table.users.get(player.id), need(table, seat)
         if user and user != caller and needed in ("move", "deal"):
@@ -38,7 +38,10 @@ def _had_resigned(before: Table | None, player_id: str) -> bool:
 
 
 def _was_to_deal(before: Table | None, after: Table, player_id: str) -> bool:
-    """Bots can finish a round in the change that deals it, and then the next deal is news."""
+    """Whether the game was waiting for the player to make this same deal before the change.
+
+    Bots can finish a round within the change that deals it. The next deal is then a new one.
+    """
     if before is None or before.game.round != after.game.round:
         return False
     return need(before, before.game.seat_of(player_id)) == "deal"

@@ -1,4 +1,4 @@
-"""A webhook's body as plain values."""
+"""Turning an event and its game into the body of a webhook."""
 
 from kings_corner.games.present import event, game, timestamp
 from kings_corner.games.store.table import Logged, Table

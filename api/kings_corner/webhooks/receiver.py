@@ -18,8 +18,8 @@ MAX_ANSWER = 64 * 1024  # bytes, read only so that the connection can be used ag
 
 
 class Failure(NamedTuple):
-    cause: str  # in words that hold nothing of the URL
-    is_unwanted: bool = False
+    cause: str  # for the log, so it must not include the URL, which may be secret
+    is_unwanted: bool = False  # the receiver answered 410, so the message is not tried again
     retry_after: float = 0  # seconds
 
 
@@ -49,7 +49,8 @@ class Receiver:
         }
         answer = None
         try:
-            with gevent.Timeout(self._seconds_in_all, TimeoutError):  # it may answer byte by byte
+            # A receiver that answers byte by byte never trips the socket's own timeout.
+            with gevent.Timeout(self._seconds_in_all, TimeoutError):
                 answer = self._pool.urlopen(
                     "POST",
                     self._address.request_uri,

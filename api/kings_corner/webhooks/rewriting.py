@@ -21,13 +21,13 @@ class Rewriting(UserData):
         self._rewrite(game_id, partial(with_name, player_id=player_id, name=name))
 
     def erase_from_game(self, user: str, game_id: str) -> None:
-        self._rewrite(game_id, partial(_with_heir, user, None))
+        self._rewrite(game_id, partial(_with_user_replaced, user, None))
 
     def merge_in_game(self, guest: str, account: str, game_id: str) -> None:
-        self._rewrite(game_id, partial(_with_heir, guest, account))
+        self._rewrite(game_id, partial(_with_user_replaced, guest, account))
 
     def _rewrite(self, game_id: str, edit: Callable[[Any], Any]) -> None:
-        """It starts again if another rewriting, or a delivery, got to a message first."""
+        """Edit each waiting message, starting again if another edit or a delivery came first."""
         key, is_done = outbox_key(game_id), False
         while not is_done:
             messages = map(parse_message, self.database.call("LRANGE", key, 0, -1))
@@ -35,19 +35,20 @@ class Rewriting(UserData):
             is_done = replace_entries(self.database, key, pairs)
 
 
-def _with_heir(user: str, heir: str | None, message: Any) -> Any:
-    """The message with `heir` in the user's place, or else nobody."""
+def _with_user_replaced(user: str, account: str | None, message: Any) -> Any:
+    """The message with the account's ID in place of the user's, or with no ID if there is none."""
 
     def is_theirs(holder: dict[str, Any]) -> bool:
         return user_hash(holder.get("user_id", "")) == user_hash(user)
 
     data = message["data"]
-    if not heir:
+    if not account:
         data["notify"] = [entry for entry in data.get("notify", ()) if not is_theirs(entry)]
     for holder in filter(is_theirs, (data, *data["game"]["players"], *data.get("notify", ()))):
         del holder["user_id"]
-        holder.update({"user_id": heir} if heir else {})
-        # No commit writes this message, so it can come just after the names were rewritten.
-        if message["type"] == "player_reported" and "name" in holder and not heir:
+        holder.update({"user_id": account} if account else {})
+        # An erasure rewrites names first and IDs afterwards. A report's message belongs to no
+        # commit, so it can be queued between the two, and would still have the name.
+        if message["type"] == "player_reported" and "name" in holder and not account:
             holder["name"] = "Player"
     return message

@@ -8,17 +8,19 @@ from kings_corner.http.schemas import Reply
 
 
 class WebhookNotice(Reply):
-    """Someone who deserves a push."""
+    """A user whom the app should notify, for example with a push notification."""
 
-    user_id = String(**about("Never the user whose own request caused it.", USER_ID))
-    reason = String(**about("`move`, `deal`, `accept` or `result`.", "move"))
+    user_id = String(
+        **about("Whom to notify. It is never the user whose request caused the message.", USER_ID)
+    )
+    reason = String(**about("Why: `move`, `deal`, `accept` or `result`.", "move"))
 
 
 class WebhookData(Reply):
     """What a webhook tells."""
 
     event = one(GameEvent, "What happened.")
-    game = one(Game, "As the whole change left it: a spectator's view, with user IDs.")
+    game = one(Game, "The game after the whole change, as a spectator sees it, with user IDs.")
     notify = many(WebhookNotice, "Whom to tell.", required=False)
     superseded = Boolean(**optional("Whether a later message of this game is waiting.", False))
     user_id = String(

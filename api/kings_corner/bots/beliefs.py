@@ -1,18 +1,19 @@
-"""Where the cards that a player cannot see are likely to be."""
+"""Estimates which of the cards that a player cannot see are in the next player's hand."""
 
 from typing import NamedTuple
 
 from kings_corner.rules.cards import COLOR, DECK, FITS_ON, KINGS, RANK
 from kings_corner.rules.view import View
 
-# Suits of one colour play alike, so cards come in 26 kinds. They are numbered so that the kind
-# that fits on kind k is k - 2; numbers below 2 and above 27 are padding, with no card.
+# The two suits of a colour play alike, so there are 26 kinds of card. They are numbered from 2 to
+# 27, in such a way that kind k - 2 fits on kind k. Lists by kind have unused entries at both ends,
+# so that k - 2 and k + 2 are always valid indexes.
 KIND = {card: 2 * RANK[card] + (RANK[card] + (COLOR[card] == "red")) % 2 for card in DECK}
 KINDS = 32
 
 
 class Beliefs(NamedTuple):
-    """Each a list by kind of card."""
+    """Both lists are indexed by kind of card."""
 
     unseen: list[int]  # how many are in other hands or the stock
     held: list[float]  # the chance that the next player has one to play in their coming turn
@@ -25,7 +26,9 @@ def beliefs(view: View) -> Beliefs:
     players = len(view.card_counts)
     their_count = view.card_counts[(view.seat + 1) % players]
 
-    # A card that fitted when they ended a turn can only have reached them in a later draw.
+    # Each unseen card gets a weight for how likely the next player is to hold it. They are assumed
+    # to play whatever fits. So a card that fitted when they ended a turn can only have reached them
+    # in a later draw, and its weight is at most the number of those draws.
     chances = {card: float(their_count + 2) for card in DECK if card not in seen}
     their_turns = view.recent_tops[players - 2 :: players]
     for turns_ago, tops in enumerate(their_turns):

@@ -1,9 +1,12 @@
-"""Whether a player can go out in this turn: exactly, and with no search however big the hand.
+"""Decides whether a player can go out this turn, by counting instead of searching.
 
-Every card and pile ends in a run, and each run that no king heads needs a side. Which card goes on
-which is settled rank by rank, so counting gives the fewest such runs. All of them can be built once
-one side is free, because a run that takes in a side pile gives a side back. A tuck adds nothing,
-for it follows a shift, which has freed one.
+To go out, the player must put every card into a descending run. A run can continue a pile or start
+with a king in a corner, and any other run needs a side of its own. A card fits only on the rank
+above it, so counting rank by rank gives the fewest runs that need a side.
+
+If there are enough sides for those runs, they can all be built as soon as one side is free, because
+a run that takes in a side pile frees that side again. Tucking does not help: it is allowed only
+after a shift, and the shift has freed a side already.
 """
 
 from collections import Counter
@@ -14,11 +17,14 @@ from kings_corner.rules.moves import Move, Position
 from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import SIDES
 
-_KINGS = KIND["KS"] // 2 * 2  # the lower of their two kinds
+_KINGS = KIND["KS"] // 2 * 2  # the lower of the two kinds of king
 
 
 def can_go_out(position: Position) -> bool:
-    """Without tucking. That is exact for a turn in which nothing has been shifted yet."""
+    """Whether the hand can be played out without tucking.
+
+    If nothing has been shifted yet this turn, the answer is the same with tucking.
+    """
     piles = position.piles
     hand = Counter(KIND[card] for card in position.hand)
     tops = Counter(KIND[pile[-1]] for pile in piles.values() if pile)
@@ -28,16 +34,17 @@ def can_go_out(position: Position) -> bool:
         """Whether the hand can make a place for this kind, using no side."""
         return kind >= _KINGS or kind + 2 in tops or (kind + 2 in hand and fits(kind + 2))
 
-    def homeless(cards: Counter[int]) -> int:
+    def needing_a_side(cards: Counter[int]) -> int:
+        """How many of `cards` are not kings and have no pile or card in the hand to go on."""
         return sum(max(n - tops[k + 2] - hand[k + 2], 0) for k, n in cards.items() if k < _KINGS)
 
     if bases.total() < len(SIDES) or any(map(fits, bases)):
-        return homeless(hand + bases) <= len(SIDES)
-    return homeless(hand) == 0
+        return needing_a_side(hand + bases) <= len(SIDES)
+    return needing_a_side(hand) == 0
 
 
 def way_out(rules: Rules, position: Position) -> tuple[Move, ...]:
-    """Moves that go out, or none if there are none."""
+    """The moves by which the player goes out, or an empty tuple if they cannot."""
     moves: list[Move] = []
     while position.hand and (move := _step_out(rules, position)):
         moves.append(move)

@@ -1,4 +1,4 @@
-"""The hard bot's judgement: a small network, fitted by self-play, that scores a line."""
+"""How the hard bot rates a line: with a small neural network that was fitted by self-play."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -16,19 +16,20 @@ from kings_corner.rules.options import Rules
 from kings_corner.rules.view import View
 
 MAX_CANDIDATES = 40
-CAUTION = 0.15  # the log odds of winning a round that are worth one ordinary card's penalty
-CLOSE = 0.7  # the log odds up to which a round is still close
+CAUTION = 0.15  # the log odds of winning that the bot gives up to save an average card's penalty
+CLOSE = 0.7  # a round counts as close while its log odds are within this of zero
 
 
 class Network(NamedTuple):
-    """One hidden layer of rectified units."""
+    """A network with one hidden layer of ReLUs. Each row of `weights` has one per feature."""
 
     weights: list[list[float]]
     biases: list[float]
     outputs: list[float]
     offset: float = 0.0
-    # How much faster than the score the true odds grow beyond CLOSE: where every card that fits
-    # must be played, and where cards may be held back. A long round makes the fit too cautious.
+    # Fitting on long rounds makes the network too cautious, so the part of a score beyond CLOSE is
+    # multiplied by one of these. The first is for rules under which every card that fits must be
+    # played, and the second for rules that let cards be held back.
     stretch: tuple[float, float] = 1.0, 1.0
 
     def score(self, inputs: list[float]) -> float:
@@ -39,19 +40,19 @@ class Network(NamedTuple):
         )
 
     def chance(self, odds: float, rules: Rules) -> float:
-        """Of winning the round, for a score."""
+        """Turn a score into the probability of winning the round."""
         close = max(-CLOSE, min(odds, CLOSE))
         return (1 + tanh((close + self.stretch[rules.must_play != "all"] * (odds - close)) / 2)) / 2
 
 
 class Rating(NamedTuple):
     line: Line
-    odds: float  # of winning the round, as a logarithm
-    merit: float  # the same, less what the cards that it keeps may cost in a match
+    odds: float  # the log odds of winning the round
+    merit: float  # `odds`, less the risk of keeping cards with high penalties in a match
 
 
 def weights_file(players: int) -> str:
-    """A big table is another game, with a network of its own."""
+    """Play differs so much with three or more players that they have their own network."""
     return "weights.json" if players == 2 else "weights_big_tables.json"
 
 
@@ -61,7 +62,7 @@ def fitted(players: int = 2) -> Network:
 
 
 def best_line(view: View, lines: list[Line], network: Network, pause: Callable[[], object]) -> Line:
-    """The line, among the first of `lines`, that is likeliest to win the round, or a match."""
+    """The line with the best rating. `lines` must be in the order that the search gives."""
     if len(lines) == 1:
         return lines[0]
     return max(ratings(view, lines, network, pause), key=attrgetter("merit")).line
@@ -70,18 +71,19 @@ def best_line(view: View, lines: list[Line], network: Network, pause: Callable[[
 def ratings(
     view: View, lines: list[Line], network: Network, pause: Callable[[], object]
 ) -> Iterator[Rating]:
-    """Of the lines that are worth a look. None of them may go out."""
-    if view.rules.scoring == "chips":  # the network knows nothing of the chip that passing costs
+    """Rate the first MAX_CANDIDATES lines. Each must leave a card in the hand."""
+    if view.rules.scoring == "chips":
+        # Passing costs a chip, which the network does not know, so pass only as a last resort.
         lines = [line for line in lines if len(line.moves) > 1] or lines
     known = beliefs(view)
     for line in lines[:MAX_CANDIDATES]:
         pause()
         odds = network.score(features(view, known, line.position))
-        yield Rating(line, odds, odds - CAUTION * _dearness(view.rules, line.position.hand))
+        yield Rating(line, odds, odds - CAUTION * _extra_penalty(view.rules, line.position.hand))
 
 
-def _dearness(rules: Rules, hand: tuple[Card, ...]) -> float:
-    """How much more a hand would cost than as many ordinary cards, counted in such cards."""
+def _extra_penalty(rules: Rules, hand: tuple[Card, ...]) -> float:
+    """How far a hand's penalty exceeds that of as many average cards, measured in average cards."""
     if rules.max_rounds == 1 or rules.scoring == "chips":  # then only going out counts
         return 0
     below_king = rules.penalties[:-1]  # no line keeps a king

@@ -1,4 +1,8 @@
-"""The three bots."""
+"""Chooses a bot's moves at each level.
+
+Easy makes a random legal move. Medium plays as many cards as it can. Hard takes the line that its
+network rates best.
+"""
 
 from collections.abc import Callable
 from random import Random

@@ -1,4 +1,4 @@
-"""A player's turns, judged by the hard bot on what that player could see."""
+"""Reviews a player's turns against what the hard bot would have done, seeing only what they saw."""
 
 from collections.abc import Callable
 from itertools import accumulate
@@ -13,11 +13,13 @@ from kings_corner.rules.legality import moves_after_draw
 from kings_corner.rules.moves import DRAW, END_TURN, Move, Position
 from kings_corner.rules.view import View
 
-# Positions for all of one player's turns in a round. After that, each search stops at its first
-# line. What is left for a turn so depends on nothing that its player could not see.
+# How many positions may be examined for all of one player's turns in a round. Once they are used
+# up, each search stops at its first line. Each player has their own allowance, so that a verdict
+# never depends on cards that the player could not see.
 ALLOWANCE = 6000
+# Each verdict, after the least loss in the chance of winning that earns it.
 VERDICTS = (0.15, "blunder"), (0.07, "mistake"), (0.03, "inaccuracy"), (0, "good")
-NEGLIGIBLE = 0.005
+NEGLIGIBLE = 0.005  # a turn is "forced" if its lines' chances differ by less than this
 DIGITS = 4
 
 
@@ -35,20 +37,24 @@ class Judgement(NamedTuple):
 
 
 class Reviewer:
-    """For one player in one round. It calls `pause` often, to let other work run."""
+    """Reviews one player's turns in one round. It calls `pause` often, to let other work run."""
 
     def __init__(self, pause: Callable[[], object]) -> None:
         self._pause, self._allowance = pause, ALLOWANCE
 
     def judge(self, view: View, moves: tuple[Move, ...]) -> Judgement:
-        """`moves` are the whole turn after its draw, or the end of a turn that was lost."""
+        """Judge one turn.
+
+        `moves` are all of the turn's moves after its draw. If the player lost the turn without
+        drawing, they are only its end.
+        """
         path = list(accumulate(_without_end(moves), Position.after, initial=view.position))
         if not path[-1].hand:
             verdict = "good" if any(_can_fail(view, at) for at in path[:-1]) else "forced"
             return Judgement(moves, moves, 1.0, 1.0, verdict, True)
         (own,) = self._ratings(view, [Line(moves, path[-1])])
         chance = _chance(view, own)
-        if view.must_draw:  # nobody can say what the card would have allowed
+        if view.must_draw:  # the player never drew, so what they could have played is unknown
             return Judgement(moves, (DRAW,), chance, chance, "forced", False)
 
         found = lines(view.rules, view.position, self._spend)
@@ -81,6 +87,6 @@ def _without_end(moves: tuple[Move, ...]) -> list[Move]:
 
 
 def _can_fail(view: View, position: Position) -> bool:
-    """Whether some move here would have thrown going out away."""
+    """Whether any legal move here would have lost the chance to go out."""
     moves = moves_after_draw(view.rules, position)
     return END_TURN in moves or not all(can_go_out(position.after(move)) for move in moves)

@@ -1,4 +1,4 @@
-"""The ways in which a turn can be played to its end."""
+"""Searches for the ways in which a turn can be played to its end."""
 
 from collections.abc import Callable, Hashable
 from functools import reduce
@@ -11,7 +11,7 @@ from kings_corner.rules.moves import END_TURN, Move, Position
 from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import SIDES
 
-# A count, not a time limit, so that a seeded game repeats on any machine.
+# The search is limited by a count and not by time, so that a seeded game repeats on any machine.
 MAX_POSITIONS = 3000
 
 
@@ -23,11 +23,14 @@ class Line(NamedTuple):
 
 
 def lines(rules: Rules, start: Position, pause: Callable[[], bool | None]) -> list[Line]:
-    """The lines that keep no king, best first: fewest cards kept, then highest, then shortest.
+    """The lines that keep no king in the hand, best first.
 
-    The search goes deep first, so it has a whole line however early its budget runs out, and it
-    stops at the first line that goes out. It calls `pause` often, to let other work run,
-    and makes do with what it has found once that returns true. It never misses going out.
+    A line is better if it keeps fewer cards, then if it keeps higher ones, then if it has fewer
+    moves. If the player can go out, the result is always just one line that does so.
+
+    The search is depth-first, so it has a complete line however early its budget runs out. It calls
+    `pause` often, to let other work run. Once `pause` returns true, it stops as soon as it has a
+    line.
     """
     found: list[Line] = []
     seen: set[Hashable] = set()
@@ -40,13 +43,14 @@ def lines(rules: Rules, start: Position, pause: Callable[[], bool | None]) -> li
         played, position = line
         if not position.hand:
             return [line]
-        if (key := _likeness(rules, position)) in seen:
+        if (key := _position_key(rules, position)) in seen:
             continue
         seen.add(key)
         moves = table_moves(rules, position)
         if KINGS.isdisjoint(position.hand) and not forced_plays(rules, moves):
             found.append(Line((*played, END_TURN), position))
-        # High cards first, for the lower ones can follow them; the last pushed is tried first.
+        # Try high cards first, because lower ones can follow them. `pending` is a stack, so the
+        # moves that sort last are tried first.
         moves.reverse()
         moves.sort(key=lambda move: (bool(position.piles[move.to_pile]), RANK.get(move.card, 0)))
         pending += [Line((*played, move), position.after(move)) for move in moves]
@@ -61,8 +65,8 @@ def _cost(line: Line) -> tuple[int, int, int]:
     return len(hand), -sum(RANK[card] for card in hand), len(line.moves)
 
 
-def _likeness(rules: Rules, position: Position) -> Hashable:
-    """Equal for positions that differ only in where a pile lies or in its buried cards."""
+def _position_key(rules: Rules, position: Position) -> Hashable:
+    """A key that is equal for positions that differ only in piles' places or buried cards."""
     ends = frozenset(
         (name in SIDES and pile[0], pile[-1]) for name, pile in position.piles.items() if pile
     )

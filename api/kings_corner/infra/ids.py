@@ -15,13 +15,13 @@ def new_id(length: int = 12) -> str:
 
 
 def parse_id(text: str) -> str | None:
-    """An ID as someone may have typed it: in any case, with hyphens, or with O for 0."""
+    """Read an ID that may have been typed by hand: in any case, with hyphens, or with O for 0."""
     id_ = text.lower().translate(_LOOKALIKES)
     return id_ if _ID.fullmatch(id_) else None
 
 
 def derived_id(text: str) -> str:
-    """An ID that everyone who knows `text` arrives at, and that does not give `text` away."""
+    """An ID that is always the same for the same `text`, and does not reveal that text."""
     return "".join(_CROCKFORD[byte % 32] for byte in sha256(text.encode()).digest()[:12])
 
 

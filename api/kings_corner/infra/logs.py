@@ -1,4 +1,8 @@
-"""Log lines as JSON, one a line, so that no value can forge a line or steer a terminal."""
+"""The service's log, written as one JSON object per line.
+
+JSON escapes control characters, so a value from a client can neither forge a line nor send commands
+to the operator's terminal.
+"""
 
 import json
 import logging
@@ -10,7 +14,9 @@ from typing import Any
 import msgspec
 
 log = logging.getLogger("kings_corner")
-_is_direct = False  # whether the log is ours alone, and no embedding program has handlers on it
+# True once we have set up the log ourselves. Until then, a program that embeds the service may have
+# its own handlers on it, so every line must go through `logging`.
+_is_direct = False
 
 
 class JsonFormatter(logging.Formatter):
@@ -37,7 +43,7 @@ def log_to_stderr(logger: logging.Logger) -> None:
 
 
 def log_request(facts: dict[str, Any]) -> None:
-    """The line that every request writes, and so spares the `logging` module's cost if it can."""
+    """Log one request. Every request does, so this bypasses the slow `logging` module if it can."""
     time = datetime.now(UTC).isoformat(timespec="milliseconds")
     line = msgspec.json.encode({"time": time, "level": "info", "message": "request", **facts})
     if _is_direct and line.isascii():

@@ -1,4 +1,7 @@
-"""Prometheus metrics. Under gunicorn each worker writes a file, and any worker adds them up."""
+"""The Prometheus metrics that belong to no one subject, and the text that /metrics serves.
+
+Under gunicorn each worker writes its metrics to files, and the worker that is asked adds them up.
+"""
 
 import os
 

@@ -1,4 +1,4 @@
-"""Connections to other services: a sign-in service, or the app's back end."""
+"""HTTP connections to other services: a sign-in service, or the receiver of webhooks."""
 
 import ssl
 from base64 import b64encode
@@ -11,10 +11,15 @@ from urllib3.util import Url, parse_url
 
 
 def pool_to(address: Url, **options: Any) -> urllib3.HTTPConnectionPool:
-    """HTTPS goes through HTTPS_PROXY. Plain HTTP is for a service nearby, and goes direct."""
+    """A connection pool for `address`.
+
+    HTTPS goes through HTTPS_PROXY if that is set. Plain HTTP is meant for a service nearby, so it
+    never uses a proxy.
+    """
     if address.scheme == "https":
-        # Shared, or each new connection would load the certificate store again. Nor can urllib3
-        # make its own if it was imported before gevent's patch, as under `gunicorn --preload`.
+        # The connections share one context, or each would load the certificate store again. Also,
+        # urllib3 cannot make a context itself if it was imported before gevent patched `ssl`, as
+        # happens under `gunicorn --preload`.
         options["ssl_context"] = ssl.create_default_context()
         if (proxy := getproxies().get("https")) and not proxy_bypass(address.netloc or ""):
             proxy = proxy if "://" in proxy else f"http://{proxy}"
@@ -26,6 +31,7 @@ def pool_to(address: Url, **options: Any) -> urllib3.HTTPConnectionPool:
 
 
 def login(address: Url, header: str = "Authorization") -> dict[str, str]:
+    """The Basic authentication header for the user name and password in a URL, if it has any."""
     if not address.auth:
         return {}
     return {header: f"Basic {b64encode(unquote_to_bytes(address.auth)).decode()}"}

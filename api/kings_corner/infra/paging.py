@@ -1,9 +1,9 @@
-"""Paging through an index whose entries are only hints, so that some of them lead to nothing."""
+"""Paging through an index in which some entries may be out of date and have to be skipped."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
-BATCHES = 3  # reads of the index for one page, however many of its entries are stale
+BATCHES = 3  # the most reads of the index for one page, however many entries are out of date
 
 
 class Entry(Protocol):
@@ -28,8 +28,9 @@ def page(
 ) -> tuple[list[T], str | None]:
     """Up to `limit` items, newest first, and the next page's cursor if there may be one.
 
-    `read` gives up to so many entries that are older than a cursor. `resolve` gives the item of
-    each entry that is still true. Entries that share a cursor are one item.
+    `read(cursor, count)` returns up to `count` entries that are older than the cursor. `resolve`
+    maps entries to their items, and leaves out those that are out of date. Entries that share a
+    cursor count as one item.
     """
     found: dict[str, T] = {}
     for _ in range(BATCHES):

@@ -11,7 +11,7 @@ from kings_corner.refusal import Refusal
 
 class RateLimited(Refusal):
     def __init__(self, seconds: int, cause: str) -> None:
-        seconds += randint(0, 2)  # so that those refused together do not return together
+        seconds += randint(0, 2)  # so that clients refused together do not all retry together
         super().__init__("rate_limited", f"{cause} Try again in {seconds} s.")
         self.seconds = seconds
 

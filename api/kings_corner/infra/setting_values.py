@@ -1,4 +1,8 @@
-"""Reading one setting's text. A ValueError says what it must be, and never quotes a secret."""
+"""Parsers that each turn the text of one setting into its value.
+
+A parser raises a ValueError whose message completes the sentence "KINGS_X must be ...". The message
+never quotes a secret.
+"""
 
 import json
 import os
@@ -18,7 +22,7 @@ _Texts = Annotated[tuple[_Text, ...], msgspec.Meta(min_length=1)]
 
 
 class JwtProvider(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Who signs JWTs, and what those must say. Its users' IDs are `name:sub`."""
+    """A sign-in service, and the claims that its JWTs must have. Its users' IDs are `name:sub`."""
 
     name: str
     jwks_url: str
@@ -47,7 +51,7 @@ def word_list(path: str) -> tuple[str, ...]:
 
 
 def jwks_url(text: str) -> str:
-    """Whoever could change the keys on their way could sign in as anyone."""
+    """Require HTTPS, because anyone who could alter the keys in transit could sign in as anyone."""
     if not re.fullmatch(
         r"(https://[^/\s]+|http://(localhost|127\.0\.0\.1|\[::1\])(:\d+)?)(/\S*)?", text
     ):
@@ -77,12 +81,16 @@ def jwt_providers(text: str) -> tuple[JwtProvider, ...]:
 
 
 def whole_and_parts(text: str) -> tuple[str, ...]:
-    """What an issuer or audience setting allows. One value may itself hold a comma."""
+    """The values that an issuer or audience setting allows.
+
+    Commas separate the values, but one value may itself contain a comma, so the whole text is
+    allowed too.
+    """
     return tuple(filter(None, (text, *map(str.strip, text.split(",")))))
 
 
 def whole_number(least: int, most: int, word: str = "") -> Callable[[str], int | str]:
-    """With a `word`, such as "auto", that is allowed too."""
+    """A parser for a number from `least` to `most`. It also accepts `word`, such as "auto"."""
 
     def parse(text: str) -> int | str:
         if text.lower() == word:
@@ -96,7 +104,7 @@ def whole_number(least: int, most: int, word: str = "") -> Callable[[str], int |
 
 
 def memory_size(text: str) -> str:
-    """As Redis reads it. A bare number would be bytes, which nobody means."""
+    """A size in Redis's notation. It needs a unit, because Redis takes a bare number for bytes."""
     if not re.fullmatch("0|[1-9][0-9]{0,6}[kmg]b?", text.lower()):
         raise ValueError(f"a size such as 512mb or 4gb, or 0 for no limit, not {text!r}")
     return text.lower()

@@ -25,7 +25,7 @@ def _default_data_dir() -> Path:
 
 
 def _folder(text: str) -> Path:
-    """With no home directory the ~ stays, which matters only if the folder is used."""
+    """Expand a ~. With no home directory it stays, and is refused only if the folder is used."""
     try:
         return Path(text).expanduser().absolute()
     except RuntimeError:
@@ -33,7 +33,11 @@ def _folder(text: str) -> Path:
 
 
 def _setting(default: T, parse: Callable[[str], Any], secret: bool = False, flag: str = "") -> T:
-    """A `secret` is never shown. With the help text `flag`, `serve` takes it as a flag too."""
+    """Declare a setting.
+
+    A `secret` one is left out of `repr`. If `flag` is given, `serve` also takes the setting as a
+    command-line flag, with `flag` as its help text.
+    """
     metadata = {"parse": parse, "flag": flag.format(default=default)}
     return field(default=default, repr=not secret, metadata=metadata)
 
@@ -65,7 +69,7 @@ class Settings:
             "flag": "where the private server keeps games (default ~/.local/share/kings-corner)",
         },
     )
-    # By default a share of the machine's.
+    # If this is not set, the private Redis may use a third of the machine's memory.
     redis_maxmemory: str = _setting("", values.memory_size)
     game_ttl: int = _setting(14 * _DAY, values.whole_number(1, _LONGEST_TTL))
     rate_limit: str = _setting("1200/minute", values.rate)
@@ -88,11 +92,11 @@ class Settings:
     admin_keys: tuple[str, ...] = _setting((), values.admin_keys, secret=True)
     metrics_key: str = _setting("", values.metrics_key, secret=True)
     jwt_providers: tuple[JwtProvider, ...] = _setting((), values.jwt_providers)
-    # By default as `game_ttl`.
+    # If this is not set, finished games are kept for `game_ttl` too.
     finished_ttl: int | None = _setting(None, values.whole_number(1, _LONGEST_TTL))
     history_ttl: int = _setting(90 * _DAY, values.whole_number(0, _LONGEST_TTL))
     user_ttl: int = _setting(2 * 365 * _DAY, values.whole_number(1, _LONGEST_TTL))
-    # The lines of the file.
+    # The variable names a file, and this holds that file's lines.
     forbidden_words: tuple[str, ...] = _setting((), values.word_list, secret=True)
 
 
@@ -104,7 +108,8 @@ def flag_helps() -> dict[str, str]:
 def providers_of(settings: Settings) -> tuple[JwtProvider, ...]:
     """The named providers, and then a nameless one for KINGS_JWT_SECRET or KINGS_JWKS_URL.
 
-    It comes last because, with the secret, it may have no issuers and so take any.
+    A token goes to the first provider that accepts its issuer. The nameless one comes last because
+    with KINGS_JWT_SECRET it may list no issuers, and it then accepts any.
     """
     if not (settings.jwt_secret or settings.jwks_url):
         return settings.jwt_providers
@@ -113,7 +118,7 @@ def providers_of(settings: Settings) -> tuple[JwtProvider, ...]:
 
 
 def read_settings(environ: Mapping[str, str], flags: Mapping[str, str | None]) -> Settings:
-    """The settings that the flags give, else the environment. An empty value is no value."""
+    """Read each setting from its flag, or else from the environment. Empty means "not set"."""
     chosen = {}
     for setting in fields(Settings):
         name, parse = setting.name, setting.metadata["parse"]
@@ -154,7 +159,10 @@ def _fault(settings: Settings) -> str | None:
 
 
 def list_warnings(settings: Settings) -> list[str]:
-    """A value may hold any of these signs, so they are not taken for separators."""
+    """Warn about lists that seem to use the wrong separator.
+
+    These are only warnings, because a real value may contain a space, a quote or the like.
+    """
     lists = {"KINGS_JWT_ISSUER": settings.jwt_issuer, "KINGS_JWT_AUDIENCE": settings.jwt_audience}
     warnings = [
         f"{name} has a space or a quote within a value. Separate values with commas alone."
@@ -171,7 +179,7 @@ def list_warnings(settings: Settings) -> list[str]:
 
 
 def _shared_issuer(settings: Settings) -> str | None:
-    """A token's issuer alone says whose user it names."""
+    """Report an issuer that two providers list, since the issuer alone picks a token's provider."""
     owners = dict.fromkeys(values.whole_and_parts(settings.jwt_issuer), "KINGS_JWT_ISSUER")
     for provider in settings.jwt_providers:
         for issuer in provider.issuers:

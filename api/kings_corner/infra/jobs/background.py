@@ -1,4 +1,4 @@
-"""What a worker does besides requests: some work every so often, and some for each due job."""
+"""A worker's background loops. Some run at an interval, and others run a queue's due jobs."""
 
 import threading
 from collections.abc import Callable

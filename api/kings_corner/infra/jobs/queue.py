@@ -1,7 +1,8 @@
-"""Work that comes due at a time, shared out among all workers. Its entries are hints.
+"""A queue of jobs in Redis, each due at a certain time, that all workers take from.
 
-A job names its game and a mark, such as a deadline, so that removing an old job cannot take away
-one just added.
+A job is only a reminder to look at a game. It may be out of date, so whoever runs it checks the
+game first. A job consists of the game's ID and a mark, such as a deadline. The mark tells one
+game's jobs apart, so that removing an old job cannot remove one that has just been added.
 """
 
 from collections.abc import Iterable
@@ -15,8 +16,9 @@ from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.scripts import NOW, Script
 from kings_corner.infra.redis.spread_key import SpreadKey
 
-# A leased job is put off, not removed: if its worker dies, another finds it due again. The ZREM
-# changes nothing, but a demoted primary refuses it, which is how an idle worker finds that out.
+# Leasing a job postpones it and leaves it in the queue, so if its worker dies, it comes due again
+# for another. The ZREM changes nothing, but a primary that has become a replica refuses it. That is
+# how a worker with no jobs to lease learns of a failover.
 _LEASE = Script(
     NOW
     + """
@@ -48,7 +50,7 @@ class Lease(NamedTuple):
 
 
 class WorkQueue:
-    """In a cluster each job is kept on its game's shard, so the two are lost only together."""
+    """In a cluster a job is kept on its game's shard, so the two are up or down together."""
 
     def __init__(self, database: Database, key: str, lease_ms: int) -> None:
         self._database, self._lease_ms = database, lease_ms
@@ -63,7 +65,7 @@ class WorkQueue:
         self._database.write("ZADD", self._keys.beside(job[0]), "NX", due, _name(job))
 
     def put_new(self, game_id: str, delay_ms: int) -> Job:
-        """Add a job whose mark is the time in microseconds, and so later than any other's."""
+        """Add a job that is marked with Redis's time in microseconds, so later jobs sort later."""
         key = self._keys.beside(game_id)
         mark = self._database.run(_PUT_NEW, [key], game_id, delay_ms, durable=True)
         return Job(game_id, int(mark))
@@ -81,7 +83,8 @@ class WorkQueue:
     def lease(self, count: int) -> Lease:
         """Up to `count` jobs that are due and that no other worker has."""
         keys, now, jobs, dues = self._keys.in_use(), 0, list[Job](), []
-        for key in sample(keys, len(keys)):  # so that one shard's backlog starves no other
+        # The order is random, so that a backlog on one shard cannot starve the others.
+        for key in sample(keys, len(keys)):
             take = partial(self._lease_from, key, count - len(jobs))
             if lease := self._breaker.attempt(key, take, None):
                 now, jobs = lease.now, jobs + lease.jobs
@@ -96,7 +99,7 @@ class WorkQueue:
             self.occupied.add(key)
         else:
             self._keys.found_empty(key)
-        jobs = [job for job in self._parsed(key, names) if self._settle(job, key, now)]
+        jobs = [job for job in self._parsed(key, names) if self._move_to_game_shard(job, key, now)]
         return Lease(now, jobs, int(float(first[0])) if first else None)
 
     def _parsed(self, key: str, names: list[bytes]) -> Iterable[Job]:
@@ -108,10 +111,11 @@ class WorkQueue:
                 log.error("Dropped a job that is not ours", extra={"facts": {"queue": key}})
                 self._database.call("ZREM", key, name)
 
-    def _settle(self, job: Job, key: str, now: int) -> bool:
-        """Bring a job to its game's shard, where `remove` looks for it. False if that is away.
+    def _move_to_game_shard(self, job: Job, key: str, now: int) -> bool:
+        """Make sure that a job is on its game's shard, where `remove` will look for it.
 
-        It is elsewhere if an earlier release wrote it, or if a slot has moved since.
+        It usually is there already. It is elsewhere if an earlier release wrote it, or if the
+        game's slot has moved since. Returns False if the move fails, as when that shard is down.
         """
 
         def move() -> bool:

@@ -1,4 +1,4 @@
-"""Does a queue's jobs side by side, so that one that fails or hangs holds up no other."""
+"""Runs a queue's due jobs, each in a thread, so that one that fails or hangs delays no other."""
 
 import threading
 from collections.abc import Callable
@@ -12,13 +12,14 @@ from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.errors import StoreUnavailable
 
-BROKEN_MS = 30_000  # before a job that failed for no temporary reason is tried again
+BROKEN_MS = 30_000  # the wait before a job that raised an unexpected error is tried again
 
 
 class JobRunner:
-    """`do` is given a job and the time. It removes the job, or may return when to try again.
+    """Calls `do(job, now)` for each due job, at most `capacity` at a time.
 
-    A job that is neither removed nor put off comes due when its lease ends.
+    `do` either removes the job from the queue, or returns the time at which to try it again. If it
+    does neither, the job comes due again when its lease ends.
     """
 
     def __init__(
@@ -26,40 +27,42 @@ class JobRunner:
         queue: WorkQueue,
         do: Callable[[Job, int], int | None],
         capacity: int,
-        longest_rest: float = 3,  # seconds between looks at the queue; less than the shortest clock
-        retry_seconds: float = 1,  # the same after a look that failed
+        longest_rest: float = 3,  # most seconds between polls; less than the shortest clock
+        retry_seconds: float = 1,  # the wait after a poll that failed
     ) -> None:
         self._queue, self._do, self._capacity = queue, do, capacity
         self._longest_rest, self._retry_seconds = longest_rest, retry_seconds
         self._busy: dict[Job, Future[None]] = {}
-        self._unfinished: set[Future[None]] = set()  # each outlasts its place in `_busy`
+        # A job leaves `_busy` just before its thread ends, so `join` waits for these instead.
+        self._unfinished: set[Future[None]] = set()
         self._woken = threading.Event()
-        self._rest = retry_seconds
+        self._wait_seconds = retry_seconds
 
     def work_until(self, stopped: threading.Event) -> None:
         while not stopped.is_set():
             self._woken.clear()
-            self._rest = self._retry_seconds
+            self._wait_seconds = self._retry_seconds
             try:
                 self.start_due()
             except StoreUnavailable:
                 pass  # requests and /readyz report it
             except Exception:
                 log.exception("The queue could not be read")
-            self._woken.wait(self._rest)
+            self._woken.wait(self._wait_seconds)
 
     def start_due(self) -> int:
-        """Start as many due jobs as there are free hands, and return how many were due."""
+        """Start as many due jobs as there is capacity for, and return how many were leased."""
         if (free := self._capacity - len(self._busy)) <= 0:
             return 0
         now, jobs, next_due = self._queue.lease(free)
-        self._rest = min(inf if next_due is None else (next_due - now) / 1000, self._longest_rest)
+        until_next_due = inf if next_due is None else (next_due - now) / 1000
+        self._wait_seconds = min(until_next_due, self._longest_rest)
         for job in jobs:
             self._start(job, now)
         return len(jobs)
 
     def offer(self, job: Job, now: int) -> None:
-        """Start a job ahead of its time, if a hand is free."""
+        """Start a job before it is due, if there is capacity for it."""
         if len(self._busy) < self._capacity:
             self._start(job, now)
 
@@ -69,13 +72,14 @@ class JobRunner:
 
     def _start(self, job: Job, now: int) -> None:
         finished = Future[None]()
-        if self._busy.setdefault(job, finished) is not finished:  # a job can outlast its lease
+        # A job that runs for longer than its lease is leased again, and must not start twice.
+        if self._busy.setdefault(job, finished) is not finished:
             return
         self._unfinished.add(finished)
         finished.add_done_callback(self._unfinished.discard)
         try:
             in_background(partial(self._attempt, job, now), finished)
-        except RuntimeError:  # the system has no thread to spare, and the job stays in its queue
+        except RuntimeError:  # the system is out of threads; the job stays in its queue
             log.exception("A job could not be started")
             del self._busy[job]
             finished.set_result(None)
@@ -84,13 +88,15 @@ class JobRunner:
         facts, again = {"facts": {"game_id": job.game_id}}, None
         try:
             again = self._do(job, now)
-        except StoreUnavailable as refusal:  # its shard is away, or it needs a newer release
+        except StoreUnavailable as refusal:  # its shard is down, or it needs a newer release
             log.warning(f"A job must wait. {refusal.detail}", extra=facts)
         except Exception:
             log.exception("A job failed", extra=facts)
             again = now + BROKEN_MS
         was_full = len(self._busy) >= self._capacity
-        del self._busy[job]  # first, for a job that is put off may be due at once
+        # This comes first, because a postponed job may be due at once, and `_start` would skip it
+        # if it still counted as running.
+        del self._busy[job]
         if again:
             with suppress(StoreUnavailable):
                 self._queue.postpone(job, again)

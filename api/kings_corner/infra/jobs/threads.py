@@ -1,7 +1,7 @@
-"""Doing something beside the request that is being served.
+"""Running a call in a thread of its own.
 
-The threads are daemons, which those of `ThreadPoolExecutor` are not. A call that hangs, such as one
-to a webhook receiver or a silent shard, must not keep a worker from exiting.
+These are daemon threads, unlike those of `ThreadPoolExecutor`. A call may hang, for example on a
+webhook receiver or on a shard that is down, and that must not keep the worker from exiting.
 """
 
 import threading
@@ -27,7 +27,7 @@ def in_background(call: Callable[[], T], future: Future[T] | None = None) -> Fut
 
 
 def first_to_succeed(calls: Sequence[Callable[[], T]]) -> T:
-    """Make the calls side by side, so that one that hangs holds up no other."""
+    """Make all the calls at once and return the first result, or the first error if all fail."""
     failed = []
     for future in as_completed([in_background(call) for call in calls]):
         if future.exception() is None:

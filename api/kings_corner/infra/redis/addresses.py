@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 
 from redis.connection import parse_url
 
-# They would change the form of Redis's replies, which is the service's own affair.
+# These options are dropped from a URL. The service depends on the form of Redis's replies and
+# checks its connections itself, so it cannot let a URL change either.
 _IGNORED = ("protocol=", "decode_responses=", "encoding=", "health_check_interval=")
 
 

@@ -1,4 +1,4 @@
-"""A look at Redis before the service starts."""
+"""The start-up check that Redis is reachable, runs our commands and will not lose games."""
 
 import re
 from contextlib import closing
@@ -28,10 +28,10 @@ _IN_A_CLUSTER = {
 
 
 def check_up(url: str, min_replicas: int | Auto = 0, is_trusted: bool = False) -> list[str]:
-    """Warnings about the server's configuration. Raises CannotStart if it is unfit or unsafe."""
+    """Return warnings about Redis's configuration. Raises CannotStart if it is unfit or unsafe."""
     with closing(Database(url, 0 if min_replicas == "auto" else min_replicas)) as database:
         try:
-            return list(dict.fromkeys(_probe_shards(database, is_trusted) + _misread(url)))
+            return list(dict.fromkeys(_probe_shards(database, is_trusted) + _url_warnings(url)))
         except StoreUnavailable as error:
             reason = error.reason if isinstance(error, Unfit) else _reason(error.__cause__, url)
             if database.is_cluster:
@@ -41,7 +41,7 @@ def check_up(url: str, min_replicas: int | Auto = 0, is_trusted: bool = False) -
             raise CannotStart("The Redis URL has an option that redis-py does not know.") from None
 
 
-def _misread(url: str) -> list[str]:
+def _url_warnings(url: str) -> list[str]:
     address = urlsplit(url)
     if address.scheme == "unix" or re.fullmatch(r"[/\d]*", address.path):
         return []
@@ -49,8 +49,8 @@ def _misread(url: str) -> list[str]:
 
 
 def _probe_shards(database: Database, is_trusted: bool) -> list[str]:
-    """A shard that is away is only a warning, so long as another one answers."""
-    keys, away, warnings, risks = probe_keys(database), [], [], []
+    """Check each shard. One that is down is only a warning, so long as another one answers."""
+    keys, down, warnings, risks = probe_keys(database), [], [], []
     if database.is_cluster and None in dict(database.shards_of(map(str, range(999)))).values():
         warnings.append("Some slots of the cluster have no shard.")
     for key in keys:
@@ -59,12 +59,12 @@ def _probe_shards(database: Database, is_trusted: bool) -> list[str]:
             if not is_trusted:
                 risks += _require_safeguards(database, key)
         except StoreUnavailable as error:
-            away.append(key)
-            if isinstance(error, Unfit) or away == keys:
+            down.append(key)
+            if isinstance(error, Unfit) or down == keys:
                 raise
             warnings.append("A shard of the cluster does not answer.")
     try:
-        for key in set(keys) - set(away):
+        for key in set(keys) - set(down):
             database.run(_WRITE, [key], durable=True)
     except StoreUnavailable as error:
         if isinstance(error.__cause__, TooFewReplicas):
@@ -87,7 +87,7 @@ def _require_safeguards(database: Database, key: str) -> list[str]:
 
 
 def _reason(error: BaseException | None, url: str) -> str:
-    """Our own words, because the server's can echo a password."""
+    """Explain a failure in our own words, because the server's message can quote a password."""
     while error is not None and isinstance(error.__cause__, redis.RedisError):
         error = error.__cause__
     if isinstance(error, redis.AuthenticationError):

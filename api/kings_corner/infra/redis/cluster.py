@@ -1,4 +1,8 @@
-"""What redis-py's cluster client lacks."""
+"""redis-py's cluster client, extended to start while a shard is down and to expose its pools.
+
+A write and the WAIT after it must use the same connection, which redis-py's own routing does not
+offer. So `Cluster.send` picks the pool and follows redirects itself.
+"""
 
 import random
 import time
@@ -20,21 +24,25 @@ from redis.exceptions import (
 from kings_corner.infra.jobs.threads import first_to_succeed
 from kings_corner.infra.redis.pool import Command, Pool
 
-TRIES, PAUSE_SECONDS = 16, 0.05  # as redis-py follows a moving slot
+TRIES, PAUSE_SECONDS = 16, 0.05  # the same as redis-py uses to follow a slot that is moving
 KEY_NAMES = 2000  # enough for one to fall on each of a few hundred shards
 NO_SLOTS = "it is a cluster that has no slots yet"
 
 
 class Cluster(RedisCluster):
     def __init__(self, **options: Any) -> None:
-        self._failed: WeakSet[Pool] = WeakSet()  # where the last write did not go through
+        self._failed: WeakSet[Pool] = WeakSet()  # pools whose last `send` raised an error
         try:
             super().__init__(**options)
-        except IndexError:  # redis-py takes it that there is a primary
+        except IndexError:  # redis-py assumes that there is at least one primary
             raise RedisClusterException(NO_SLOTS) from None
 
     def command(self, **_: Any) -> Any:
-        """redis-py connects only once it has this, and would ask only the shard of slot 0."""
+        """Ask up to three primaries for the list of commands, and take the first answer.
+
+        redis-py needs the list before it can connect. It would ask only the shard of slot 0, which
+        may be down.
+        """
         ask = partial(self.execute_command, "COMMAND")
         primaries = self.get_primaries()  # type: ignore[no-untyped-call]
         nodes = random.sample(primaries, min(len(primaries), 3))
@@ -52,9 +60,9 @@ class Cluster(RedisCluster):
         return key
 
     def send(self, key: str, send: Callable[[Pool, Sequence[Command]], Any]) -> Any:
-        """Call `send` with the pool of `key`, and again wherever its reply redirects to.
+        """Call `send` with the pool that holds `key`, and again wherever its reply redirects to.
 
-        Its second argument has the commands that must go first on the same connection.
+        `send` is also given any commands that it must send first, on the same connection.
         """
         importing = None
         for tried in range(TRIES):

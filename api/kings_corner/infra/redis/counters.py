@@ -1,4 +1,4 @@
-"""A storage for the `limits` library, on the connection that everything else uses."""
+"""The rate limits' counters in Redis, as a storage for the `limits` library."""
 
 import time
 from functools import partial
@@ -8,23 +8,30 @@ from limits.storage import Storage
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
 
-# Reads are counted too, and must go on when Redis is full. A counter is small and soon expires.
+# Requests that only read are counted too, and they must still work when Redis is full. Writing
+# beyond the memory limit is safe here, because a counter is small and soon expires.
 _COUNT = Script("""
-local count = redis.call('INCRBY', KEYS[1], ARGV[2])
-if count == tonumber(ARGV[2]) then redis.call('EXPIRE', KEYS[1], ARGV[1]) end
+local window_seconds, amount = unpack(ARGV)
+local count = redis.call('INCRBY', KEYS[1], amount)
+if count == tonumber(amount) then redis.call('EXPIRE', KEYS[1], window_seconds) end
 return count
 """).even_if_full
 
 
 class Counters(Storage):
-    """Fixed windows. The library's Redis storage would know neither our URLs nor our timeouts."""
+    """Counters for fixed windows of time.
+
+    The library has its own Redis storage, but that would not understand our URLs or use our
+    timeouts.
+    """
 
     STORAGE_SCHEME = None
 
     def __init__(self, database: Database) -> None:
         super().__init__()
         self._database = database
-        self._breaker = database.breaker  # a client whose count is out of reach is let through
+        # If the shard of a client's counter is down, the count reads as 0 and the client is let in.
+        self._breaker = database.breaker
 
     @property
     def base_exceptions(self) -> tuple[type[Exception], ...]:

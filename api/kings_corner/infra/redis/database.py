@@ -1,4 +1,4 @@
-"""The connection to one Redis or to a Redis Cluster, and what its failures become."""
+"""The connection to one Redis or to a Redis Cluster. Its failures are raised as our own errors."""
 
 import threading
 from collections import defaultdict
@@ -30,12 +30,14 @@ from kings_corner.infra.settings import Auto, CannotStart
 T = TypeVar("T")
 
 SOCKET_SECONDS = 1.0
-CALL_SECONDS = 1.5  # all told: the wait for a connection, its handshake, a cluster's redirects
+# The limit on one whole call, including the wait for a connection, its handshake and any redirects.
+CALL_SECONDS = 1.5
 CONNECTIONS = 64  # for each worker and shard
 FAILURES = (redis.RedisError, RedisClusterException, OSError)
 
 _OPTIONS: dict[str, Any] = {
-    # A retry would run again a script that may have committed. Clients retry, with their key.
+    # A script that timed out may have committed, so it is never retried here. The client repeats
+    # its request instead, and its idempotency key shows whether the work was done.
     "retry": Retry(NoBackoff(), 0),
     "socket_timeout": SOCKET_SECONDS,
     "socket_connect_timeout": SOCKET_SECONDS,
@@ -50,7 +52,7 @@ _EVEN_IF_FULL = ContextVar("even_if_full", default=False)
 
 
 class Database:
-    """Connects on first use, so a worker starts even while Redis is away."""
+    """Connects on first use, so that a worker can start while Redis is down."""
 
     def __init__(
         self,
@@ -62,7 +64,8 @@ class Database:
         self._tuning = tuning = tuning or RedisTuning()
         self.is_cluster = addresses.is_cluster(url)
         self.publish_command = "SPUBLISH" if self.is_cluster else "PUBLISH"
-        self.min_replicas = 0 if min_replicas == "auto" else min_replicas  # whatever Redis has
+        # The replicas that Redis must have. "auto" waits for one only if there is one, so it is 0.
+        self.min_replicas = 0 if min_replicas == "auto" else min_replicas
         self._replicas = (
             Replicas(min_replicas, self._replica_key, on_unreplicated, tuning)
             if min_replicas
@@ -100,7 +103,8 @@ class Database:
                 except redis.ResponseError as error:
                     if self.is_cluster or not _is_demoted(error):
                         raise
-                    # Nothing was written, and by now the address may lead to the new primary.
+                    # The server has become a replica, so it wrote nothing and a retry is safe. A
+                    # new connection to the same address may reach the new primary.
                     client.connection_pool.renew()
                     return work(client)
         except TooFewReplicas as error:
@@ -116,7 +120,7 @@ class Database:
         return self.use(lambda client: client.execute_command(*command))
 
     def write(self, command: str, key: str, *args: str | bytes | int) -> Any:
-        """Like `call`, for a command on one key that enough replicas must have."""
+        """Run one command on one key, as a `durable` write (see `run`)."""
         return self.run(_ONE_COMMAND, [key], command, *args, durable=True)
 
     def time_at(self, key: str) -> int:
@@ -124,7 +128,10 @@ class Database:
         return int(self.run(_TIME, [key]))
 
     def for_each(self, command: str, keys: Sequence[str], *args: str) -> list[Any]:
-        """The replies, in one round trip to each shard. None for a key of the wrong type."""
+        """Run a command on each key, in one round trip to each shard, and return the replies.
+
+        The reply is None for a key of the wrong type.
+        """
 
         def work(client: Any) -> list[Any]:
             pipeline = client.pipeline(transaction=False)
@@ -138,7 +145,11 @@ class Database:
     def run(
         self, script: Script, keys: Sequence[str], *args: str | bytes | int, durable: bool = False
     ) -> Any:
-        """A `durable` script counts as failed unless enough replicas have what it saw or wrote."""
+        """Run a script.
+
+        A `durable` run also waits until enough replicas have everything that the script read or
+        wrote, and raises StoreUnavailable if they do not get it in time.
+        """
         if _EVEN_IF_FULL.get():
             script = script.even_if_full
 
@@ -166,14 +177,14 @@ class Database:
     def confirm(self, key: str) -> None:
         """Wait until the replicas of the shard of `key` have all that has been written there.
 
-        Call it before telling a client that there is nothing left to do. The client's first
-        attempt may have done that work, and got a 503 because no replica had it.
+        Call it before telling a client that its work is done already. `Script.always_writing`
+        explains why.
         """
         if self._replicas:
             self.run(_NOTHING, [key], durable=True)
 
     def lacks_replica(self, key: str) -> bool:
-        """Whether the shard of `key` has had a replica or a failover lately, and has no replica."""
+        """Whether the shard of `key` has no replica, although it recently had one or a failover."""
         pool = self.pool_for(key)
 
         def look(_: Any) -> bool:
@@ -194,7 +205,7 @@ class Database:
         self.call("EXISTS", "kc:ready")
 
     def info(self, key: str, *sections: str) -> dict[str, str]:
-        """What the server that holds `key` says of itself. It is empty if INFO is refused."""
+        """The INFO fields of the server that holds `key`. There are none if it refuses INFO."""
         pool = self.pool_for(key)
         return info_fields(self.use(lambda _: pool.exchange([("INFO", *sections)]))[0])
 
@@ -225,7 +236,11 @@ class Database:
             yield key, shard
 
     def find_new_shards(self) -> None:
-        """A worker that no request sends to a new shard must still run the clocks there."""
+        """Reload the cluster's list of shards.
+
+        A worker normally learns of a new shard when a request is redirected there. One that gets no
+        such request must still run the jobs on that shard.
+        """
         if self.is_cluster:
             self.use(lambda client: client.nodes_manager.initialize())
 

@@ -1,4 +1,4 @@
-"""What a failure of Redis becomes."""
+"""The errors that the rest of the service sees when Redis fails or holds bad data."""
 
 from kings_corner.refusal import Refusal
 

@@ -1,4 +1,4 @@
-"""The connections to one Redis server: as few as the load needs, and none that has gone stale."""
+"""The pool of connections to one Redis server. It keeps only as many open as the load needs."""
 
 import re
 import threading
@@ -13,19 +13,23 @@ import redis
 from gevent.monkey import is_module_patched
 from redis.exceptions import MaxClientsReachedError
 
-WARM_SECONDS = 0.05  # since its last use, within which a connection is trusted without a probe
-REFUSED_SECONDS = 0.5  # before Redis is asked for another connection again
+WARM_SECONDS = 0.05  # a connection that was used this recently is lent without a check
+REFUSED_SECONDS = 0.5  # the wait after Redis refuses a connection, before asking for another
 
 Command = tuple[str | bytes | int, ...]
 _pack: Callable[[Any], bytes] = hiredis.pack_command
 
 
 class _PatchedTls(redis.SSLConnection):
-    """Connections of one class share a TLS context. One from before gevent's patch cannot work."""
+    """A separate class for the TLS connections that are made after gevent has patched `ssl`.
+
+    Connections of one class share a TLS context, and a context that was made before the patch does
+    not work after it.
+    """
 
 
 class Pool(redis.BlockingConnectionPool):
-    """Unlike its parent, it lends only open connections, and forgets those that have closed."""
+    """Unlike redis-py's pool, this lends only open connections, and forgets those that close."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)  # type: ignore[no-untyped-call]
@@ -34,11 +38,11 @@ class Pool(redis.BlockingConnectionPool):
         self.renewed_at = self._refused_at = 0.0
         self.waiting = 0  # callers who have no connection yet
         self._lent: set[Any] = set()
-        self._idle: list[Any] = []  # the latest used is last
+        self._idle: list[Any] = []  # the most recently used is last
         self._room = _semaphore(self.max_connections)
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
-        """Send commands together on one connection. A refusal is returned in place of its reply."""
+        """Send commands together on one connection. An error reply is returned, not raised."""
         with self.lent() as connection:
             return exchange(connection, commands)
 
@@ -52,7 +56,7 @@ class Pool(redis.BlockingConnectionPool):
 
     @contextmanager
     def new_connection(self) -> Iterator[Any]:
-        """One to wherever the address leads now. It does not join the pool."""
+        """A connection outside the pool, to whichever server has the address at this moment."""
         connection = self.connection_class(**self.connection_kwargs)
         try:
             connection.connect()
@@ -68,7 +72,10 @@ class Pool(redis.BlockingConnectionPool):
             self.waiting -= 1
 
     def ensure_connection(self, connection: Any) -> None:
-        """Probe only after a pause. If one in steady use breaks, that request gets a 503."""
+        """Check a connection only if it is new or has been idle, since checking takes time.
+
+        If a connection breaks while in steady use, the request that is using it gets a 503.
+        """
         if time.monotonic() - getattr(connection, "released_at", 0) > WARM_SECONDS:
             super().ensure_connection(connection)
 
@@ -82,7 +89,7 @@ class Pool(redis.BlockingConnectionPool):
         self._room.release()
 
     def renew(self) -> None:
-        """Connect afresh from now on, because the address may lead to another server."""
+        """Stop reusing the present connections, because the address may lead to another server."""
         self.renewed_at = time.monotonic()
         self.disconnect()
 
@@ -93,7 +100,7 @@ class Pool(redis.BlockingConnectionPool):
             connection.disconnect()
 
     def trim(self, idle_seconds: float) -> None:
-        """Close what a burst left behind, for a hosted Redis allows few connections."""
+        """Close long-idle connections but the latest, because a hosted Redis allows only a few."""
         before = time.monotonic() - idle_seconds
         for connection in self._idle[:-1]:
             with suppress(ValueError):  # it has just been lent
@@ -116,7 +123,11 @@ class Pool(redis.BlockingConnectionPool):
         return connection
 
     def _open_connection(self) -> Any:
-        """None if Redis takes no more, and one of those that are lent is worth waiting for."""
+        """An idle connection, or else a new one.
+
+        Returns None if Redis refuses a new one while the pool has others, so that the caller can
+        wait for one of those.
+        """
         try:
             connection = self._idle.pop()
         except IndexError:
@@ -129,7 +140,8 @@ class Pool(redis.BlockingConnectionPool):
             self.ensure_connection(connection)
         except BaseException as error:
             self._lent.remove(connection)
-            # Redis may hang up before its reason can be read, so any refusal counts.
+            # A Redis that has too many clients may hang up before its reason can be read, so any
+            # connection error is taken to mean that.
             if not (isinstance(error, redis.ConnectionError) and (self._lent or self._idle)):
                 raise
             self._refused_at = time.monotonic()
@@ -138,23 +150,23 @@ class Pool(redis.BlockingConnectionPool):
 
 
 def exchange(connection: Any, commands: Sequence[Command]) -> list[Any]:
-    """`Pool.exchange`, on a connection that has been lent."""
+    """Send commands together on `connection`. An error reply is returned, not raised."""
     try:
         connection.send_packed_command([b"".join(map(_pack, commands))], check_health=False)
         return [_reply(connection) for _ in commands]
     except BaseException:
-        connection.disconnect()  # it may still have replies to come
+        connection.disconnect()  # its next user would otherwise read our unread replies
         raise
 
 
 def info_fields(reply: object) -> dict[str, str]:
-    """The fields in a reply to INFO. A refusal has none."""
+    """The fields in a reply to INFO. An error reply has none."""
     text = reply.decode(errors="replace") if isinstance(reply, bytes) else ""
     return dict(re.findall(r"^(\w+):(\S+)", text, re.M))
 
 
 def _semaphore(count: int) -> Any:
-    """gevent's own is many times cheaper than the standard one patched."""
+    """Under gevent, its own semaphore is many times faster than the patched standard one."""
     return (gevent.lock if is_module_patched("socket") else threading).Semaphore(count)
 
 

@@ -1,4 +1,4 @@
-"""Proof that Redis does what the service needs of it."""
+"""Checks that Redis accepts every command that the service needs, for /readyz and at start-up."""
 
 from functools import partial
 
@@ -10,7 +10,7 @@ from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.pool import Command
 from kings_corner.infra.redis.scripts import Script
 
-# Every command that is sent for a key, with ? for that key.
+# One example of each command that the service sends. The ? stands for the key.
 COMMANDS = (
     *("DEL ?", "SET ? 0", "GET ?", "MGET ?", "INCRBY ? 1", "EXISTS ?", "TIME"),
     *("EXPIRE ? 1", "PEXPIREAT ? 1", "TTL ?"),
@@ -39,7 +39,10 @@ return refused
 
 
 class Unfit(StoreUnavailable):
-    """Redis answers, but will not do something. The reason is in our words, never the server's."""
+    """Redis answers, but refuses something that the service needs.
+
+    The reason is in our own words and never the server's, because /readyz shows it to anyone.
+    """
 
     def __init__(self, reason: str) -> None:
         super().__init__(f"Redis cannot be used: {reason}.")
@@ -47,7 +50,11 @@ class Unfit(StoreUnavailable):
 
 
 def require_ready(database: Database) -> None:
-    """Passes as soon as one shard does: a lost shard is lost to every instance alike."""
+    """Raise unless at least one shard is ready.
+
+    A shard that is down is down for every instance, so failing for it would only take all of them
+    out of the load balancer.
+    """
     first_to_succeed([partial(probe, database, key) for key in probe_keys(database)])
 
 
@@ -56,19 +63,23 @@ def probe_keys(database: Database) -> list[str]:
     if not database.is_cluster:
         return ["kc:ready"]
     shards = database.use(lambda client: len(client.get_primaries()))
-    # Many keys, but not until each shard has one: a new shard may have no slots to be found by.
+    # Try a fixed number of keys. A search until every shard had one might never end, because a new
+    # shard may have no slots yet.
     found = database.shards_of(f"kc:ready:{number}" for number in range(20 * shards))
     return list({shard: key for key, shard in found if shard}.values())
 
 
 def probe(database: Database, key: str) -> None:
-    """Try every command on the shard of `key`. A full Redis passes, for games can still be read."""
-    sharded = "S" * database.is_cluster
+    """Try every command on the shard of `key`. A full Redis passes, since games can be read."""
+    sharded = "S" if database.is_cluster else ""
     script = 1, key, *COMMANDS, f"{sharded}PUBLISH ? 0"
     commands: list[Command] = [("EVAL", _TRY.source, *script), ("EVALSHA", _TRY.sha, 1, key)]
-    commands += [("WAIT", 0, 1)] * bool(database.min_replicas)
-    # Even a cluster of one shard refuses keys of two slots.
-    commands += [("MGET", key, f"{key}:0")] * (not database.is_cluster)
+    if database.min_replicas:
+        commands.append(("WAIT", 0, 1))
+    if not database.is_cluster:
+        # This detects a cluster behind a plain URL. Even a cluster with only one shard refuses a
+        # command whose keys are in two slots.
+        commands.append(("MGET", key, f"{key}:0"))
     commands += [("PING",), (f"{sharded}SUBSCRIBE", key), (f"{sharded}UNSUBSCRIBE", key)]
     pool = database.pool_for(key)
     if database.is_cluster:
@@ -90,7 +101,7 @@ def probe(database: Database, key: str) -> None:
 
 
 def _reason(refused: dict[str, str], is_cluster: bool) -> str | None:
-    """Why Redis is unfit, from the commands that it refused and its words for each."""
+    """Why Redis is unfit, if it is. `refused` maps each refused command to Redis's error."""
 
     def answered(*words: str) -> list[str]:
         return [name for name, why in refused.items() if any(word in why for word in words)]

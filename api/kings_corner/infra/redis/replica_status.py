@@ -1,4 +1,4 @@
-"""Whether a primary has a replica, or how long ago it lost its last."""
+"""Finding out whether a primary has a replica, or how long ago it lost its last one."""
 
 import re
 from collections.abc import Callable
@@ -9,8 +9,10 @@ from kings_corner.infra.redis.scripts import Script
 
 REMEMBER_SECONDS = 3600
 
-# The key lets all workers agree on when the replica went, even those that never saw it. It holds
-# the primary's replication ID, so a promoted replica, which has a new ID, ignores its copy.
+# Returns the seconds since the primary lost its last replica, or nil. The key has no expiry while
+# there is a replica and is given one when there is none, so its TTL tells every worker when the
+# replica went, even a worker that never saw it. The key holds the primary's replication ID. A
+# promoted replica has a new ID, so it ignores its copy of the key.
 _SECONDS_ALONE = Script("""
 local primary, has_replica, remember_seconds = ARGV[1], ARGV[2] == '1', ARGV[3]
 local is_noted = redis.call('GET', KEYS[1]) == primary
@@ -25,7 +27,7 @@ return is_noted and not has_replica and remember_seconds - redis.call('TTL', KEY
 
 
 class ReplicaStatus(NamedTuple):
-    primary: str = ""  # its replication ID. Empty if it replicates to nobody, or does not say
+    primary: str = ""  # its replication ID; empty if it does not replicate, or does not say
     has_replica: bool = False
     seconds_alone: int | None = None  # since its last replica went, if that was within the hour
     was_promoted: bool = False
@@ -33,7 +35,7 @@ class ReplicaStatus(NamedTuple):
 
     @property
     def lacks_replica(self) -> bool:
-        """Whether it has none, although it belongs to a primary with replicas."""
+        """Whether it has no replica but should: it recently lost one, or was promoted from one."""
         return not self.has_replica and (self.was_promoted or self.seconds_alone is not None)
 
 
@@ -55,10 +57,11 @@ def replica_status(connection: Any, key_on_server: Callable[[], str]) -> Replica
 
 
 def _has_replica(info: dict[str, str]) -> bool:
-    """Two that are "online" will confirm no write, and do not count.
+    """Whether any replica is able to confirm a write.
 
-    A backup by `redis-cli --rdb` has port 0. A new replica has offset 0 until its copy has loaded,
-    which can take minutes.
+    INFO also lists as "online" two kinds of client that cannot. One is a backup by `redis-cli
+    --rdb`, which has port 0. The other is a new replica, which has offset 0 until it has loaded its
+    copy, and that can take minutes.
     """
     offset = "" if info.get("master_repl_offset") == "0" else "[1-9]"
     online = rf"port=[1-9]\d*,state=online,offset={offset}"

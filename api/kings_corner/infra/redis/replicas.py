@@ -1,11 +1,12 @@
-"""Waiting until a replica has a write, so that a failover cannot take it back.
+"""Waiting until a replica has a write, so that a failover cannot lose it.
 
-With `auto`, a server's writes wait for one replica while it has one, and for 15 seconds after the
-last has gone. The reason is that a primary cannot tell a dead replica from one that was promoted:
-in the second case its own writes are about to be thrown away.
+With KINGS_MIN_REPLICAS=auto, a write waits for one replica if the server has any. Writes go on
+waiting, and so failing, for 15 seconds after the last replica has gone. A primary cannot tell a
+dead replica from one that was promoted, and after a promotion its own writes will be thrown away.
 
-When an address is switched to the new primary, open connections still lead to the old one. So
-what a server has is noted for each connection, and all are closed once two of them disagree.
+When the address is switched to a new primary, open connections still lead to the old one. So the
+server's state is recorded for each connection, and the pool replaces all its connections as soon as
+two of them turn out to lead to different primaries.
 """
 
 import time
@@ -22,9 +23,9 @@ from kings_corner.infra.redis.tuning import RedisTuning
 from kings_corner.infra.settings import Auto
 
 WAIT_MS = 700  # less than the socket's timeout
-FRESH_SECONDS = 0.25  # for which a write may go by the last look at its server
-WATCH_SECONDS = 1  # between the looks that no write asks for
-IDLE_SECONDS = 20  # the same at a server that does not replicate
+FRESH_SECONDS = 0.25  # how long writes rely on the last check of their server's replicas
+WATCH_SECONDS = 1  # the time between background checks
+IDLE_SECONDS = 20  # the time between background checks of a server that does not replicate
 
 State = Literal["replicated", "never replicated", "replica lost", "no WAIT"]
 _REPORTS: dict[State, str] = {
@@ -33,7 +34,9 @@ _REPORTS: dict[State, str] = {
 }
 
 
-class Look(NamedTuple):
+class Observation(NamedTuple):
+    """What one check of a server's replicas found, and when."""
+
     state: State = "never replicated"
     status: ReplicaStatus = ReplicaStatus()
     at: float = float("-inf")
@@ -51,16 +54,20 @@ class Replicas:
         on_unreplicated: Callable[[], None],
         tuning: RedisTuning,
     ) -> None:
-        """`key_on` gives a key that a server holds, the same for all workers."""
+        """`key_on(pool)` names a key on that pool's server. All workers must get the same name."""
         self._wanted, self._key_on, self._on_unreplicated = wanted, key_on, on_unreplicated
         self._tuning = tuning
-        self._by_connection: WeakKeyDictionary[Any, Look] = WeakKeyDictionary()
-        self._by_server: WeakKeyDictionary[Pool, Look] = WeakKeyDictionary()
+        self._by_connection: WeakKeyDictionary[Any, Observation] = WeakKeyDictionary()
+        self._by_server: WeakKeyDictionary[Pool, Observation] = WeakKeyDictionary()
 
     def write(
         self, command_of: Callable[[bool], Command], pool: Pool, first: Sequence[Command] = ()
     ) -> Any:
-        """The reply or the refusal. `command_of` is told whether replicas will be waited for."""
+        """Send a command, wait for the replicas that are needed, and return its reply or error.
+
+        `command_of` builds the command, and is told whether a WAIT will follow it. The commands in
+        `first` are sent before it on the same connection.
+        """
         with pool.lent() as connection:
             if not (needed := self._needed(pool, connection)):
                 return exchange(connection, [*first, command_of(False)])[-1]
@@ -73,39 +80,43 @@ class Replicas:
         return reply
 
     def watch(self, pool: Pool) -> None:
-        """Call it every second, so that the 15 seconds begin on time when nobody is playing."""
-        _, status, at = self._by_server.get(pool, Look())
+        """Check a server's replicas in the background. Call it every second.
+
+        Otherwise, while nobody is playing, the 15 seconds would begin only with the next write.
+        """
+        _, status, at = self._by_server.get(pool, Observation())
         is_due = status.has_replica or status.lacks_replica or time.monotonic() > at + IDLE_SECONDS
         if self._wanted == "auto" and is_due:
-            # A replica may be missing because the address now leads to it.
+            # A missing replica may have been promoted and given the address. Only a new connection
+            # would reach it.
             with pool.new_connection() if status.lacks_replica else pool.lent() as connection:
-                self._look(pool, connection)
+                self._observe(pool, connection)
 
     def _needed(self, pool: Pool, connection: Any) -> int:
         if self._wanted != "auto":
             return self._wanted
-        look = self._by_connection.get(connection, Look())
-        if time.monotonic() > look.at + FRESH_SECONDS:
-            look = self._look(pool, connection)
-        if look.state in _REPORTS:
+        seen = self._by_connection.get(connection, Observation())
+        if time.monotonic() > seen.at + FRESH_SECONDS:
+            seen = self._observe(pool, connection)
+        if seen.state in _REPORTS:
             self._on_unreplicated()
-        return int(look.state == "replicated")
+        return int(seen.state == "replicated")
 
-    def _look(self, pool: Pool, connection: Any) -> Look:
+    def _observe(self, pool: Pool, connection: Any) -> Observation:
         status = replica_status(connection, partial(self._key_on, pool))
-        before = self._by_server.get(pool, Look())
+        before = self._by_server.get(pool, Observation())
         if before.state != "never replicated" and status.primary != before.status.primary:
             pool.renew()
         state = _state(status, before.state, self._tuning.replica_grace_seconds)
-        look = Look(state, status, time.monotonic())
+        seen = Observation(state, status, time.monotonic())
         server = f"Redis at {addresses.without_login(pool.connection_kwargs)}"
-        if look.state != before.state and look.state in _REPORTS:
-            log.warning(f"{server} {_REPORTS[look.state]}.")
-        elif look.state == "replicated" and before.state in _REPORTS:
+        if seen.state != before.state and seen.state in _REPORTS:
+            log.warning(f"{server} {_REPORTS[seen.state]}.")
+        elif seen.state == "replicated" and before.state in _REPORTS:
             log.info(f"{server} has a replica again.")
-        self._by_server[pool] = self._by_connection[connection] = look
+        self._by_server[pool] = self._by_connection[connection] = seen
         connection.register_connect_callback(self._forget)
-        return look
+        return seen
 
     def _forget(self, connection: Any) -> None:
         self._by_connection.pop(connection, None)
@@ -115,6 +126,7 @@ def _state(status: ReplicaStatus, before: State, grace_seconds: int) -> State:
     is_in_grace = status.seconds_alone is not None and status.seconds_alone <= grace_seconds
     if status.has_replica or is_in_grace:
         return "replicated" if status.can_wait else "no WAIT"
-    if status.lacks_replica or before != "never replicated":  # Redis forgets it within the hour
+    # Redis forgets a lost replica after an hour, so this worker's own last finding counts too.
+    if status.lacks_replica or before != "never replicated":
         return "replica lost"
     return "never replicated"

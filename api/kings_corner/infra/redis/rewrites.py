@@ -1,6 +1,7 @@
 """Asking for Redis's append-only file to be rewritten, which takes removed names off the disk.
 
-Whoever runs the server acts on the request: `server/private_redis.py`, or compose's Redis.
+The request is only a key. Whatever runs the server watches for it and starts the rewrite:
+`server/private_redis.py`, or the Redis container of the Compose file.
 """
 
 from kings_corner.infra.redis.database import Database
@@ -8,8 +9,11 @@ from kings_corner.infra.redis.scripts import Script
 
 KEY, SECONDS = "kc:rewrite", 3600
 
-# The time that is left of it tells the request's age.
-_REQUEST = Script("redis.call('SET', KEYS[1], '', 'NX', 'EX', ARGV[1])").even_if_full
+# The key's TTL tells how old the request is, so NX keeps a later request from resetting it.
+_REQUEST = Script("""
+local seconds = ARGV[1]
+redis.call('SET', KEYS[1], '', 'NX', 'EX', seconds)
+""").even_if_full
 
 
 def request_rewrite(database: Database) -> None:

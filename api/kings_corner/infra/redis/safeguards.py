@@ -1,6 +1,6 @@
-"""Whether a Redis server keeps what it is given.
+"""Judges whether a Redis server could lose games, by evicting keys or in a crash.
 
-This is judged from INFO, because a hosted Redis often forbids CONFIG.
+It goes by INFO, because a hosted Redis often forbids CONFIG.
 """
 
 from collections.abc import Mapping
@@ -21,7 +21,7 @@ _CANNOT_TELL = (
 
 
 def judge(info: Mapping[str, str], *, had_replica: bool) -> tuple[list[str], list[str]]:
-    """The faults, each with its cure, and the warnings."""
+    """Return the faults that forbid starting, each with how to fix it, and then the warnings."""
     faults, warnings, unknown = [], [], []
 
     limit, policy = info.get("maxmemory"), info.get("maxmemory_policy")
@@ -35,7 +35,9 @@ def judge(info: Mapping[str, str], *, had_replica: bool) -> tuple[list[str], lis
     if has_file != "1" and replicas in ("0", None):
         if not (has_file and replicas):
             unknown.append("survives a crash")
-        elif had_replica:  # instances must start while a host such as ElastiCache replaces it
+        elif had_replica:
+            # A host such as ElastiCache may be replacing the replica, and instances must be able
+            # to start meanwhile.
             warnings.append(_REPLICA_AWAY)
         else:
             faults.append(_FORGETS)

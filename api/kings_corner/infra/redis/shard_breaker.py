@@ -1,4 +1,4 @@
-"""Keeps a cluster's lost shard from costing more than what needs it."""
+"""A circuit breaker, so that a shard that is down does not slow requests that can do without it."""
 
 import time
 from collections.abc import Callable
@@ -15,10 +15,10 @@ T = TypeVar("T")
 
 
 class ShardBreaker:
-    """Runs calls that can be done without, and skips them for a shard that has just not answered.
+    """Runs optional calls, and skips them for a while on a shard that has failed to answer.
 
-    Each call to such a shard would otherwise wait out its timeout. On a single Redis there is
-    nothing else to go on with, so a failure is still a failure.
+    Each call to such a shard would otherwise wait for its timeout. A single Redis has no other
+    shard to carry on with, so there a failure is raised as usual.
     """
 
     def __init__(
@@ -27,33 +27,34 @@ class ShardBreaker:
         ping: Callable[[str], object],
         tuning: RedisTuning,
     ) -> None:
-        """`shard_of` is None for a single Redis. `ping` asks something of the shard of a key."""
+        """`shard_of` is None for a single Redis. `ping(key)` sends a command to the key's shard."""
         self._shard_of, self._ping, self._tuning = shard_of, ping, tuning
-        self._resting: dict[str | None, float] = {}  # by shard: when to try it again
+        self._skipped_until: dict[str | None, float] = {}  # by shard
 
     def attempt(self, key: str, call: Callable[[], T], otherwise: T) -> T:
-        """The result of `call`, or `otherwise` if the shard of `key` is away or lately was."""
+        """The result of `call`, or `otherwise` if the shard of `key` fails or is being skipped."""
         if not self._shard_of:
             return call()
         shard = self._shard_of(key)  # None for a slot that has no shard
-        if shard in self._resting:
-            if time.monotonic() < self._resting[shard]:
+        if shard in self._skipped_until:
+            if time.monotonic() < self._skipped_until[shard]:
                 return otherwise
-            self._rest(shard)  # one caller finds out for all
+            self._skip_for_a_while(shard)  # others go on skipping it while this caller tries
         try:
             result = call()
         except StoreUnavailable as error:
-            # A shard that is full or lacks a replica has answered, and can still be read.
+            # A shard that is full or lacks a replica has answered and can still be read, so it is
+            # not skipped.
             if not isinstance(error.__cause__, redis.ResponseError | TooFewReplicas):
-                self._rest(shard)
+                self._skip_for_a_while(shard)
                 return otherwise
             result = otherwise
-        self._resting.pop(shard, None)
+        self._skipped_until.pop(shard, None)
         return result
 
     def reaches(self, key: str) -> bool:
-        """Whether the shard of `key` answers. A single Redis is taken to."""
+        """Whether the shard of `key` answers. A single Redis is not asked, and counts as up."""
         return not self._shard_of or self.attempt(key, partial(self._ping, key), None) is not None
 
-    def _rest(self, shard: str | None) -> None:
-        self._resting[shard] = time.monotonic() + self._tuning.shard_rest_seconds
+    def _skip_for_a_while(self, shard: str | None) -> None:
+        self._skipped_until[shard] = time.monotonic() + self._tuning.shard_rest_seconds

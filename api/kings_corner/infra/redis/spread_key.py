@@ -1,4 +1,4 @@
-"""One key on a single Redis, and one on each shard of a cluster."""
+"""A key of which each shard of a cluster has its own, such as a queue. A single Redis has one."""
 
 import time
 from collections import defaultdict
@@ -11,10 +11,11 @@ SEARCH_SECONDS = 900
 
 
 class SpreadKey:
-    """Of NAME, NAME:1, NAME:2 and so on, each shard uses the first that falls on it.
+    """Each shard uses the first of NAME, NAME:1, NAME:2 and so on that falls on it.
 
-    When slots move, a key can cease to be the first and still hold something. So a worker reads
-    each key that it has used until it is empty, and now and then searches for those of others.
+    When slots move, a shard's first key can change while the old one still holds entries. So a
+    worker goes on reading each key that it has used until that is empty. Every SEARCH_SECONDS it
+    also checks all the names, to find keys that only other workers have used.
     """
 
     def __init__(self, database: Database, name: str) -> None:

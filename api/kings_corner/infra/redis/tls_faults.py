@@ -7,7 +7,7 @@ _NONCONFORMING = "Key Identifier|key usage extension|marked critical|Path length
 
 
 def tls_fault(error: str, url: str) -> str | None:
-    """None if the text of the error is about something else."""
+    """Explain a certificate error to the operator. Returns None for any other error."""
     if "ssl_" in url and re.search("No such file|Permission denied|NO_CERTIFICATE_OR_CRL", error):
         return "a certificate file in the URL cannot be read, or holds no certificate"
     if not (found := re.search(r"certificate verify failed: (.+?) \(_ssl", error)):

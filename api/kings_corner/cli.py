@@ -20,7 +20,8 @@ def main() -> None:
     commands.add_parser("openapi", help="print the OpenAPI document")
     flags = vars(parser.parse_args())
 
-    # Imported late: the launcher must set up the metrics before the web layer loads.
+    # These imports are late because `serve` must choose the metrics folder before anything imports
+    # prometheus_client, and the app does import it.
     if flags["command"] == "openapi":
         from kings_corner.app import openapi_document
 

@@ -1,4 +1,4 @@
-"""For `flask --app kings_corner.wsgi run` and `gunicorn kings_corner.wsgi`."""
+"""The app for `flask --app kings_corner.wsgi run`, `gunicorn kings_corner.wsgi` and the like."""
 
 import os
 import sys
@@ -10,4 +10,4 @@ try:
     app = application = standalone_app(read_settings(os.environ, {}))
 except CannotStart as error:
     print(f"kings-corner: {error}", file=sys.stderr)
-    sys.exit(3)  # which gunicorn takes as a failure to boot, and does not repeat
+    sys.exit(3)  # gunicorn takes 3 as a failure to boot, and does not restart the worker

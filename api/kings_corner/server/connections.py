@@ -1,4 +1,4 @@
-"""A worker's open connections. Idle ones are kept for long, but only while there is room."""
+"""Counts a worker's client connections, and closes the longest idle when room runs short."""
 
 import resource
 import socket
@@ -6,22 +6,27 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-SPARE = 50  # places kept free for newcomers
-SHARE = 500  # the last places, which an address that already has this many cannot take
-OTHER_FILES = 200  # Redis's connections, mostly
+KEPT_FREE = 50  # idle connections are closed to keep this many places free for new ones
+MOST_PER_ADDRESS = 500  # applies only once fewer than this many places are left
+OTHER_FILES = 200  # file descriptors reserved for other uses, mostly connections to Redis
 
 
 class Connections:
     def __init__(self, most: int, idle_seconds: int) -> None:
         files, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-        self._room = (most if files < 0 else min(most, files - OTHER_FILES)) - SPARE
+        self._room = (most if files < 0 else min(most, files - OTHER_FILES)) - KEPT_FREE
         self._idle_seconds = idle_seconds
         self._idle: dict[socket.socket, None] = {}  # the longest idle is first
         self._held = Counter[str]()  # by address
 
-    def has_had_its_share(self, address: str) -> bool:
-        """A client can hold a connection for seconds just by sending nothing."""
-        return self._held[address] >= SHARE > self._room + len(self._idle)
+    def holds_too_many(self, address: str) -> bool:
+        """Whether to refuse another connection from this address.
+
+        A client can hold a connection for seconds just by sending nothing, so without a limit one
+        address could take every place.
+        """
+        places_left = self._room + len(self._idle)
+        return self._held[address] >= MOST_PER_ADDRESS and places_left < MOST_PER_ADDRESS
 
     @contextmanager
     def counted(self, address: str) -> Iterator[None]:
@@ -46,7 +51,8 @@ class Connections:
         except OSError:
             if client in self._idle:
                 raise
-            return client.recv(8192)  # we closed it, but a request may have just arrived
+            # `_close_oldest` has shut it down, but a request may have arrived just before that.
+            return client.recv(8192)
         finally:
             self._idle.pop(client, None)
 

@@ -5,7 +5,7 @@ The system releases a lock when its holder dies, so a killed process leaves none
 | File | Held by |
 |---|---|
 | `lock` | Every process that uses the server. `serve` holds it exclusively |
-| `door.lock` | The one process that is just now joining or leaving those users |
+| `door.lock` | A process while it starts or stops using the server, so that they take turns |
 | `server.lock` | The server itself, for as long as it runs |
 """
 
@@ -32,7 +32,7 @@ def log_files(path: Path) -> list[Path]:
 
 
 def holds_games(path: Path) -> bool:
-    """Whether a game or a user's record was ever written there since the last rewrite."""
+    """Whether the directory has a backup, or its append-only file mentions a game or a user."""
     try:
         files = [*path.glob("appendonly.aof"), *path.glob("appendonlydir/*.aof")]
         return any(map(_mentions_games, files)) if files else (path / BACKUP).exists()
@@ -54,13 +54,14 @@ class DataDirectory:
         self.path, self.socket = path, path / "redis.sock"
         try:
             path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._users, self._door = ((path / name).open("a+b") for name in ("lock", "door.lock"))
+            self._users = (path / "lock").open("a+b")
+            self._turn_lock = (path / "door.lock").open("a+b")
         except OSError as error:
             raise CannotStart(f"Cannot use {path} for data: {error.strerror}.") from None
 
     @contextmanager
     def joining(self, alone: bool) -> Iterator[bool]:
-        """Become one of the server's users. It yields whether this is the first."""
+        """Register this process as a user of the server, and yield whether it is the first."""
         with self._one_at_a_time():
             is_first = _try_lock(self._users, fcntl.LOCK_EX)
             if not (is_first if alone else _try_lock(self._users, fcntl.LOCK_SH)):
@@ -68,7 +69,8 @@ class DataDirectory:
                     f"Another kings-corner is using {self.path}: stop it, or pass --data-dir."
                 )
             self._users.seek(0)
-            # A copied directory carries the lock file of the original, whose server is not ours.
+            # If the socket is in a temporary folder, the lock file names this directory and the
+            # socket. In a copy of a directory it names the original, whose server is not ours.
             directory, _, elsewhere = self._users.read().partition(b"\0")
             if elsewhere and directory == os.fsencode(self.path.resolve()):
                 self.socket = Path(os.fsdecode(elsewhere))
@@ -76,7 +78,7 @@ class DataDirectory:
 
     @contextmanager
     def leaving(self) -> Iterator[bool]:
-        """Cease to be one of the server's users. It yields whether this is the last."""
+        """Stop being a user of the server, and yield whether this process was the last."""
         with self._one_at_a_time(), self._users:
             is_last = _try_lock(self._users, fcntl.LOCK_EX)
             yield is_last
@@ -84,7 +86,11 @@ class DataDirectory:
                 self._remove_socket_folder()
 
     def place_socket(self) -> None:
-        """For the first user. A path that is too long for a socket gets a temporary folder."""
+        """Choose the socket's path. Only the server's first user calls this.
+
+        The socket goes into the data directory, or into a temporary folder if that path would be
+        too long for a socket.
+        """
         self._remove_socket_folder()
         self._users.truncate(0)
         self.socket = self.path / "redis.sock"
@@ -109,11 +115,11 @@ class DataDirectory:
 
     @contextmanager
     def _one_at_a_time(self) -> Iterator[None]:
-        fcntl.lockf(self._door, fcntl.LOCK_EX)
+        fcntl.lockf(self._turn_lock, fcntl.LOCK_EX)
         try:
             yield
         finally:
-            fcntl.lockf(self._door, fcntl.LOCK_UN)
+            fcntl.lockf(self._turn_lock, fcntl.LOCK_UN)
 
 
 def _try_lock(file: IO[bytes], kind: int) -> bool:

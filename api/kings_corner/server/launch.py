@@ -1,4 +1,4 @@
-"""Checks all that can fail at the start, then runs gunicorn until it is told to stop."""
+"""`kings-corner serve`: makes the start-up checks, then runs gunicorn until it is told to stop."""
 
 import logging
 import os
@@ -22,10 +22,11 @@ from kings_corner.server.metrics_folder import MetricsFolder
 from kings_corner.server.opening import open_redis
 from kings_corner.server.private_redis import PrivateRedis
 
-ORDINARY_CONNECTIONS = 1000  # in each worker, which listeners can never take
+ORDINARY_CONNECTIONS = 1000  # each worker's places that streams and long polls cannot take
 BACKLOG = 2048
 HEADER_SECONDS = 5
-HEADER_BYTES = 16 * 1024  # in one line: the JWT of a user with many groups is over gunicorn's 8,190
+# The limit on one header line. The JWT of a user with many groups exceeds gunicorn's 8,190 bytes.
+HEADER_BYTES = 16 * 1024
 
 
 def serve(settings: Settings) -> None:
@@ -67,7 +68,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=BACKLOG)
-        # gunicorn leaves a socket that it is handed as it is.
+        # gunicorn sets this option only on the sockets that it opens itself.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return listener
     except (OSError, TypeError) as error:
@@ -78,7 +79,11 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _key_warnings(settings: Settings) -> list[str]:
-    """From a child process, or workers would inherit its threads, and PyJWT with ssl unpatched."""
+    """Check the sign-in services' keys in a child process.
+
+    Workers are forked from this process. If the check ran here, they would inherit the state of its
+    threads, and a PyJWT that was imported before gevent patched `ssl`.
+    """
     reading, writing = os.pipe()
     if not (child := os.fork()):
         try:
@@ -134,8 +139,8 @@ class _Application(BaseApplication):  # type: ignore[misc]
             "limit_request_field_size": HEADER_BYTES,
             "graceful_timeout": 8,  # within Docker's ten seconds
             "loglevel": "warning",
-            # KINGS_TRUSTED_PROXIES alone decides whom to believe. With no header left for gunicorn
-            # to trust, "*" only spares it parsing each client's address.
+            # KINGS_TRUSTED_PROXIES alone decides which proxies to believe, so gunicorn is given no
+            # header to trust. "*" is then harmless, and saves it parsing each client's address.
             "secure_scheme_headers": {},
             "forwarder_headers": "",
             "forwarded_allow_ips": "*",
@@ -165,7 +170,7 @@ class _Arbiter(Arbiter):  # type: ignore[misc]
         super().manage_workers()
 
     def handle_hup(self) -> None:
-        """The terminal has closed. gunicorn would reload, and run on unseen."""
+        """Stop when the terminal closes. gunicorn would reload and keep running unnoticed."""
         if not self._under_nohup:
             self.handle_term()
 

@@ -13,10 +13,10 @@ class MetricsFolder:
     def __init__(self) -> None:
         self.path = Path(tempfile.mkdtemp(prefix="kings-corner-"))
         self._held = os.open(self.path, os.O_RDONLY)
-        fcntl.flock(self._held, fcntl.LOCK_SH)  # systemd's cleaner passes over a locked folder
+        fcntl.flock(self._held, fcntl.LOCK_SH)  # systemd-tmpfiles does not clean a locked folder
 
     def restore(self) -> None:
-        """Without the folder, no new worker could start."""
+        """Make the folder again if it has been removed, since no worker can start without it."""
         if not self.path.exists():
             log.warning("The metrics folder was removed. /metrics is incomplete until a restart.")
             self.path.mkdir(mode=0o700, parents=True, exist_ok=True)

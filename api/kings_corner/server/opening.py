@@ -14,26 +14,31 @@ from kings_corner.server.private_redis import PrivateRedis
 def open_redis(
     settings: Settings, cleanup: ExitStack, *, alone: bool
 ) -> tuple[Settings, PrivateRedis | None, list[str]]:
-    """The settings with a Redis URL, the private server if there is one, and any warnings.
+    """Return the settings with their Redis URL filled in, any private server, and the warnings.
 
-    A process that is `alone` shares its private server with no other.
+    With `alone`, no other process may share the private server.
     """
     private, warnings = None, []
-    if url := settings.redis_url or _hosts_url(settings):
+    if url := settings.redis_url or _platform_url(settings):
         settings = replace(settings, redis_url=url)
     else:
         private = PrivateRedis(settings.data_dir, settings.redis_maxmemory)
         cleanup.callback(private.close)
         warnings = private.open(alone)
         settings = replace(settings, redis_url=private.url)
-        if settings.min_replicas == "auto":  # only a backup can look like its replica
+        # The private server has no replicas, but a running backup could be mistaken for one.
+        if settings.min_replicas == "auto":
             settings = replace(settings, min_replicas=0)
     warnings += check_up(settings.redis_url, settings.min_replicas, settings.trust_redis)
     return settings, private, warnings + list_warnings(settings)
 
 
-def _hosts_url(settings: Settings) -> str:
-    """Hosting platforms set REDIS_URL, and throw away what a service keeps on its own disk."""
+def _platform_url(settings: Settings) -> str:
+    """The REDIS_URL that a hosting platform has set, if any.
+
+    It is preferred to a private server, because such platforms throw away what a service keeps on
+    its own disk.
+    """
     url = os.environ.get("REDIS_URL", "").strip()
     if url and holds_games(settings.data_dir):
         raise CannotStart(

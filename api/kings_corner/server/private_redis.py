@@ -1,7 +1,7 @@
-"""A Redis or Valkey server of our own, for when no URL is given.
+"""The Redis or Valkey server that the service runs for itself when no Redis URL is given.
 
-Under another WSGI server, several processes use it and any of them may come, go or be killed. So it
-belongs to none of them: whoever finds it missing starts it, and the last to leave stops it.
+Under another WSGI server, several processes use it, and any of them may start, stop or be killed.
+So none of them owns it: whichever finds it missing starts it, and the last to leave stops it.
 """
 
 import os
@@ -20,9 +20,9 @@ from kings_corner.server.memory import share_for_redis
 from kings_corner.server.redis_process import POLL_SECONDS, RedisProcess, programs
 from kings_corner.server.restoring import restore
 
-OPENING_SECONDS = 60  # for a server that another process has started to answer
-REWRITE_AFTER_SECONDS = 30  # so that a flood of erasures cannot keep Redis rewriting
-LAST_REWRITE_SECONDS = 5  # for which a rewrite may hold up the stop
+OPENING_SECONDS = 60  # how long to wait for a server that another process has started
+REWRITE_AFTER_SECONDS = 30  # the delay before a rewrite, so that many erasures share one
+LAST_REWRITE_SECONDS = 5  # how long a rewrite may delay the shutdown
 
 
 class PrivateRedis:
@@ -56,19 +56,19 @@ class PrivateRedis:
         if backup.exists():
             advice = "To restore it, put it into an empty directory."
             return [f"{backup} is not restored, since that directory is in use already. {advice}"]
-        return [
-            f"Restored {backup}. Delete {BACKUP}.restored, which no erasure reaches."
-        ] * had_backup
+        if had_backup:
+            return [f"Restored {backup}. Delete {BACKUP}.restored, which no erasure reaches."]
+        return []
 
     def maintain(self) -> None:
-        """Call it about once a second."""
+        """Restart the server if it has died, or start a rewrite if due. Call it every second."""
         with self._busy:
             if not self._is_open:
                 return
             if self._server.answers():
                 self._rewrite_if_asked(REWRITE_AFTER_SECONDS)
             else:
-                self._revive()
+                self._restart_if_dead()
 
     def maintain_until_closed(self) -> None:
         while self._is_open:
@@ -85,7 +85,7 @@ class PrivateRedis:
                     self._server.stop()
 
     def _start(self, lock: int) -> None:
-        """Start the first program that can read the data, and after that always the same."""
+        """Start the first program that can read the data. A restart uses the same program again."""
         data, failures = self._directory.path, []
         choices = [self.program] if self.program else programs()
         for self.program in choices:
@@ -104,14 +104,17 @@ class PrivateRedis:
         )
 
     def _too_old(self) -> str | None:
-        """Before version 7 a server would not see a newer one's files, and would start empty."""
+        """Why the program is too old for the data, if it is.
+
+        A server before version 7 does not see the files of a later one, and would start empty.
+        """
         version = subprocess.run([self.program, "--version"], capture_output=True, check=False)
         major = version.stdout.partition(b" v=")[2].partition(b".")[0]
         if major.isdigit() and int(major) < 7 and (self._directory.path / "appendonlydir").exists():
             return "is older than the server that wrote it, version 7 or later"
         return None
 
-    def _revive(self) -> None:
+    def _restart_if_dead(self) -> None:
         """Start the server again if it has died, less and less often if it keeps dying."""
         since = time.monotonic() - self._tried_at
         if since < self._pause:
@@ -120,11 +123,17 @@ class PrivateRedis:
             if lock is not None:
                 self._pause = min(2 * self._pause + 1, 30) if since < 60 else 0
                 self._tried_at = time.monotonic()
-                log.error(f"The private Redis {self._server.last_words()}. See {self._server.log}.")
+                log.error(
+                    f"The private Redis {self._server.why_stopped()}. See {self._server.log}."
+                )
                 self._start(lock)
 
     def _rewrite_if_asked(self, after_seconds: int) -> None:
-        """Only the process whose DEL finds the request acts on it."""
+        """Start a rewrite if one was requested at least `after_seconds` ago.
+
+        A rewrite that has failed is requested again. Several processes may see the same request, so
+        only the one whose DEL removes it acts on it.
+        """
         ask = self._server.ask
         if self._server.persistence().get("aof_last_bgrewrite_status") == "err":
             ask(f"SET {rewrites.KEY} again EX {rewrites.SECONDS} NX")

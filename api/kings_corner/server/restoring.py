@@ -1,6 +1,7 @@
-"""Turning a backup into the private server's append-only file.
+"""Restoring a backup, by turning it into the private server's append-only file.
 
-A server that is told to keep such a file ignores `dump.rdb`, and would start empty.
+A server that keeps an append-only file ignores `dump.rdb`, and would start empty. So the backup is
+loaded by a server that keeps none, which is then told to write one.
 """
 
 import shutil
@@ -12,7 +13,10 @@ from kings_corner.server.redis_process import POLL_SECONDS, RedisProcess
 
 
 def restore(server: RedisProcess, program: str, lock: int, data: Path) -> str | None:
-    """Returns what went wrong. It works in a folder of its own, so a failure changes nothing."""
+    """Restore the backup in `data`. Returns why that failed, or None.
+
+    The work is done in a separate folder, so a failure leaves the data as it was.
+    """
     work = data / "restoring"
     shutil.rmtree(work, ignore_errors=True)
     work.mkdir()

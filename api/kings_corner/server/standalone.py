@@ -16,7 +16,7 @@ from kings_corner.server.opening import open_redis
 
 
 def standalone_app(settings: Settings) -> Flask:
-    """Checked as `serve` would check it, and with its clocks running."""
+    """Make the same start-up checks as `serve`, and return the app with its jobs running."""
     log_to_stderr(log)
     log.setLevel(logging.INFO)
     log.propagate = False

@@ -1,4 +1,8 @@
-"""gunicorn's gevent worker, taught to end streams and to keep requests out of its log."""
+"""gunicorn's gevent worker, with the changes that the service needs.
+
+It ends open streams at shutdown, manages idle connections itself, and never logs the text of a
+malformed request.
+"""
 
 import gc
 import json
@@ -18,17 +22,17 @@ from kings_corner.http.problems import problem
 from kings_corner.infra.logs import log
 from kings_corner.server.connections import Connections
 
-STALL_SECONDS = 20  # for which a client may neither send its body nor read the answer
+STALL_SECONDS = 20  # how long a client may stall in sending its body or reading the answer
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
-    """gunicorn's own `keepalive` is left to limit the time for a request's headers."""
+    """`Connections` times idle connections, so gunicorn's `keepalive` only limits the headers."""
 
     def run(self) -> None:
         service = self.wsgi.extensions["service"]
         self._connections = Connections(self.worker_connections, service.settings.keep_alive)
         service.jobs.start()
-        gc.freeze()  # what has been imported stays, so the collector need not walk it again
+        gc.freeze()  # what has been imported is never freed, so the collector can skip it
         gc.set_threshold(10_000)
         super().run()
 
@@ -47,7 +51,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle(self, listener: Any, client: socket.socket, address: Any) -> None:
         peer = network_of(address[0])
-        if is_public(address[0]) and self._connections.has_had_its_share(peer):  # not our proxy
+        # A private address may be the operator's proxy, which carries many clients' connections.
+        if is_public(address[0]) and self._connections.holds_too_many(peer):
             return  # gevent closes the connection
         with self._connections.counted(peer):
             super().handle(listener, client, address)
@@ -57,7 +62,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         try:
             super().handle_request(name, request, client, address)
             self._discard_body(request)
-            start = request.unreader.take_buffered()  # of the next request
+            start = request.unreader.take_buffered()  # the next request's first bytes, if any
             if not start and self.alive:
                 start = self._connections.idle(client)
             if not start:
@@ -67,7 +72,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
             raise StopIteration from None  # gunicorn's way to close a connection quietly
 
     def _discard_body(self, request: Any) -> None:
-        """A refused request's body is unread, and must not pass for the next request's start."""
+        """Read what is left of a refused request's body, or it would be taken for a new request."""
         try:
             if request.body.read(1):
                 with gevent.Timeout(self.cfg.keepalive, TimeoutError):
@@ -77,7 +82,10 @@ class Worker(GeventWorker):  # type: ignore[misc]
             raise StopIteration from None
 
     def handle_error(self, request: Any, client: socket.socket, address: Any, error: Any) -> None:
-        """Answer what is not valid HTTP. gunicorn would log and echo the line, token and all."""
+        """Answer a request that failed outside the app, usually because it is not valid HTTP.
+
+        gunicorn's own handler would log and echo the faulty line, which may contain a token.
+        """
         if isinstance(error, ParseException):
             code, status = "malformed_request", 400
             detail = f"This is not valid HTTP ({type(error).__name__})."

@@ -1,4 +1,7 @@
-"""Finding out which user a bearer token names: a guest, or someone with a JWT."""
+"""Finding out which user a bearer token names: a guest, or someone with a JWT.
+
+Start with `sign_in.py`.
+"""
 
 from kings_corner.auth import codes
 from kings_corner.auth.sign_in import SignIn

@@ -1,4 +1,4 @@
-"""Guests: users whose token is all that there is of them."""
+"""Guest tokens. A guest's user ID is a hash of their token, so issuing one stores nothing."""
 
 import secrets
 from hashlib import sha256
@@ -15,7 +15,10 @@ def new_guest_token() -> str:
 
 
 def guest_id(token: str) -> str:
-    """The checksum keeps a mistyped token from passing for a new guest, with no games."""
+    """The user ID for a guest token.
+
+    Without the checksum, a mistyped token would be accepted as a new guest who has no games.
+    """
     if token != _with_checksum(token[:-_CHECK_LENGTH]):
         raise Refusal("invalid_token", "That guest token is mistyped or cut short.")
     return ID_PREFIX + sha256(token.encode()).hexdigest()[:32]

@@ -1,4 +1,4 @@
-"""A look at each sign-in service's keys before the service starts."""
+"""The start-up check that each sign-in service's keys can be fetched. It also saves them."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +15,7 @@ from kings_corner.infra.settings import Settings, providers_of
 
 
 def key_warnings(settings: Settings) -> list[str]:
-    """One for each URL that gives no keys. They are asked side by side."""
+    """Fetch all the key sets at once, and return a warning for each URL that gives no keys."""
     providers = [provider for provider in providers_of(settings) if provider.jwks_url]
     with closing(Database(settings.redis_url)) as database, ThreadPoolExecutor(32) as pool:
         warnings = pool.map(lambda provider: _warning(provider, database), providers)

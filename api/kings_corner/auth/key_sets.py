@@ -16,13 +16,14 @@ ALGORITHMS = "RS256", "ES256", "ES384", "EdDSA"
 
 
 class NoKeySet(Exception):
-    """Says why, in words that hold nothing of the URL or of its answer."""
+    """The key set could not be fetched. The message says why, and quotes neither URL nor answer."""
 
 
 def fetch_key_set(url: str, seconds: float) -> bytes:
     """The usable keys as a JSON list, which is empty if the provider has withdrawn them all."""
     try:
-        # A socket's timeout covers neither the DNS nor an answer that comes byte by byte.
+        # The request runs in a thread so that its total time can be limited. A socket's timeout
+        # covers neither the DNS lookup nor an answer that comes byte by byte.
         answer = in_background(partial(_get, url, 2 * seconds)).result(seconds)
     except TimeoutError:
         raise NoKeySet(f"it did not answer within {seconds} seconds") from None

@@ -1,4 +1,7 @@
-"""A worker's copy of a sign-in service's keys. PyJWT's own cache would drop them in an outage."""
+"""A worker's cache of one sign-in service's keys.
+
+PyJWT has a cache too, but that would drop the keys while the sign-in service is down.
+"""
 
 import threading
 import time
@@ -22,11 +25,11 @@ _NEVER = float("-inf")
 
 
 class _Known(NamedTuple):
-    """What the fetches that have ended have shown. Times are those at which a fetch began."""
+    """The outcome of the fetches that have finished. Each time is when a fetch began."""
 
     keys: Mapping[str, jwt.PyJWK] = {}
-    keys_from: float = _NEVER  # of the fetch that gave the keys, which may be another worker's
-    tried: float = _NEVER  # of this worker's last fetch
+    keys_from: float = _NEVER  # the fetch that gave the keys, which may be another worker's
+    tried: float = _NEVER  # this worker's last fetch
     failure: str | None = None  # why that one failed, if it did
 
 
@@ -40,16 +43,20 @@ class ProviderKeys:
         self._fetching, self._is_fetch_queued, self._last_began = threading.Lock(), False, _NEVER
 
     def find(self, key_id: str) -> jwt.PyJWK:
-        """A known key is usually given at once. Any other waits for a fetch that begins later.
+        """The key with this ID, which is usually in the cache and is returned at once.
 
-        An earlier fetch proves nothing. It may have begun just before the provider added the key,
-        and a flood of made-up key IDs could keep such a fetch running at all times.
+        If the ID is unknown or the cache is too old, this waits for a fetch that begins after this
+        call. A fetch that is running already is not enough. Suppose that one begins, the provider
+        then adds a key, and Ada signs in with it. That fetch lacks her key, so her valid token
+        would be refused. A flood of made-up key IDs could keep a fetch running at all times.
         """
         asked, tuning = time.monotonic(), self._tuning
 
         def is_settled() -> bool:
             keys, _, tried, _ = self._known
-            return asked <= tried or (key_id in keys and asked < tried + tuning.keys_stale_seconds)
+            has_fetched_since = asked <= tried
+            is_recent = asked < tried + tuning.keys_stale_seconds
+            return has_fetched_since or (key_id in keys and is_recent)
 
         with self._changed:
             if not is_settled() or asked > self._last_began + tuning.keys_fresh_seconds:
@@ -83,7 +90,7 @@ class ProviderKeys:
             self._save(fetched)
 
     def _fetch(self, began: float) -> tuple[Fetched | None, str | None]:
-        """The provider's keys. If it gives none, those that any worker has saved, and the cause."""
+        """Return the provider's keys and None, or else the keys saved in Redis and the failure."""
         try:
             document = fetch_key_set(self._provider.jwks_url, self._tuning.fetch_seconds)
         except NoKeySet as error:
@@ -98,7 +105,10 @@ class ProviderKeys:
         return None
 
     def _save(self, fetched: Fetched) -> None:
-        """Keeps trying, because until then Redis may hold a key that has been withdrawn."""
+        """Save the keys in Redis, and retry until that works or newer keys are known.
+
+        Until then, the copy in Redis may hold a key that the provider has withdrawn.
+        """
         while self._known.keys_from == fetched.began:
             with suppress(StoreUnavailable):
                 return self._saved.save(fetched)

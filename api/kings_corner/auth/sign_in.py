@@ -1,4 +1,4 @@
-"""Which user a bearer token names."""
+"""Checks a guest token or a JWT, and finds the user whom it names."""
 
 import re
 import threading
@@ -35,14 +35,15 @@ class SignIn:
             p.name: ProviderKeys(p, database, tuning) for p in self._providers if p.jwks_url
         }
         self._reserved = (ID_PREFIX, *(f"{p.name}:" for p in settings.jwt_providers))
-        # By the token's digest, since a token can be long. Each is kept until its own `until`.
+        # Recently verified JWTs, each kept until its own `until`. The key is the token's digest,
+        # since a token can be long.
         self._checked = TLRUCache[str, _Checked](
             tuning.remembered_tokens, lambda _key, checked, _now: checked.until, time.time
         )
         self._lock = threading.Lock()
 
     def user_of(self, token: str) -> User | None:
-        """None for what is not a user token. Refuses one that looks like it but is not valid."""
+        """The token's user, or None if it is no user token. An invalid user token is refused."""
         if token.startswith(TOKEN_PREFIX):
             return User(guest_id(token), is_signed_in=False)
         if not self._providers:
@@ -67,7 +68,8 @@ class SignIn:
             provider = self._provider_of(unverified["payload"].get("iss"))
             keys = self._keys.get(provider.name)
             key = keys.find(unverified["header"]["kid"]) if keys else None
-            # The key decides the algorithm. The token's own word for it is never believed.
+            # The key decides the algorithm. The token's `alg` is never trusted, since a forger
+            # chooses it.
             return provider, jwt.decode(
                 token,
                 key or self._secret,
@@ -88,7 +90,11 @@ class SignIn:
         raise _invalid("its iss is not the expected one")
 
     def _user_id(self, provider: JwtProvider, sub: str) -> str:
-        """A sub that stands alone must not pass for a guest, or for a named provider's user."""
+        """The user ID for a token's `sub`: `name:sub`, or just `sub` for the nameless provider.
+
+        A bare `sub` is refused if it looks like the ID of a guest or of a named provider's user,
+        because it would give access to that user's games.
+        """
         prefix, reserved = (f"{provider.name}:", ()) if provider.name else ("", self._reserved)
         most = MAX_USER_ID - len(prefix)
         if not (0 < len(sub) <= most and sub.isprintable()):
@@ -99,7 +105,7 @@ class SignIn:
 
 
 def _is_anonymous(claims: dict[str, Any]) -> bool:
-    """Supabase and Firebase give such a token to anyone who asks, so it is worth only a guest's."""
+    """Whether it is a token that Supabase or Firebase gives to anyone, and so only a guest's."""
     match claims:
         case {"is_anonymous": True | "true"} | {"firebase": {"sign_in_provider": "anonymous"}}:
             return True
@@ -117,7 +123,7 @@ def _invalid(reason: str) -> Refusal:
     return Refusal("invalid_token", f"The JWT is not valid: {reason}.")
 
 
-# In our own words, because the library's can quote the token.
+# These are in our own words, because PyJWT's messages can quote the token.
 _REASONS: dict[type[Exception], str] = {
     jwt.InvalidSignatureError: "its signature is wrong",
     jwt.InvalidAlgorithmError: "its alg is not the one that this service takes",

@@ -1,4 +1,4 @@
-"""KINGS_SIGN_IN_REQUIRED: only users with an account take a seat, so that a ban holds."""
+"""KINGS_SIGN_IN_REQUIRED: a seat needs an account, so a banned user cannot return as a guest."""
 
 from kings_corner.auth.guests import ID_PREFIX
 from kings_corner.games.change import Change
@@ -7,7 +7,7 @@ from kings_corner.refusal import Refusal
 
 
 def require_accounts(change: Change) -> None:
-    """A seat check. The caller's own seat is judged before those of the players they invite."""
+    """Refuse to seat anyone without an account. Invited players are checked after the caller."""
     caller = change.caller
     for _, user, _ in sorted(change.newcomers, key=lambda newcomer: newcomer.is_invited):
         if user is None:

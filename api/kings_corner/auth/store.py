@@ -1,4 +1,4 @@
-"""The key set that any worker last fetched from a sign-in service, kept for its outages."""
+"""The copy in Redis of a sign-in service's keys, which workers use while that service is down."""
 
 import time
 from hashlib import sha256
@@ -9,7 +9,8 @@ from kings_corner.infra.redis.scripts import NOW, Script
 
 KEPT_SECONDS = 24 * 3600
 
-# Workers' clocks differ, so they speak in ages and Redis's clock alone orders their fetches.
+# Workers' clocks differ, so a worker sends and receives a fetch's age, never its time. Redis's
+# clock alone then decides which fetch is the later.
 _SAVE = Script(f"""{NOW}
 local document, age, lifetime = unpack(ARGV)
 local fetched = now - age
@@ -26,7 +27,7 @@ return document and {{document, now - fetched}}
 
 class Fetched(NamedTuple):
     document: bytes
-    began: float  # when its fetch did, by time.monotonic()
+    began: float  # when the fetch began, by time.monotonic()
 
 
 class SavedKeySet:
@@ -35,7 +36,11 @@ class SavedKeySet:
         self._key = f"kc:jwks:{sha256(ascii(url).encode()).hexdigest()[:32]}"
 
     def save(self, fetched: Fetched) -> None:
-        """Does nothing if a later fetch is saved, which may have seen a key withdrawn."""
+        """Save the keys, unless those of a later fetch are saved already.
+
+        Worker A fetches the keys. The provider withdraws one, and worker B fetches and saves the
+        rest. If A's save came last and were accepted, it would bring the withdrawn key back.
+        """
         age = int((time.monotonic() - fetched.began) * 1000)
         self._database.run(_SAVE, [self._key], fetched.document, age, KEPT_SECONDS * 1000)
 

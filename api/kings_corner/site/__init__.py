@@ -1,4 +1,7 @@
-"""What is served beside the games: card pictures, probes, metrics, the docs and /play."""
+"""What is served beside the games: card pictures, health probes, metrics, the docs and /play.
+
+Start with `pages.py`. The browser client itself is in `static/play`.
+"""
 
 from kings_corner.http.service import Service
 from kings_corner.site import cards, examples, health, pages

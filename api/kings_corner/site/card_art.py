@@ -1,4 +1,4 @@
-"""The cards as SVG. Ranks and suits are paths, so they look the same with any fonts."""
+"""Draws the cards as SVG. Ranks and suits are paths, so the pictures need no font."""
 
 from kings_corner.rules.cards import ACE, COLOR, RANK, RANK_NAMES, SUIT_NAMES, Card
 
@@ -70,7 +70,11 @@ _COURTS = {
 
 
 def face(card: Card) -> str:
-    """Rank and suit show in the top third and in the left half, whichever way cards overlap."""
+    """A card's face.
+
+    Cards are often shown overlapping, so both rank and suit appear in the top third, and both
+    appear in the left half.
+    """
     sign, suit, rank, ink = card[:-1], card[-1], RANK[card], _INK[COLOR[card]]
     index = (
         f'<path d="{_RANKS[sign]}" transform="translate(28 26) scale(1.1)" fill="none" '
@@ -88,7 +92,8 @@ def face(card: Card) -> str:
             for height, count in _PIPS[rank]
             for x in ((125,) if count == 1 else (68, 182))
         )
-    if sign in _COURTS or rank < 4:  # the others have a column of pips there
+    # Repeat the suit under the rank. From the four up, a column of pips is there already.
+    if sign in _COURTS or rank < 4:
         middle += _pip(suit, 46, 142, 0.48 if sign in _COURTS else 0.38)
     title = f"{RANK_NAMES[rank - 1]} of {SUIT_NAMES[suit]}"
     return _card(title, f'<g fill="{ink}">{index}{_pip(suit, 188, 59, 0.8)}{middle}</g>')

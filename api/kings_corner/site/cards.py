@@ -1,3 +1,5 @@
+"""The routes that list the deck and serve each card's picture."""
+
 from flask import Response, request
 
 from kings_corner.http.operations import Operations, Tag
@@ -11,16 +13,17 @@ api = Operations(
     __name__,
     Tag("cards", "The deck, and a picture of every card."),
     name=(
-        "Such as `10-of-hearts` or `back`, or a code such as `10H`. Ad blockers hide `AD`.",
+        "A name such as `10-of-hearts` or `back`, or a card code such as `10H`. Prefer names, "
+        "because ad blockers hide `AD`.",
         "ace-of-diamonds",
     ),
 )
 
-# Spelt out, because ad blockers hide AD.svg.
+# The pictures' names are spelt out, because ad blockers hide a file called AD.svg.
 _BY_NAME = {f"{RANK_NAMES[RANK[card] - 1]}-of-{SUIT_NAMES[card[-1]]}": card for card in DECK}
 _CACHE_SECONDS = 7 * 24 * 3600
 
-# The second is for generated clients that know no image types.
+# The second type is for generated clients that cannot handle an image type.
 _PICTURE_TYPES = "image/svg+xml", "application/octet-stream"
 _PICTURE = {"schema": {"type": "string", "format": "binary"}, "example": "<svg/>"}
 _SVG = {"content": dict.fromkeys(_PICTURE_TYPES, _PICTURE)}
@@ -30,7 +33,7 @@ _SVG = {"content": dict.fromkeys(_PICTURE_TYPES, _PICTURE)}
 def list_cards() -> Response:
     """List the cards
 
-    Each card's rank, suit, colour and picture, so that a client need not parse card codes.
+    Gives each card's rank, suit, colour and picture, so that a client need not parse card codes.
     """
     deck = [
         {
@@ -49,7 +52,7 @@ def list_cards() -> Response:
 def get_card_image(name: str) -> Response:
     """Get a card's picture
 
-    An SVG, five wide by seven high, that needs no font and may be cached for a week.
+    It is an SVG, five units wide by seven high, that needs no font and may be cached for a week.
     """
     card = _BY_NAME.get(name) or parse_card(name)
     if name != "back" and not card:
@@ -62,7 +65,9 @@ def get_card_image(name: str) -> Response:
 
 def _cacheable(response: Response) -> Response:
     response.headers["Cache-Control"] = f"public, max-age={_CACHE_SECONDS}"
-    response.vary.add("Origin")  # or a copy cached for an <img> would fail a later CORS fetch
+    # A browser would otherwise reuse the copy that it cached for an <img>, which has no CORS
+    # headers, and a later fetch from a script would fail.
+    response.vary.add("Origin")
     response.add_etag()
     response.make_conditional(request)
     return response

@@ -1,4 +1,4 @@
-"""The OpenAPI document's examples."""
+"""The OpenAPI document's examples of the card list and the health probes' answer."""
 
 from kings_corner.http.service import Examples
 from kings_corner.site import schemas

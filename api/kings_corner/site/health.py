@@ -1,3 +1,5 @@
+"""The routes that tell a load balancer whether the process is up and can serve games."""
+
 from flask import Response
 
 from kings_corner.http.operations import Operations, Tag
@@ -13,7 +15,7 @@ api = Operations(__name__, Tag("health", "Probes for load balancers and orchestr
 def get_health() -> Response:
     """Is the process up?
 
-    Touches nothing, so it holds while Redis is away.
+    This checks nothing else, so it passes even while Redis is down.
     """
     return as_json({"status": "ok"})
 

@@ -1,4 +1,4 @@
-"""What is served beside the API: the browser client, the docs, the metrics."""
+"""The routes outside the API: the browser client, the docs, error explanations and the metrics."""
 
 from contextlib import suppress
 from functools import lru_cache
@@ -18,7 +18,8 @@ from kings_corner.infra.redis.errors import StoreUnavailable
 
 pages = Blueprint("pages", __name__, static_folder="static")
 
-_HTML = Path(__file__).with_name("html")  # not in static/, which is served without the policy
+# The pages are kept out of static/, whose files are served without a Content-Security-Policy.
+_HTML = Path(__file__).with_name("html")
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).with_name("dist")
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; "

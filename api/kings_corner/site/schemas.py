@@ -1,4 +1,4 @@
-"""The bodies of the card list and the probes."""
+"""The response schemas of the card list and the health probes."""
 
 from marshmallow.fields import Integer, String
 
@@ -9,7 +9,7 @@ from kings_corner.http.schemas import Reply
 class CardInfo(Reply):
     """One of the 52 cards."""
 
-    code = String(**about("As it is written everywhere else.", "AD"))
+    code = String(**about("The card's code, as the rest of the API writes it.", "AD"))
     rank = Integer(**about("1 for an ace to 13 for a king.", 1))
     suit = String(**about("`spades`, `hearts`, `diamonds` or `clubs`.", "diamonds"))
     color = String(**about("`red` or `black`.", "red"))
@@ -19,7 +19,7 @@ class CardInfo(Reply):
 class CardList(Reply):
     """The deck."""
 
-    cards = many(CardInfo, "All 52.")
+    cards = many(CardInfo, "All 52 cards.")
     back_image = String(**about("The path of the picture of a card's back.", "/v1/cards/back.svg"))
 
 

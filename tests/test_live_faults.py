@@ -13,7 +13,7 @@ from tests.helpers.tools import eventually
 
 
 @pytest.fixture
-def redis(tmp_path, owned):
+def durable_redis(tmp_path, owned):
     return owned(RedisServer(tmp_path / "redis", appendonly="yes", appendfsync="always"))
 
 
@@ -32,8 +32,8 @@ def assert_unavailable(instance, match):
     assert "retry: " in http.get(f"{match.path}/stream", timeout=2).text
 
 
-def test_a_worker_is_killed(redis, serve):
-    instance = serve(redis_url=redis.url, workers=2)
+def test_a_worker_is_killed(durable_redis, serve):
+    instance = serve(redis_url=durable_redis.url, workers=2)
     with Crowd(instance) as crowd:
         for worker in instance.workers:
             worker.kill()
@@ -43,8 +43,8 @@ def test_a_worker_is_killed(redis, serve):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM], ids=["killed", "rolling restart"])
-def test_each_instance_in_turn_stops_and_starts(redis, serve, how):
-    instances = [serve(redis_url=redis.url) for _ in range(2)]
+def test_each_instance_in_turn_stops_and_starts(durable_redis, serve, how):
+    instances = [serve(redis_url=durable_redis.url) for _ in range(2)]
     with Crowd(*instances) as crowd:
         for instance in instances:
             assert instance.stop(how) == (0 if how == signal.SIGTERM else -how)
@@ -53,70 +53,70 @@ def test_each_instance_in_turn_stops_and_starts(redis, serve, how):
     assert crowd.tally["lost"]
 
 
-def test_redis_is_killed(redis, serve):
-    instance = serve(redis_url=redis.url)
+def test_redis_is_killed(durable_redis, serve):
+    instance = serve(redis_url=durable_redis.url)
     match = instance.api.dealt()
     with Crowd(instance) as crowd:
         for _ in range(2):
-            redis.kill()
+            durable_redis.kill()
             assert_unavailable(instance, match)
-            redis.start()
+            durable_redis.start()
             crowd.plays_on()
     assert instance.api.get("/readyz").status_code == 200
     with match.stream() as frames:
         assert events_until(frames, match.step()["game"]["version"]) == match.log()
 
 
-def test_redis_stalls(redis, serve):
-    instance = serve(redis_url=redis.url)
+def test_redis_stalls(durable_redis, serve):
+    instance = serve(redis_url=durable_redis.url)
     match = instance.api.dealt()
     with Crowd(instance) as crowd:
-        redis.process.send_signal(signal.SIGSTOP)
+        durable_redis.process.send_signal(signal.SIGSTOP)
         try:
             assert_unavailable(instance, match)
         finally:
-            redis.process.send_signal(signal.SIGCONT)
+            durable_redis.process.send_signal(signal.SIGCONT)
         crowd.plays_on()
     assert crowd.tally["unavailable"]
 
 
-def test_replies_are_lost_after_their_scripts_committed(redis, serve, owned):
-    proxy = owned(LossyProxy(redis))
+def test_replies_are_lost_after_their_scripts_committed(durable_redis, serve, owned):
+    proxy = owned(LossyProxy(durable_redis))
     with Crowd(serve(redis_url=proxy.url, rate_limit="off")) as crowd:
         proxy.to_drop = 25
         crowd.sees("replayed", 25)
     # A busy machine can add a timeout to the 25. Only what was refused may be replayed.
     assert 25 <= crowd.tally["replayed"] <= crowd.tally["unavailable"]
-    assert len(redis.client.keys("*:state")) == crowd.tally["games"]
+    assert len(durable_redis.client.keys("*:state")) == crowd.tally["games"]
 
 
-def test_redis_runs_out_of_memory(redis, serve):
-    instance = serve(redis_url=redis.url)
+def test_redis_runs_out_of_memory(durable_redis, serve):
+    instance = serve(redis_url=durable_redis.url)
     match = instance.api.dealt()
     before = match.game(0)
     with Crowd(instance) as crowd:
-        redis.client.config_set("maxmemory", 1)
+        durable_redis.client.config_set("maxmemory", 1)
         try:
             crowd.sees("unavailable", 6)
             assert code(match.post(0, "draw")) == "store_unavailable"
             assert match.game(0) == before
         finally:
-            redis.client.config_set("maxmemory", 0)
+            durable_redis.client.config_set("maxmemory", 0)
         crowd.plays_on()
 
 
-def test_a_turn_clock_survives_a_restart_of_everything(redis, serve):
-    instances = [serve(redis_url=redis.url) for _ in range(2)]
+def test_a_turn_clock_survives_a_restart_of_everything(durable_redis, serve):
+    instances = [serve(redis_url=durable_redis.url) for _ in range(2)]
     match = instances[0].api.dealt(turn_seconds=5)
     for instance in instances:
         instance.stop(signal.SIGKILL)
-    redis.kill()
-    redis.start()
+    durable_redis.kill()
+    durable_redis.start()
     log = f"kc:{{{match.id}}}:log"
-    version = redis.client.llen(log)
+    version = durable_redis.client.llen(log)
     for instance in instances:
         instance.start()
-    eventually(lambda: redis.client.llen(log) > version)
+    eventually(lambda: durable_redis.client.llen(log) > version)
     events = match.via(instances[1].api).log()
     assert [event["seat"] for event in events if event.get("reason") == "timeout"].count(0) == 1
 

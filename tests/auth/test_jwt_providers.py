@@ -12,11 +12,6 @@ from tests.helpers.users import AUDIENCE, SECRET, KeyServer, User, signed, verdi
 APPLE = {"name": "apple", "jwks_url": "https://a.example", "issuers": ["a"], "audiences": ["app"]}
 
 
-@pytest.fixture
-def server(owned):
-    return owned(KeyServer())
-
-
 def user_id(api, token):
     return ok(api.post("/v1/games", token=token))["game"]["players"][0]["user_id"]
 
@@ -29,11 +24,11 @@ def providers(*entries, **others):
 
 
 @pytest.mark.parametrize("by_secret", [True, False])
-def test_each_provider_has_its_own_users_and_keys(make_api, server, owned, by_secret):
+def test_each_provider_has_its_own_users_and_keys(make_api, provider, owned, by_secret):
     apple, google = owned(KeyServer()), owned(KeyServer())
     named = providers(apple.named("apple"), google.named("google", issuers=["google", "g"]))
-    unnamed = {"jwt_secret": SECRET} if by_secret else server.settings
-    api, plain = make_api(jwt_providers=named, **unnamed), signed if by_secret else server.token
+    unnamed = {"jwt_secret": SECRET} if by_secret else provider.settings
+    api, plain = make_api(jwt_providers=named, **unnamed), signed if by_secret else provider.token
     assert user_id(api, apple.token("1", iss="apple")) == "apple:1"
     assert user_id(api, apple.token("google:1", iss="apple")) == "apple:google:1"
     assert user_id(api, google.token("guest_1", iss="g")) == "google:guest_1"
@@ -44,31 +39,31 @@ def test_each_provider_has_its_own_users_and_keys(make_api, server, owned, by_se
 
 
 @pytest.mark.parametrize("alone", [True, False])
-def test_a_token_of_an_unknown_issuer_or_with_no_kid_costs_no_fetch(make_api, server, alone):
-    unnamed = {} if alone else server.settings
-    api = make_api(jwt_providers=providers(server.named("apple")), **unnamed)
-    tokens = [server.token("ada", iss=iss) for iss in ("other", None)]
-    tokens.append(server.token("ada", iss="apple", kid=None))
+def test_a_token_of_an_unknown_issuer_or_with_no_kid_costs_no_fetch(make_api, provider, alone):
+    unnamed = {} if alone else provider.settings
+    api = make_api(jwt_providers=providers(provider.named("apple")), **unnamed)
+    tokens = [provider.token("ada", iss=iss) for iss in ("other", None)]
+    tokens.append(provider.token("ada", iss="apple", kid=None))
     for payload in (b'{"iss": ["apple"]}', b"[" * 8000):
         tokens.append(jwt.PyJWS().encode(payload, SECRET, headers={"kid": "rsa"}))
-    assert ({verdict(api, token) for token in tokens}, server.fetches) == ({"invalid_token"}, 0)
+    assert ({verdict(api, token) for token in tokens}, provider.fetches) == ({"invalid_token"}, 0)
 
 
-def test_another_claim_can_hold_the_audience(make_api, server):
-    api = make_api(jwt_providers=providers(server.named("clerk", audience_claim="azp")))
-    assert verdict(api, server.token("ada", iss="clerk", aud="x", azp=AUDIENCE)) == "ok"
+def test_another_claim_can_hold_the_audience(make_api, provider):
+    api = make_api(jwt_providers=providers(provider.named("clerk", audience_claim="azp")))
+    assert verdict(api, provider.token("ada", iss="clerk", aud="x", azp=AUDIENCE)) == "ok"
     for azp in ("x", None):
-        refused = api.get("/v1/me/games", token=server.token("ada", iss="clerk", azp=azp))
+        refused = api.get("/v1/me/games", token=provider.token("ada", iss="clerk", azp=azp))
         assert "its azp is not this service" in refused.text
 
 
-def test_a_providers_longest_user_id_can_be_invited(make_api, server):
-    api = make_api(jwt_providers=providers(server.named("apple")))
+def test_a_providers_longest_user_id_can_be_invited(make_api, provider):
+    api = make_api(jwt_providers=providers(provider.named("apple")))
     longest = User(api, "apple:" + "x" * 249)
-    longest.token = server.token("x" * 249, iss="apple")
+    longest.token = provider.token("x" * 249, iss="apple")
     assert [User(api).against(longest).id] == longest.games()
     for sub in ("x" * 250, ""):
-        assert verdict(api, server.token(sub, iss="apple")) == "invalid_token"
+        assert verdict(api, provider.token(sub, iss="apple")) == "invalid_token"
 
 
 @pytest.mark.parametrize(

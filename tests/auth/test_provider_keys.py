@@ -13,14 +13,13 @@ from kings_corner.infra.settings import Settings, list_warnings
 from tests.helpers.ports import free_port
 from tests.helpers.redis_servers import RedisServer
 from tests.helpers.tools import at_once, eventually
-from tests.helpers.users import SECRET, KeyServer, signed, verdict
+from tests.helpers.users import SECRET, signed, verdict
 
 
-@pytest.fixture
-def provider(owned, tuning):
+@pytest.fixture(autouse=True)
+def frequent_fetches(tuning):
     tuning.auth.fetch_gap_seconds = 0.02
     tuning.auth.remember_seconds = 0
-    return owned(KeyServer())
 
 
 @pytest.fixture

@@ -14,12 +14,7 @@ from kings_corner.auth.sign_in import SignIn
 from kings_corner.infra.settings import CannotStart, read_settings
 from tests.helpers.client import code, ok, won
 from tests.helpers.tools import eventually
-from tests.helpers.users import AUDIENCE, ISSUER, SECRET, KeyServer, User, signed, verdict
-
-
-@pytest.fixture
-def provider(owned):
-    return owned(KeyServer())
+from tests.helpers.users import AUDIENCE, ISSUER, SECRET, User, signed, verdict
 
 
 def test_a_guest_needs_no_setting_and_is_stored_nowhere(make_api, backend):

@@ -14,7 +14,7 @@ from kings_corner.rules.cards import DECK
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN
 from tests.helpers.positions import after, dealt, hand, hidden_cards_rearranged, position, step
-from tests.rules.test_invariants import chances, games, states
+from tests.helpers.random_games import chances, games, states
 
 
 def turn_of(level, game):

@@ -18,8 +18,8 @@ from kings_corner.rules.moves import DRAW, END_TURN, Position, play
 from kings_corner.rules.options import house_rules
 from kings_corner.rules.piles import CORNERS, PILE_NAMES
 from tests.helpers.positions import hand, position, seated, step
+from tests.helpers.random_games import chances, games
 from tests.helpers.rounds import erratic, hoarding, rounds
-from tests.rules.test_invariants import chances, games
 
 BOUNDS = {
     "forced": (0, 1e-9),

@@ -68,22 +68,22 @@ def test_a_game_that_uses_nothing_new_is_written_as_the_first_release_wrote_it()
 
 
 @pytest.fixture
-def stored(redis):
+def stored_json(redis):
     return lambda match: json.loads(redis.get(state_key(match.id)))
 
 
-def test_only_a_game_that_uses_an_addition_rises_to_its_format(api, stored, monkeypatch):
+def test_only_a_game_that_uses_an_addition_rises_to_its_format(api, stored_json, monkeypatch):
     newer = table.FORMAT + 1
     addition = formats.Addition({"game.players.bot": None}, ("player_left",))
     monkeypatch.setitem(formats.ADDITIONS, newer, addition)
     monkeypatch.setattr(table, "FORMAT", newer)
     plain, with_field, with_event = api.dealt(), api.create([{}, {"bot": "easy"}]), api.create()
-    assert stored(plain)["format"] == stored(with_event)["format"] == 1
-    assert "bot" not in stored(plain)["table"]["game"]["players"][0]
-    assert stored(with_field)["format"] == newer
+    assert stored_json(plain)["format"] == stored_json(with_event)["format"] == 1
+    assert "bot" not in stored_json(plain)["table"]["game"]["players"][0]
+    assert stored_json(with_field)["format"] == newer
     ok(with_event.delete(0, f"players/{with_event.game()['players'][1]['id']}"))
     ok(with_event.post(None, "players"))
-    assert stored(with_event)["format"] == newer
+    assert stored_json(with_event)["format"] == newer
 
 
 def test_every_kind_of_record_can_be_upgraded_by_its_games_format(api, monkeypatch):

@@ -137,8 +137,8 @@ def fill(redis, share):
     redis.client.config_set("maxmemory", int(redis.client.info()["used_memory"] / share))
 
 
-def test_a_redis_that_fills_up_refuses_new_games_first(start, serve):
-    redis = start(maxmemory="4mb")
+def test_a_redis_that_fills_up_refuses_new_games_first(start_redis, serve):
+    redis = start_redis(maxmemory="4mb")
     api = serve(redis_url=redis.url, rate_limit="100000/minute", admin_keys=ADMIN).api
     ada, bo = User(api), User(api)
     running, finished = ada.against(bo), ada.beat(bo)
@@ -160,8 +160,8 @@ def test_a_redis_that_fills_up_refuses_new_games_first(start, serve):
     assert ada.tally()[0] == 2
 
 
-def test_users_can_be_read_and_erased_even_when_redis_is_full(start, serve):
-    redis = start()
+def test_users_can_be_read_and_erased_even_when_redis_is_full(start_redis, serve):
+    redis = start_redis()
     api = serve(redis_url=redis.url).api
     ada, bo = User(api), User(api)
     ok(ada.set_profile(name="Adaline"))

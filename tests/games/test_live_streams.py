@@ -11,9 +11,7 @@ from kings_corner.games.store.game_store import state_key
 from kings_corner.http.caller import Caller
 from tests.helpers.client import QUICK_WIN, Match, batches_of, code, ok, types
 from tests.helpers.tools import eventually
-from tests.helpers.users import SECRET, User, signed
-
-ADMIN = "an-admin-key-of-thirty-two-chars"
+from tests.helpers.users import ADMIN, SECRET, User, signed
 
 
 def until_game(frames):

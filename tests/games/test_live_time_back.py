@@ -61,11 +61,11 @@ def deadline(match):
 
 @pytest.mark.parametrize("away", [killed, stalled, restarted, full, unreplicated, "cluster"])
 def test_every_clock_that_an_outage_overlapped_gets_that_time_back(
-    start, serve, owned, tmp_path, away
+    start_redis, serve, owned, tmp_path, away
 ):
-    redis = owned(Cluster(tmp_path)) if away == "cluster" else start(appendfsync="always")
+    redis = owned(Cluster(tmp_path)) if away == "cluster" else start_redis(appendfsync="always")
     if away is unreplicated:
-        redis.replica = start().follow(redis)
+        redis.replica = start_redis().follow(redis)
     instance = serve(redis_url=redis.url)
     api, rules = instance.api, {"preset": "pagat"}
     long = api.dealt(turn_seconds=100)
@@ -89,8 +89,8 @@ def test_every_clock_that_an_outage_overlapped_gets_that_time_back(
     assert seconds(quick.log()[-1]["at"]) > back + 4
 
 
-def test_clocks_run_true_while_the_service_is_up_and_leave_nothing_behind(start, serve):
-    redis = start()
+def test_clocks_run_true_while_the_service_is_up_and_leave_nothing_behind(start_redis, serve):
+    redis = start_redis()
     first, _ = (serve(redis_url=redis.url) for _ in range(2))
     match = first.api.dealt(turn_seconds=8)
     due, version = deadline(match), match.game()["version"]

@@ -24,11 +24,6 @@ FREE = {"must_play": "none"}
 
 
 @pytest.fixture
-def time_out(games, run_down):
-    return lambda match, ago=1: (run_down(match, ago), sweep(games))
-
-
-@pytest.fixture
 def left(games):
     """Seconds until a game's deadline or other time, to the nearest two."""
 

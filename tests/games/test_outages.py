@@ -48,21 +48,21 @@ def lose(games, redis, tuning):
 
 
 @pytest.fixture
-def stored(games):
+def stored_table(games):
     return lambda match: games.store.load(match.id).table
 
 
-def test_an_outage_is_given_back_once(api, games, lose, stored, run_down):
+def test_an_outage_is_given_back_once(api, games, lose, stored_table, run_down):
     match = api.dealt(turn_seconds=600)
     run_down(match, ago=-100_000)
-    before = stored(match)
+    before = stored_table(match)
     lose(match, 50)
     assert sweep(games) == 1
-    after = stored(match)
+    after = stored_table(match)
     gained = after.deadline - before.deadline
     assert gained == after.expires_at - before.expires_at == pytest.approx(55_000, abs=5000)
     games.deadlines.postpone(alarm(after), 1)
-    assert (sweep(games), stored(match), games.deadlines.lease(1).jobs) == (1, after, [])
+    assert (sweep(games), stored_table(match), games.deadlines.lease(1).jobs) == (1, after, [])
     assert games.deadlines.lease(1).next_due == after.deadline
 
 

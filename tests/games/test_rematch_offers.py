@@ -6,7 +6,6 @@ import pytest
 
 from kings_corner.users.walking_away import WalkingAway
 from tests.helpers.client import Match, code, ok
-from tests.helpers.clocks import sweep
 from tests.helpers.meetings import ban
 from tests.helpers.users import SETTINGS, User
 
@@ -73,11 +72,6 @@ def test_of_two_who_have_blocked_each_other_the_one_who_asks_stays(api):
     ok(ada.block(cy))
     ok(cy.block(ada))
     assert {p["user_id"] for p in ok(match.post(0, "rematch"))["players"]} == {ada.id, bo.id}
-
-
-@pytest.fixture
-def time_out(games, run_down):
-    return lambda match: (run_down(match), sweep(games))
 
 
 def rematch_of(match, seat):

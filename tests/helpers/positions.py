@@ -13,6 +13,8 @@ from kings_corner.rules.options import CHOICES, house_rules
 from kings_corner.rules.piles import CORNERS
 from kings_corner.rules.turns import make_moves
 
+HANDS = "2C 2D 3C 3D 4C 4D 6C 6D 7C 7D 8C 8D 9C 9D"
+TO_THE_TWO = "KS QH JS 10H 9S 8H 7S 6H 5S 4H 3S 2H"
 _DEAD_SIDES = {"north": "AC", "east": "AD", "south": "AH", "west": "AS"}
 
 

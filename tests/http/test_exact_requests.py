@@ -18,9 +18,7 @@ CHANGES = [
 ]
 
 
-@pytest.fixture
-def api(make_api):
-    return make_api(admin_keys=(ADMIN,), jwt_secret=SECRET)
+pytestmark = pytest.mark.settings(admin_keys=(ADMIN,), jwt_secret=SECRET)
 
 
 def test_a_plain_slash_is_never_part_of_an_id(single, serve):

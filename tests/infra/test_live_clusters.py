@@ -34,7 +34,7 @@ def nodes(tmp_path, owned):
 
 
 @pytest.fixture
-def queue(nodes, owned):
+def new_queue(nodes, owned):
     """Makes a new worker's view of one work queue."""
     return lambda: WorkQueue(owned(Database(nodes.url)), "kc:jobs", 60_000)
 
@@ -117,33 +117,37 @@ def test_a_waiting_users_lost_shard_keeps_nobody_from_their_table(nodes, make_ap
     assert seeker.quick(turn_seconds=seconds)["id"] == table["id"]
 
 
-def test_each_job_is_kept_on_its_games_shard(nodes, queue):
-    jobs, worker = [Job(f"game{number}", 1) for number in range(30)], queue()
+def test_each_job_is_kept_on_its_games_shard(nodes, new_queue):
+    jobs, worker = [Job(f"game{number}", 1) for number in range(30)], new_queue()
     for job in jobs:
         worker.put(job, 1)
     held = {node: sum(map(node.client.zcard, node.client.keys("kc:jobs*"))) for node in nodes.nodes}
     assert held == Counter(nodes.owner(job.game_id) for job in jobs)
-    assert (queue().size(), len(worker.lease(12).jobs), len(queue().lease(99).jobs)) == (30, 12, 18)
+    assert (new_queue().size(), len(worker.lease(12).jobs), len(new_queue().lease(99).jobs)) == (
+        30,
+        12,
+        18,
+    )
 
 
-def test_jobs_of_an_earlier_release_are_served_and_removed(nodes, queue):
-    jobs, worker = {Job(f"game{number}", 1) for number in range(30)}, queue()
+def test_jobs_of_an_earlier_release_are_served_and_removed(nodes, new_queue):
+    jobs, worker = {Job(f"game{number}", 1) for number in range(30)}, new_queue()
     nodes.owner("kc:jobs").client.zadd("kc:jobs", {f"{job.game_id}:1": 1 for job in jobs})
     assert sorted(worker.lease(99).jobs) == sorted(jobs)
-    assert (worker.size(), queue().lease(99).jobs) == (30, [])
+    assert (worker.size(), new_queue().lease(99).jobs) == (30, [])
     for job in jobs:
         worker.remove(job)
     assert worker.size() == 0
 
 
-def test_jobs_are_found_after_their_keys_have_moved_to_other_shards(nodes, queue):
-    jobs, before = {Job(f"game{number}", 1) for number in range(30)}, queue()
+def test_jobs_are_found_after_their_keys_have_moved_to_other_shards(nodes, new_queue):
+    jobs, before = {Job(f"game{number}", 1) for number in range(30)}, new_queue()
     for job in jobs:
         before.put(job, 1)
     target = nodes.owner("kc:jobs")
     for node in set(nodes.nodes) - {target}:
         nodes.move_slot(node.client.keys("kc:jobs*")[0].decode(), target)
-    after = queue()
+    after = new_queue()
     assert after.size() == 30
     assert set(after.lease(10).jobs + before.lease(10).jobs + before.lease(99).jobs) == jobs
     for job in jobs:
@@ -165,8 +169,8 @@ def test_an_idle_worker_asks_each_shard_once_at_each_look(nodes, make_api):
         assert (sent["cmdstat_evalsha"]["calls"], "cmdstat_exists" in sent) == (1, False)
 
 
-def test_the_next_look_is_for_the_earliest_job_on_any_shard(nodes, queue):
-    worker = queue()
+def test_the_next_look_is_for_the_earliest_job_on_any_shard(nodes, new_queue):
+    worker = new_queue()
     now = worker.lease(1).now
     for number in range(30):
         worker.put(Job(f"game{number}", 1), now + 100_000 - 1000 * number)
@@ -224,53 +228,58 @@ def test_a_cluster_that_is_down_is_named(tmp_path, owned):
 
 class TestWithReplicas:
     @pytest.fixture
-    def nodes(self, tmp_path, owned):
+    def replicated(self, tmp_path, owned):
         nodes = owned(Cluster(tmp_path, replicas=1))
         eventually(lambda: all(node.has_replica() for node in nodes.primaries))
         return nodes
 
-    def test_a_failover_to_a_lagging_replica_loses_nothing_acknowledged(self, nodes, make_api):
-        careful, hasty = (make_api(redis_url=nodes.url, min_replicas=n) for n in (1, 0))
+    def test_a_failover_to_a_lagging_replica_loses_nothing_acknowledged(self, replicated, make_api):
+        careful, hasty = (make_api(redis_url=replicated.url, min_replicas=n) for n in (1, 0))
         kept = careful.dealt()
-        primary = nodes.holder(kept)
-        lost = next(m for m in iter(careful.dealt, None) if nodes.holder(m) is primary).via(hasty)
-        replica, version = nodes.replica_of(primary), ok(kept.post(0, "draw"))["game"]["version"]
+        primary = replicated.holder(kept)
+        lost = next(m for m in iter(careful.dealt, None) if replicated.holder(m) is primary).via(
+            hasty
+        )
+        replica, version = (
+            replicated.replica_of(primary),
+            ok(kept.post(0, "draw"))["game"]["version"],
+        )
 
         replica.lag()
         acknowledged = ok(lost.post(0, "draw"))["game"]["version"]
         assert code(kept.post(*kept.next_request())) == "store_unavailable"
         replica.client.execute_command("CLUSTER", "FAILOVER", "TAKEOVER")
-        eventually(lambda: primary not in nodes.primaries and replica.has_replica())
+        eventually(lambda: primary not in replicated.primaries and replica.has_replica())
         assert kept.game()["version"] == version
         assert lost.game()["version"] < acknowledged
         assert eventually(lambda: kept.post(*kept.next_request()).is_success)
 
-    def test_a_write_follows_a_moving_slot_and_still_waits(self, nodes, owned):
+    def test_a_write_follows_a_moving_slot_and_still_waits(self, replicated, owned):
         database, write = (
-            owned(Database(nodes.url, 1)),
+            owned(Database(replicated.url, 1)),
             Script("return redis.call('INCR', KEYS[1])"),
         )
-        source = nodes.owner("{a}")
-        target = next(node for node in nodes.primaries if node is not source)
+        source = replicated.owner("{a}")
+        target = next(node for node in replicated.primaries if node is not source)
         assert database.run(write, ["{a}old"], durable=True) == 1
-        with nodes.moving_slot("{a}", target):
+        with replicated.moving_slot("{a}", target):
             assert database.run(write, ["{a}new"], durable=True) == 1  # by ASK
             with pytest.raises(StoreUnavailable):  # TRYAGAIN, for as long as the move lasts
                 database.run(write, ["{a}old", "{a}new"], durable=True)
-            nodes.replica_of(target).lag()
+            replicated.replica_of(target).lag()
             with pytest.raises(StoreUnavailable, match="Too few replicas"):
                 database.run(write, ["{a}new"], durable=True)
-            nodes.replica_of(target).lag(False)
+            replicated.replica_of(target).lag(False)
             eventually(target.has_replica)
         assert database.run(write, ["{a}old", "{a}new"], durable=True) == 2  # by MOVED
 
     @pytest.mark.parametrize("min_replicas", [0, 1])
-    def test_a_move_outlasts_its_slots_move(self, nodes, make_api, min_replicas):
-        match = make_api(redis_url=nodes.url, min_replicas=min_replicas).dealt()
-        source, answers = nodes.holder(match), []
-        target = next(node for node in nodes.primaries if node is not source)
+    def test_a_move_outlasts_its_slots_move(self, replicated, make_api, min_replicas):
+        match = make_api(redis_url=replicated.url, min_replicas=min_replicas).dealt()
+        source, answers = replicated.holder(match), []
+        target = next(node for node in replicated.primaries if node is not source)
         request = threading.Thread(target=lambda: answers.append(match.post(0, "draw")))
-        with nodes.moving_slot(match.id, target):
+        with replicated.moving_slot(match.id, target):
             request.start()
             eventually(lambda: "errorstat_TRYAGAIN" in source.client.info("errorstats"))
         request.join()

@@ -18,9 +18,9 @@ from tests.helpers.redis_servers import cluster, holding_scripts
 from tests.helpers.tools import ROOT, eventually
 
 
-def test_moves_streams_and_clocks_follow_an_endpoint_to_the_new_primary(start, serve, owned):
-    old = start()
-    new, endpoint = start().follow(old), owned(LossyProxy(old))
+def test_moves_streams_and_clocks_follow_an_endpoint_to_the_new_primary(start_redis, serve, owned):
+    old = start_redis()
+    new, endpoint = start_redis().follow(old), owned(LossyProxy(old))
     busy, idle = (serve(redis_url=endpoint.url, heartbeat=300) for _ in range(2))
     match, clocked = busy.api.dealt(), busy.api.dealt(turn_seconds=5)
     with match.via(idle.api).stream() as frames:
@@ -40,8 +40,8 @@ def test_moves_streams_and_clocks_follow_an_endpoint_to_the_new_primary(start, s
     )
 
 
-def test_the_documented_acl_is_enough_and_a_missing_right_is_named(start, make_api):
-    redis = start(appendonly="yes")
+def test_the_documented_acl_is_enough_and_a_missing_right_is_named(start_redis, make_api):
+    redis = start_redis(appendonly="yes")
     (line,) = re.findall(r"ACL SETUSER kings [^`]+", (ROOT / "docs/configure.md").read_text())
     if redis.client.info()["redis_version"].startswith("6."):
         line = re.sub(r"\+(spublish|ssubscribe|sunsubscribe) ", "", line)
@@ -69,17 +69,17 @@ def test_readiness_tries_every_command_that_a_script_sends():
     assert len(sent) > 15
 
 
-def test_a_full_redis_stays_ready_and_a_replica_does_not(start, make_api):
-    redis = start(maxmemory=1)
+def test_a_full_redis_stays_ready_and_a_replica_does_not(start_redis, make_api):
+    redis = start_redis(maxmemory=1)
     ok(make_api(redis_url=redis.url).get("/readyz"))
     with pytest.raises(CannotStart, match="read-only replica"):
-        checkup.check_up(start().follow(start()).url)
+        checkup.check_up(start_redis().follow(start_redis()).url)
 
 
-def test_with_min_replicas_a_repeat_waits_too(start, make_api):
-    primary = start()
+def test_with_min_replicas_a_repeat_waits_too(start_redis, make_api):
+    primary = start_redis()
     assert "fewer replicas" in checkup.check_up(primary.url, 1)[0]
-    replica = start().follow(primary)
+    replica = start_redis().follow(primary)
     match = make_api(redis_url=primary.url, min_replicas=1).dealt()
     elsewhere = match.via(make_api(redis_url=primary.url, min_replicas=1))
     replica.lag()
@@ -90,8 +90,8 @@ def test_with_min_replicas_a_repeat_waits_too(start, make_api):
     assert replica.client.llen(f"kc:{{{match.id}}}:log") == match.game()["version"]
 
 
-def test_an_acl_without_info_is_warned_of_and_works(start, make_api):
-    redis = start(appendonly="yes")
+def test_an_acl_without_info_is_warned_of_and_works(start_redis, make_api):
+    redis = start_redis(appendonly="yes")
     assert checkup.check_up(redis.url) == []
     redis.client.execute_command("ACL", "SETUSER", "default", "-info", "-config")
     (warning,) = checkup.check_up(redis.url)
@@ -102,8 +102,8 @@ def test_an_acl_without_info_is_warned_of_and_works(start, make_api):
 
 
 @pytest.mark.parametrize("database", ["", "/1"])
-def test_a_cluster_of_one_shard_is_named_without_config_or_info(start, database):
-    redis = start(cluster_enabled="yes", cluster_port=free_port(), appendonly="yes")
+def test_a_cluster_of_one_shard_is_named_without_config_or_info(start_redis, database):
+    redis = start_redis(cluster_enabled="yes", cluster_port=free_port(), appendonly="yes")
     cluster(redis, "ADDSLOTSRANGE", 0, 16383)
     eventually(lambda: b"cluster_state:ok" in cluster(redis, "INFO"))
     reason = r"use a redis\+cluster:// URL"
@@ -115,13 +115,13 @@ def test_a_cluster_of_one_shard_is_named_without_config_or_info(start, database)
     assert len(checkup.check_up(redis.url.replace(":", "+cluster:", 1))) == 1
 
 
-def test_what_is_wrong_with_a_cluster_is_named(start):
+def test_what_is_wrong_with_a_cluster_is_named(start_redis):
     def reason(url):
         with pytest.raises(CannotStart) as refused:
             checkup.check_up(url)
         return str(refused.value)
 
-    redis = start(cluster_enabled="yes", cluster_port=free_port())
+    redis = start_redis(cluster_enabled="yes", cluster_port=free_port())
     url = redis.url.replace(":", "+cluster:", 1)
     assert "no slots" in reason(url)
     assert "use a redis+cluster:// URL" in reason(redis.url)
@@ -129,18 +129,18 @@ def test_what_is_wrong_with_a_cluster_is_named(start):
     assert "only database 0" in reason(f"{url}/1")
     redis.client.execute_command("ACL", "SETUSER", "default", "-cluster")
     assert "ACL" in reason(url)
-    assert "not part of a cluster" in reason(start().url.replace(":", "+cluster:", 1))
+    assert "not part of a cluster" in reason(start_redis().url.replace(":", "+cluster:", 1))
 
 
-def test_a_database_name_that_is_no_number_is_warned_of(start):
-    url = start(appendonly="yes").url
+def test_a_database_name_that_is_no_number_is_warned_of(start_redis):
+    url = start_redis(appendonly="yes").url
     assert [len(checkup.check_up(url + path)) for path in ("/", "/1/", "/staging")] == [0, 0, 1]
 
 
 @pytest.mark.parametrize("database", ["", "/1"])
-def test_a_sentinel_is_named(start, tmp_path, database):
+def test_a_sentinel_is_named(start_redis, tmp_path, database):
     (tmp_path / "sentinel.conf").touch()
-    sentinel = start(first=(tmp_path / "sentinel.conf", "--sentinel"))
+    sentinel = start_redis(first=(tmp_path / "sentinel.conf", "--sentinel"))
     with pytest.raises(CannotStart, match="Sentinel") as refused:
         checkup.check_up(sentinel.url + database)
     assert "ACL" not in str(refused.value)
@@ -150,21 +150,23 @@ def test_a_sentinel_is_named(start, tmp_path, database):
     ("command", "cause"),
     [("WAIT", "has no WAIT, which KINGS_MIN_REPLICAS needs"), ("LPOS", "has no LPOS.")],
 )
-def test_a_command_that_the_server_lacks_is_not_blamed_on_the_acl(start, command, cause):
-    redis = start(first=("--rename-command", command, ""))
+def test_a_command_that_the_server_lacks_is_not_blamed_on_the_acl(start_redis, command, cause):
+    redis = start_redis(first=("--rename-command", command, ""))
     with pytest.raises(CannotStart, match=cause) as refused:
         checkup.check_up(redis.url, 1)
     assert "ACL" not in str(refused.value)
 
 
-def test_a_database_number_that_the_server_lacks_is_named(start):
+def test_a_database_number_that_the_server_lacks_is_named(start_redis):
     with pytest.raises(CannotStart, match="no database with the URL's number"):
-        checkup.check_up(f"{start().url}/99")
+        checkup.check_up(f"{start_redis().url}/99")
 
 
 @pytest.mark.parametrize(("ours", "theirs"), [(0, 1), (1, 0), (1, 11)])
-def test_a_copy_in_another_database_shows_nothing_to_our_listeners(start, make_api, ours, theirs):
-    redis = start()
+def test_a_copy_in_another_database_shows_nothing_to_our_listeners(
+    start_redis, make_api, ours, theirs
+):
+    redis = start_redis()
     production, staging = (make_api(redis_url=f"{redis.url}/{n}") for n in (ours, theirs))
     match = production.dealt()
     for key in production.service.database.call("KEYS", "*"):
@@ -178,8 +180,8 @@ def test_a_copy_in_another_database_shows_nothing_to_our_listeners(start, make_a
         assert ok(match.post(0, "draw"))["events"] == ok(poll.result(10))["events"]
 
 
-def test_a_burst_on_few_connections_is_served_and_leaves_few_open(start, serve, owned):
-    redis = start(maxclients=20)
+def test_a_burst_on_few_connections_is_served_and_leaves_few_open(start_redis, serve, owned):
+    redis = start_redis(maxclients=20)
     instance = serve(redis_url=redis.url)
     match = instance.api.dealt()
     # Not threads, which start too slowly on a busy machine to make a burst.
@@ -195,8 +197,8 @@ def test_a_burst_on_few_connections_is_served_and_leaves_few_open(start, serve, 
     ok(match.post(0, "draw"))
 
 
-def test_an_idle_worker_sends_less_than_a_command_a_second(start, serve):
-    redis = start()
+def test_an_idle_worker_sends_less_than_a_command_a_second(start_redis, serve):
+    redis = start_redis()
     serve(redis_url=redis.url)
     time.sleep(0.5)
     redis.client.config_resetstat()

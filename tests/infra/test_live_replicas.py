@@ -16,15 +16,14 @@ from tests.helpers.lossy_proxy import LossyProxy
 from tests.helpers.meetings import ban
 from tests.helpers.redis_servers import Cluster, cluster, frozen
 from tests.helpers.tools import eventually
-from tests.helpers.users import ADMIN, SECRET, User
+from tests.helpers.users import ADMIN, SETTINGS, User
 
-SETTINGS = {"admin_keys": (ADMIN,), "jwt_secret": SECRET, "rate_limit": "off"}
 KEY, COUNTED = "k" * 16, "kings_unreplicated_writes_total"
 
 
-def test_a_lost_replica_is_waited_for_until_15_seconds_have_passed(start, serve):
-    primary = start()
-    replica = start().follow(primary)
+def test_a_lost_replica_is_waited_for_until_15_seconds_have_passed(start_redis, serve):
+    primary = start_redis()
+    replica = start_redis().follow(primary)
     early = serve(redis_url=primary.url)
     match = early.api.dealt()
     assert replica.client.exists(state_key(match.id))
@@ -40,15 +39,15 @@ def test_a_lost_replica_is_waited_for_until_15_seconds_have_passed(start, serve)
     assert early.output.count("has no replica") == 1
     assert early.metric(COUNTED) > 10
 
-    replica = start().follow(primary)
+    replica = start_redis().follow(primary)
     eventually(lambda: "has a replica again" in early.output)
     with frozen(replica):
         eventually(lambda: early.api.post("/v1/games").status_code == 503, 2)
 
 
-def test_the_wait_runs_out_while_nobody_plays(start, serve):
-    primary = start()
-    replica = start().follow(primary)
+def test_the_wait_runs_out_while_nobody_plays(start_redis, serve):
+    primary = start_redis()
+    replica = start_redis().follow(primary)
     instance = serve(redis_url=primary.url)
     eventually(lambda: primary.client.exists("kc:replica:0"))
     replica.kill()
@@ -60,10 +59,10 @@ def test_the_wait_runs_out_while_nobody_plays(start, serve):
         assert each.api.create()
 
 
-def test_a_number_stays_strict_and_0_never_waits(start, make_api, tuning):
+def test_a_number_stays_strict_and_0_never_waits(start_redis, make_api, tuning):
     tuning.redis.replica_grace_seconds = 0
-    primary = start()
-    replica = start().follow(primary)
+    primary = start_redis()
+    replica = start_redis().follow(primary)
     strict, hasty = (make_api(redis_url=primary.url, min_replicas=n) for n in (1, 0))
     strict.create()
     with frozen(replica):
@@ -72,27 +71,27 @@ def test_a_number_stays_strict_and_0_never_waits(start, make_api, tuning):
     assert code(strict.post("/v1/games")) == "store_unavailable"
 
 
-def test_a_redis_that_never_had_a_replica_is_not_reported_even_after_a_backup(start, serve):
-    instance = serve(redis_url=(redis := start()).url)
+def test_a_redis_that_never_had_a_replica_is_not_reported_even_after_a_backup(start_redis, serve):
+    instance = serve(redis_url=(redis := start_redis()).url)
     redis.back_up()
     instance.api.create().play_out()
     assert ("replica" in instance.output.partition("Data:")[2], instance.metric(COUNTED)) == (0, 0)
 
 
-def test_a_redis_without_wait_takes_changes_and_is_reported(start, serve):
-    primary = start(first=("--rename-command", "WAIT", ""))
-    start().follow(primary)
+def test_a_redis_without_wait_takes_changes_and_is_reported(start_redis, serve):
+    primary = start_redis(first=("--rename-command", "WAIT", ""))
+    start_redis().follow(primary)
     instance = serve(redis_url=primary.url)
     instance.api.create().play_out()
     assert instance.output.count("refuses WAIT") == 1
     assert instance.metric(COUNTED) > 10
 
 
-def test_a_replica_that_has_yet_to_load_its_copy_is_not_waited_for(start, make_api):
-    primary = start(repl_diskless_sync_delay=0)
+def test_a_replica_that_has_yet_to_load_its_copy_is_not_waited_for(start_redis, make_api):
+    primary = start_redis(repl_diskless_sync_delay=0)
     api = make_api(redis_url=primary.url)
     api.create()
-    loading = start(key_load_delay=2_000_000)
+    loading = start_redis(key_load_delay=2_000_000)
     loading.client.replicaof("127.0.0.1", primary.port)
     eventually(lambda: primary.client.info().get("slave0", {}).get("state") == "online")
     eventually(lambda: primary.client.publish("nowhere", "") == 0)
@@ -100,9 +99,9 @@ def test_a_replica_that_has_yet_to_load_its_copy_is_not_waited_for(start, make_a
 
 
 @pytest.mark.parametrize("old_primary", ["demoted", "killed"])
-def test_a_promoted_primary_takes_changes_at_once(start, serve, owned, old_primary):
-    old = start()
-    new, endpoint = start().follow(old), owned(LossyProxy(old))
+def test_a_promoted_primary_takes_changes_at_once(start_redis, serve, owned, old_primary):
+    old = start_redis()
+    new, endpoint = start_redis().follow(old), owned(LossyProxy(old))
     match = serve(redis_url=endpoint.url).api.dealt()
     new.client.replicaof("NO", "ONE")
     endpoint.move_to(new)
@@ -115,10 +114,10 @@ def test_a_promoted_primary_takes_changes_at_once(start, serve, owned, old_prima
     assert "drawn" in ok(match.post(0, "draw"))
 
 
-def test_an_old_primary_acknowledges_nothing_once_its_replica_is_promoted(start, owned):
+def test_an_old_primary_acknowledges_nothing_once_its_replica_is_promoted(start_redis, owned):
     """The address leads to the new primary, while open connections still lead to the old."""
-    old = start()
-    new, endpoint = start().follow(old), owned(LossyProxy(old))
+    old = start_redis()
+    new, endpoint = start_redis().follow(old), owned(LossyProxy(old))
     database = owned(Database(endpoint.url, "auto"))
     write = partial(database.run, Script("redis.call('INCR', KEYS[1])"), ["kc:n"], durable=True)
     write()
@@ -132,10 +131,10 @@ def test_an_old_primary_acknowledges_nothing_once_its_replica_is_promoted(start,
     assert new.client.get("kc:n") == b"3"
 
 
-def test_connections_leave_an_old_primary_that_stays_writable(start, serve, owned):
+def test_connections_leave_an_old_primary_that_stays_writable(start_redis, serve, owned):
     """As after a switch of DNS. Otherwise they would write there again after 15 seconds."""
-    old = start()
-    new, endpoint = start().follow(old), owned(LossyProxy(old))
+    old = start_redis()
+    new, endpoint = start_redis().follow(old), owned(LossyProxy(old))
     match = serve(redis_url=endpoint.url).api.dealt()
     new.client.replicaof("NO", "ONE")
     endpoint.move_to(new)
@@ -196,9 +195,9 @@ class TestRepeats:
     """The first request reaches the primary alone, so its repeat finds nothing left to write."""
 
     @pytest.mark.parametrize("what", REPEATED)
-    def test_a_repeat_waits_for_the_replica(self, start, make_api, what):
-        primary = start()
-        replica = start().follow(primary)
+    def test_a_repeat_waits_for_the_replica(self, start_redis, make_api, what):
+        primary = start_redis()
+        replica = start_redis().follow(primary)
         first, second = (make_api(redis_url=primary.url, **SETTINGS) for _ in range(2))
         request = REPEATED[what](User(first), User(first))
         with frozen(replica):
@@ -208,27 +207,31 @@ class TestRepeats:
         assert eventually(lambda: request().status_code != 503)
 
     @pytest.fixture
-    def nodes(self, tmp_path, owned):
+    def never_failing_over(self, tmp_path, owned):
         nodes = owned(Cluster(tmp_path, replicas=1, cluster_node_timeout=60_000))
         eventually(lambda: all(node.has_replica() for node in nodes.primaries))
         return nodes
 
     @pytest.mark.parametrize("request_of", [ban, User.erase])
-    def test_so_does_one_that_deleted_a_game_on_another_shard(self, nodes, make_api, request_of):
-        api = make_api(redis_url=nodes.url, **SETTINGS)
+    def test_so_does_one_that_deleted_a_game_on_another_shard(
+        self, never_failing_over, make_api, request_of
+    ):
+        api = make_api(redis_url=never_failing_over.url, **SETTINGS)
         for pest in iter(partial(User, api), None):
-            if (holder := nodes.holder(pest.create())) is not nodes.owner(index_key(pest.id)):
+            if (holder := never_failing_over.holder(pest.create())) is not never_failing_over.owner(
+                index_key(pest.id)
+            ):
                 break
-        with frozen(nodes.replica_of(holder)):
+        with frozen(never_failing_over.replica_of(holder)):
             assert [request_of(pest).status_code for _ in range(2)] == [503] * 2
 
-    def test_so_does_a_rematchs_acceptance(self, nodes, make_api):
-        api = make_api(redis_url=nodes.url, **SETTINGS)
+    def test_so_does_a_rematchs_acceptance(self, never_failing_over, make_api):
+        api = make_api(redis_url=never_failing_over.url, **SETTINGS)
         while True:
             old = (ada := User(api)).beat(bo := User(api))
             new = Match(api, ok(old.post(0, "rematch"))["id"], {})
             others = old.id, index_key(ada.id), index_key(bo.id)
-            if nodes.holder(new) not in map(nodes.owner, others):
+            if never_failing_over.holder(new) not in map(never_failing_over.owner, others):
                 break
-        with frozen(nodes.replica_of(nodes.holder(new))):
+        with frozen(never_failing_over.replica_of(never_failing_over.holder(new))):
             assert [old.post(1, "rematch").status_code for _ in range(2)] == [503] * 2

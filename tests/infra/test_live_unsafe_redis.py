@@ -16,8 +16,8 @@ FORGETS = {"appendonly": "no"}
 
 
 @pytest.mark.parametrize("options", [EVICTS, FORGETS, EVICTS | FORGETS], ids=str)
-def test_it_refuses_with_the_commands_that_mend_redis(start, serve, complaint, options):
-    redis = start(**options)
+def test_it_refuses_with_the_commands_that_mend_redis(start_redis, serve, complaint, options):
+    redis = start_redis(**options)
     said = complaint(redis_url=redis.url)
     assert "KINGS_TRUST_REDIS=true" in said
     assert ("evicts" in said, "append-only" in said) == (
@@ -29,21 +29,21 @@ def test_it_refuses_with_the_commands_that_mend_redis(start, serve, complaint, o
     assert "Warning: Redis" not in serve(redis_url=redis.url).output
 
 
-def test_an_operator_can_vouch_for_it(start, serve, complaint):
-    url = start(**EVICTS, **FORGETS).url
+def test_an_operator_can_vouch_for_it(start_redis, serve, complaint):
+    url = start_redis(**EVICTS, **FORGETS).url
     assert serve(redis_url=url, trust_redis="True").api.create().play_out()
     assert "evicts" in complaint(redis_url=url, trust_redis="false")
     assert "KINGS_TRUST_REDIS must be true or false" in complaint(redis_url=url, trust_redis="sure")
 
 
 @pytest.mark.parametrize("harmless", EVICTS)
-def test_eviction_takes_both_a_limit_and_a_policy(start, harmless):
-    assert check_up(start(**{harmless: EVICTS[harmless]}).url) == []
+def test_eviction_takes_both_a_limit_and_a_policy(start_redis, harmless):
+    assert check_up(start_redis(**{harmless: EVICTS[harmless]}).url) == []
 
 
-def test_a_replica_will_do_for_a_file_even_just_after_a_failover(start):
-    old = start(**FORGETS)
-    new = start(**FORGETS).follow(old)
+def test_a_replica_will_do_for_a_file_even_just_after_a_failover(start_redis):
+    old = start_redis(**FORGETS)
+    new = start_redis(**FORGETS).follow(old)
     assert check_up(old.url) == []
     old.kill()
     new.client.replicaof("NO", "ONE")
@@ -55,25 +55,25 @@ def test_a_replica_will_do_for_a_file_even_just_after_a_failover(start):
         check_up(new.url)
 
 
-def test_a_replica_that_is_being_replaced_will_do_but_a_backup_is_none(start, make_api):
-    primary = start(**FORGETS)
+def test_a_replica_that_is_being_replaced_will_do_but_a_backup_is_none(start_redis, make_api):
+    primary = start_redis(**FORGETS)
     primary.back_up()
     with pytest.raises(CannotStart, match="neither"):
         check_up(primary.url)
-    replica = start().follow(primary)
+    replica = start_redis().follow(primary)
     make_api(redis_url=primary.url).create()
     replica.kill()
     assert "no replica just now" in eventually(lambda: check_up(primary.url))[0]
 
 
-def test_eviction_is_seen_where_config_is_forbidden(start):
-    redis = start(**EVICTS, first=("--rename-command", "CONFIG", ""))
+def test_eviction_is_seen_where_config_is_forbidden(start_redis):
+    redis = start_redis(**EVICTS, first=("--rename-command", "CONFIG", ""))
     with pytest.raises(CannotStart, match="evicts"):
         check_up(redis.url)
 
 
-def test_where_info_is_refused_it_says_that_it_cannot_tell_and_starts(start, serve):
-    redis = start(**EVICTS, **FORGETS, first=("--rename-command", "INFO", ""))
+def test_where_info_is_refused_it_says_that_it_cannot_tell_and_starts(start_redis, serve):
+    redis = start_redis(**EVICTS, **FORGETS, first=("--rename-command", "INFO", ""))
     instance = serve(redis_url=redis.url)
     assert "cannot tell" in instance.output
     assert instance.api.create().play_out()

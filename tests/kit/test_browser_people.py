@@ -16,12 +16,12 @@ SOON = 5000  # ms, which is less than any timer that could hide a stale screen
 
 
 @pytest.fixture
-def ada(instance):
+def ann(instance):
     return User(instance.api)
 
 
 @pytest.fixture
-def bo(instance):
+def ben(instance):
     user = User(instance.api)
     ok(user.set_profile(name=MARKUP))
     return user
@@ -51,11 +51,11 @@ def test_leaving_a_search_cancels_it(visit, instance, leaving):
     assert code(match.get()) == "game_not_found"
 
 
-def test_the_home_screen_is_live(home_of, ada, bo):
-    page = home_of(ada)
+def test_the_home_screen_is_live(home_of, ann, ben):
+    page = home_of(ann)
     says(page, "Play a bot")
     rules = {"must_play": "none"}
-    match = bo.create(ada, max_players=2, auto_deal=True, turn_seconds=60, rules=rules)
+    match = ben.create(ann, max_players=2, auto_deal=True, turn_seconds=60, rules=rules)
     mine = section(page, "My games")
     expect(mine).to_contain_text("You are invited", timeout=SOON)
     ok(match.post(1, "players"))
@@ -63,7 +63,7 @@ def test_the_home_screen_is_live(home_of, ada, bo):
     for action in ("draw", "end-turn"):
         ok(match.post(0, action))
     expect(mine).to_contain_text(re.compile(r"Your turn\d+ s left"), timeout=SOON)
-    listed = bo.create(listed=True)
+    listed = ben.create(listed=True)
     expect(section(page, "Open games")).to_contain_text("1 of 4 seats", timeout=SOON)
     ok(match.post(0, "resign"))
     expect(section(page, "Results")).to_contain_text("You won", timeout=SOON)
@@ -76,20 +76,20 @@ def test_the_home_screen_is_live(home_of, ada, bo):
     expect(section(page, "Open games")).to_have_count(0, timeout=SOON)
 
 
-def test_a_name_is_saved_to_the_profile(home_of, ada):
-    page = home_of(ada)
+def test_a_name_is_saved_to_the_profile(home_of, ann):
+    page = home_of(ann)
     page.get_by_label("Your name").fill("Ada")
     page.keyboard.press("Enter")
-    assert eventually(lambda: ok(ada.get("/v1/me")).get("name")) == "Ada"
+    assert eventually(lambda: ok(ann.get("/v1/me")).get("name")) == "Ada"
 
 
 @pytest.mark.parametrize("answer", ["Accept", "Decline"])
 @pytest.mark.parametrize("waiting", ["at the table", "at home"])
 def test_a_past_opponent_is_invited_and_the_asker_hears_the_answer(
-    home_of, ada, bo, answer, waiting
+    home_of, ann, ben, answer, waiting
 ):
-    ada.beat(bo)
-    asker, asked = home_of(ada), home_of(bo)
+    ann.beat(ben)
+    asker, asked = home_of(ann), home_of(ben)
     named(asker, f"Invite {MARKUP}").click()
     says(asker, f"Waiting for {MARKUP} to accept")
     if waiting == "at home":
@@ -103,8 +103,8 @@ def test_a_past_opponent_is_invited_and_the_asker_hears_the_answer(
     says(asker, f"{MARKUP} {'accepted' if answer == 'Accept' else 'declined'}")
 
 
-def test_a_rematch_is_declined_and_the_asker_is_told(visit, ada, bo):
-    match = ada.beat(bo)
+def test_a_rematch_is_declined_and_the_asker_is_told(visit, ann, ben):
+    match = ann.beat(ben)
     asker, asked = visit(match, 0), visit(match, 1)
     for page in (asker, asked):
         named(page, "Continue").click()
@@ -120,8 +120,8 @@ def test_a_rematch_is_declined_and_the_asker_is_told(visit, ada, bo):
     expect(named(asked, "Rematch")).to_be_visible()
 
 
-def test_a_result_leads_to_the_turn_that_mattered_and_the_replay(visit, ada, bo):
-    match = ada.create(bo, seed="x", rules={"must_play": "none"})
+def test_a_result_leads_to_the_turn_that_mattered_and_the_replay(visit, ann, ben):
+    match = ann.create(ben, seed="x", rules={"must_play": "none"})
     ok(match.post(1, "players"))
     ok(match.post(0, "deal", {"deck": QUICK_WIN}))
     for seat in (0, 1):
@@ -164,32 +164,32 @@ def test_a_review_leads_to_the_other_rounds(visit, instance):
     says(page, "Review of round 2")
 
 
-def test_a_guest_token_that_is_refused_is_replaced(home_of, ada):
-    ada.token = ada.token[:-4]
-    page = home_of(ada)
+def test_a_guest_token_that_is_refused_is_replaced(home_of, ann):
+    ann.token = ann.token[:-4]
+    page = home_of(ann)
     page.wait_for_function(
-        "old => ![undefined, old].includes(localStorage['kings:guest'])", arg=ada.token
+        "old => ![undefined, old].includes(localStorage['kings:guest'])", arg=ann.token
     )
     named(page, "Play a bot").click()
     expect(page.locator(".table")).to_be_visible()
 
 
-def test_a_friends_arrival_does_not_put_deal_under_the_finger(visit, ada, bo):
-    match = ada.create(max_players=2)
+def test_a_friends_arrival_does_not_put_deal_under_the_finger(visit, ann, ben):
+    match = ann.create(max_players=2)
     page = visit(match, 0)
     named(page, "Add a bot").wait_for()
     page.evaluate(
         """() => new MutationObserver(() => document.querySelector(".primary")?.click())
           .observe(document.body, {subtree: true, childList: true})"""
     )
-    ok(bo.post(f"{match.path}/players"))
+    ok(ben.post(f"{match.path}/players"))
     expect(named(page, "Deal")).to_be_enabled()
     assert match.game()["status"] == "waiting"
 
 
-def test_an_opponent_is_reported_blocked_and_unblocked(visit, instance, ada, bo):
-    ada.beat(bo)
-    page = visit(ada.against(bo), 0)
+def test_an_opponent_is_reported_blocked_and_unblocked(visit, instance, ann, ben):
+    ann.beat(ben)
+    page = visit(ann.against(ben), 0)
     page.locator(".player button").click()
     says(page, "You have finished 1 game together. You won 1, and they won 0.")
     check(page, "opponent")
@@ -198,11 +198,11 @@ def test_an_opponent_is_reported_blocked_and_unblocked(visit, instance, ada, bo)
     named(page, "Stalling").click(delay=600)
     says(page, "Your report has been sent.")
     report = ok(instance.api.get("/v1/admin/reports", token=ADMIN_KEY))["reports"][0]
-    assert (report["user_id"], report["reason"]) == (bo.id, "stalling")
+    assert (report["user_id"], report["reason"]) == (ben.id, "stalling")
     for _ in range(2):
         named(page, "Block").click(delay=600)
     says(page, f"{MARKUP} is blocked.")
-    assert code(bo.invite(ada)) == "cannot_invite"
+    assert code(ben.invite(ann)) == "cannot_invite"
     page.goto("/play")
     page.get_by_text("Privacy and blocked players").click()
     says(page, "You have blocked 1 player.")
@@ -210,20 +210,20 @@ def test_an_opponent_is_reported_blocked_and_unblocked(visit, instance, ada, bo)
     check(page, "privacy")
     named(page, f"Unblock {MARKUP}").click()
     says(page, "You have blocked nobody.")
-    assert (page.locator("b:text-is('Bo')").count(), ada.blocks()) == (0, [])
+    assert (page.locator("b:text-is('Bo')").count(), ann.blocks()) == (0, [])
 
 
-def test_erasing_myself_leaves_nothing_here_or_there(home_of, ada, bo):
-    bo.beat(ada)
-    page = home_of(bo)
+def test_erasing_myself_leaves_nothing_here_or_there(home_of, ann, ben):
+    ben.beat(ann)
+    page = home_of(ben)
     expect(page.get_by_label("Your name")).to_have_value(MARKUP)
     page.get_by_text("Privacy and blocked players").click()
     named(page, "Erase me").click()
     named(page, "Erase").click(delay=600)
     says(page, "Everything about you has been erased.")
     expect(page.get_by_label("Your name")).to_have_value("")
-    assert (bo.tally(), MARKUP in str(ada.results())) == ((0, 0), False)
-    assert bo.token not in page.evaluate("JSON.stringify(localStorage)")
+    assert (ben.tally(), MARKUP in str(ann.results())) == ((0, 0), False)
+    assert ben.token not in page.evaluate("JSON.stringify(localStorage)")
 
 
 def test_an_opened_operation_of_the_docs_fits_a_phone(visit):

@@ -118,7 +118,7 @@ def image(tmp_path_factory):
 
 
 @pytest.fixture
-def start(image, single, tmp_path, owned):
+def start_container(image, single, tmp_path, owned):
     def start_service(**env):
         env = {"KINGS_REDIS_URL": single.url, "KINGS_PORT": free_port(), **env}
         service = owned(Service(image, image.config["Cmd"], env, tmp_path / "log"))
@@ -140,8 +140,10 @@ def test_the_image_exposes_the_port_that_it_serves(image):
     assert list(image.config["ExposedPorts"]) == [f"{env['KINGS_PORT']}/tcp"]
 
 
-def test_the_command_plays_a_game_as_the_images_user_and_stops_cleanly(image, start, owned):
-    service = start()
+def test_the_command_plays_a_game_as_the_images_user_and_stops_cleanly(
+    image, start_container, owned
+):
+    service = start_container()
     url = f"http://127.0.0.2:{service.env['KINGS_PORT']}"  # a published port is not 127.0.0.1
     api = Api(owned(httpx.Client(base_url=url, timeout=40, trust_env=False)))
     assert api.create([{}, {"bot": "hard"}]).play_out().score()["winners"]
@@ -161,8 +163,10 @@ def test_the_command_plays_a_game_as_the_images_user_and_stops_cleanly(image, st
     [{}, {"http_proxy": "http://127.0.0.1:{dead}", "no_proxy": ""}, {"KINGS_HOST": "127.0.0.2"}],
     ids=["as built", "behind a proxy", "on another address"],
 )
-def test_the_health_check_passes_only_while_the_service_is_up(image, start, env):
-    service = start(**{name: value.format(dead=free_port()) for name, value in env.items()})
+def test_the_health_check_passes_only_while_the_service_is_up(image, start_container, env):
+    service = start_container(
+        **{name: value.format(dead=free_port()) for name, value in env.items()}
+    )
     status, printed = image.check_health(service.env)
     assert status == 0, printed
     service.stop()

@@ -25,7 +25,7 @@ from tests.helpers.positions import (
     seated,
     step,
 )
-from tests.rules.test_invariants import chances
+from tests.helpers.random_games import chances
 
 
 @settings(max_examples=30)

@@ -10,6 +10,7 @@ from kings_corner.rules.piles import CORNERS, parse_pile
 from kings_corner.rules.scoring import outcome
 from kings_corner.rules.turns import make_moves
 from tests.helpers.positions import (
+    HANDS,
     after,
     dealt,
     hand,
@@ -22,7 +23,6 @@ from tests.helpers.positions import (
     step,
 )
 
-HANDS = "2C 2D 3C 3D 4C 4D 6C 6D 7C 7D 8C 8D 9C 9D"
 KING_TO_TWO = "KS QH JS 10H 9S 8H 7S 6H 5S 4H 3S 2H"
 
 

@@ -2,35 +2,21 @@
 
 from dataclasses import replace
 from itertools import pairwise
-from random import Random
 
 import pytest
 from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from kings_corner.games import present
 from kings_corner.games.store.table import Table
 from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import DECK
-from kings_corner.rules.dealing import deal
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN, play, shift, tuck
 from kings_corner.rules.piles import CORNERS, PILE_NAMES, SIDES
 from kings_corner.rules.timeouts import time_out
 from kings_corner.rules.undo import MAX_UNDOS, can_undo, undo
-from tests.helpers.positions import hidden_cards_rearranged, option_mixes, seated, step
-
-games = st.builds(
-    lambda count, options: seated(count, **options),
-    st.integers(2, 6),
-    st.just({}) | option_mixes() | option_mixes(),
-)
-chances = st.builds(Random, st.integers(0, 2**32))
-MAX_STEPS = 3 * 600  # far more than three rounds can take
-
-
-def at_random(game, chance):
-    return step(game, chance.choice(legal_moves(game.view())))
+from tests.helpers.positions import hidden_cards_rearranged, step
+from tests.helpers.random_games import at_random, chances, games, states
 
 
 def shunning(*kinds):
@@ -53,15 +39,6 @@ def wavering(game, chance):
         if can_undo(game, seat) and chance.random() < 0.3
         else at_random(game, chance)
     )
-
-
-def states(game, chance, policy=at_random):
-    for _ in range(MAX_STEPS):
-        game = (policy if game.status == "playing" else deal)(game, chance).game
-        yield game
-        if game.status == "finished":
-            return
-    pytest.fail("the game does not end")
 
 
 def fits(card, onto):

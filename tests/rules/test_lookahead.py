@@ -6,9 +6,8 @@ from kings_corner.rules.cards import DECK
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.lookahead import Way, look_ahead
 from kings_corner.rules.moves import END_TURN, play, shift
-from tests.helpers.positions import happenings, position, step
-from tests.rules.test_invariants import chances, games, states
-from tests.rules.test_undo import TO_THE_TWO
+from tests.helpers.positions import TO_THE_TWO, happenings, position, step
+from tests.helpers.random_games import chances, games, states
 
 SIDES = {"east": "7H", "south": "7D", "west": "JD"}
 

@@ -9,8 +9,17 @@ from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN, play, shift, tuck
 from kings_corner.rules.options import house_rules
 from kings_corner.rules.scoring import outcome
-from tests.helpers.positions import after, dealt, hand, happenings, pile, position, refusal, step
-from tests.rules.test_classic import HANDS
+from tests.helpers.positions import (
+    HANDS,
+    after,
+    dealt,
+    hand,
+    happenings,
+    pile,
+    position,
+    refusal,
+    step,
+)
 
 SHIFTABLE = {"north": "5H", "east": "6C"}
 SHIFT = shift("north", "east")

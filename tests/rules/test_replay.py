@@ -12,8 +12,8 @@ from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN
 from kings_corner.rules.replay import replay
 from tests.helpers.positions import seated, step
+from tests.helpers.random_games import chances, games
 from tests.helpers.rounds import rounds
-from tests.rules.test_invariants import chances, games
 
 CARD_MOVES = {"card_played", "card_tucked", "pile_shifted"}
 

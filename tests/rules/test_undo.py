@@ -2,9 +2,7 @@ import pytest
 
 from kings_corner.rules.moves import DRAW, END_TURN, play, shift, tuck
 from kings_corner.rules.undo import can_undo, undo
-from tests.helpers.positions import after, hand, pile, position, refusal, refused
-
-TO_THE_TWO = "KS QH JS 10H 9S 8H 7S 6H 5S 4H 3S 2H"
+from tests.helpers.positions import TO_THE_TWO, after, hand, pile, position, refusal, refused
 
 
 def test_the_card_returns_to_its_place_in_the_hand():

@@ -27,21 +27,21 @@ SETTINGS = {"admin_keys": ADMIN, "jwt_secret": SECRET, "rate_limit": "off"}
 
 
 @pytest.fixture(scope="module")
-def pair(start_pair):
+def two_apis(start_pair):
     return [instance.api for instance in start_pair(**SETTINGS)]
 
 
-def test_a_bar_that_one_instance_sets_holds_on_the_other_even_in_a_race(pair):
-    assert {way: outcomes(pair[0], way, pair[1]) for way in WAYS} == EXPECTED
+def test_a_bar_that_one_instance_sets_holds_on_the_other_even_in_a_race(two_apis):
+    assert {way: outcomes(two_apis[0], way, two_apis[1]) for way in WAYS} == EXPECTED
     for way in [*WAYS.values()] * 3:
-        actor, target = User(pair[0]), User(pair[0])
-        both = way(actor, target), partial(target.via(pair[1]).block, actor)
+        actor, target = User(two_apis[0]), User(two_apis[0])
+        both = way(actor, target), partial(target.via(two_apis[1]).block, actor)
         ok(at_once(2, lambda n, both=both: both[n]())[1])
         assert invitations_between(actor, target) == []
 
 
-def test_two_hundred_with_random_blocks_are_all_matched_as_far_as_they_can_be(pair):
-    users, chance = [User(pair[number % 2], str(uuid4())) for number in range(200)], Random(1)
+def test_two_hundred_with_random_blocks_are_all_matched_as_far_as_they_can_be(two_apis):
+    users, chance = [User(two_apis[number % 2], str(uuid4())) for number in range(200)], Random(1)
     # A clique must end up waiting more often than blocks at random alone would make it.
     blocks = {*combinations(range(0, 200, 10), 2)}
     blocks |= {tuple(sorted(chance.sample(range(200), 2))) for _ in range(300)}
@@ -61,12 +61,12 @@ def test_two_hundred_with_random_blocks_are_all_matched_as_far_as_they_can_be(pa
     assert set(combinations(waiting, 2)) <= blocks
 
 
-def test_an_id_that_ends_like_a_route_is_told_from_that_route(pair):
-    user, path = User(pair[0], "team/ban"), "/v1/admin/users/team%2Fban"
+def test_an_id_that_ends_like_a_route_is_told_from_that_route(two_apis):
+    user, path = User(two_apis[0], "team/ban"), "/v1/admin/users/team%2Fban"
     ok(user.set_profile(name="Ada"))
-    assert code(pair[0].send("PUT", path, token=ADMIN)) == "method_not_allowed"
+    assert code(two_apis[0].send("PUT", path, token=ADMIN)) == "method_not_allowed"
     ok(ban(user))
-    ok(pair[0].send("DELETE", path, token=ADMIN))
+    ok(two_apis[0].send("DELETE", path, token=ADMIN))
     assert ("name" in ok(user.get("/v1/me")), code(user.post("/v1/games"))) == (False, "banned")
 
 

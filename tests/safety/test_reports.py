@@ -11,12 +11,11 @@ from tests.helpers.client import code, ok, wrong_fields
 from tests.helpers.faults import deaths, interleaved
 from tests.helpers.users import ADMIN, SETTINGS, User
 
-pytestmark = [pytest.mark.backends("single", "cluster"), pytest.mark.settings(**SETTINGS)]
-
-
-@pytest.fixture
-def api(unheard):
-    return unheard()
+pytestmark = [
+    pytest.mark.backends("single", "cluster"),
+    pytest.mark.settings(**SETTINGS),
+    pytest.mark.usefixtures("held_webhooks"),
+]
 
 
 @pytest.fixture

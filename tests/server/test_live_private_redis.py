@@ -46,9 +46,9 @@ def is_on_disk(folder, text):
     return True
 
 
-def test_a_hosts_redis_url_is_followed(serve_afresh, start, data):
+def test_a_hosts_redis_url_is_followed(serve_afresh, start_redis, data):
     serve_afresh().stop()  # a directory that has been used, but holds no game
-    redis = start()
+    redis = start_redis()
     instance = serve_afresh(env={"REDIS_URL": redis.url})
     assert redis.client.keys(f"*{instance.api.create().id}*")
     assert servers_in(data) == []
@@ -56,9 +56,9 @@ def test_a_hosts_redis_url_is_followed(serve_afresh, start, data):
 
 @pytest.mark.parametrize("stored", ["game", "profile"])
 def test_it_stops_if_that_would_hide_what_is_stored_here(
-    serve_afresh, start, complaint, data, stored
+    serve_afresh, start_redis, complaint, data, stored
 ):
-    instance, redis = serve_afresh(), start()
+    instance, redis = serve_afresh(), start_redis()
     instance.api.create() if stored == "game" else User(instance.api).set_profile(name="Ada")
     instance.stop()
     secret = redis.url.replace("//", f"//:{PASSWORD[:6]}@")

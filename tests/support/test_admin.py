@@ -19,15 +19,11 @@ from tests.helpers.rebuild import assert_log_tells_the_game
 from tests.helpers.receiver import SECRETS
 from tests.helpers.users import SECRET, User
 
-pytestmark = pytest.mark.backends("single", "cluster")
-
 ADMIN, KEY = "an-admin-key-of-thirty-two-chars", str(uuid4())
 SETTINGS = {"admin_keys": ("x" * 32, ADMIN), "jwt_secret": SECRET, "rate_limit": "off"}
 
 
-@pytest.fixture
-def api(make_api):
-    return make_api(**SETTINGS)
+pytestmark = [pytest.mark.backends("single", "cluster"), pytest.mark.settings(**SETTINGS)]
 
 
 def admin(match, method, seat=None, action="", body=None, **options):

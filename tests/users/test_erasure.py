@@ -25,8 +25,10 @@ def erased_by_support(user):
     return user.api.send("DELETE", f"/v1/admin/users/{user.id}", token=ADMIN)
 
 
-def test_the_record_and_what_is_kept_go_and_the_others_keep_theirs(unheard, everything, keys):
-    api = unheard()
+def test_the_record_and_what_is_kept_go_and_the_others_keep_theirs(
+    make_api_holding_webhooks, everything, keys
+):
+    api = make_api_holding_webhooks()
     ada, bo = named_user(api, 0), User(api)
     kept, deleted = ada.beat(bo), ada.beat(bo)
     ok(deleted.delete(0))
@@ -47,8 +49,8 @@ def test_the_record_and_what_is_kept_go_and_the_others_keep_theirs(unheard, ever
     assert ada.tally() == (1, 1)
 
 
-def test_webhooks_that_outlive_their_game_are_cleaned(unheard, everything):
-    ada = named_user(api := unheard(game_ttl=1, history_ttl=0), 0)
+def test_webhooks_that_outlive_their_game_are_cleaned(make_api_holding_webhooks, everything):
+    ada = named_user(api := make_api_holding_webhooks(game_ttl=1, history_ttl=0), 0)
     match = ada.create()
     eventually(lambda: match.get().is_error, 3)
     time.sleep(1)  # an index is pruned by whole seconds
@@ -66,8 +68,10 @@ def test_a_count_that_is_late_brings_no_record_back(api, ada, bo, catch_up):
 
 
 @pytest.mark.parametrize("race", RACES)
-def test_a_request_that_stalls_at_any_step_brings_nothing_back(unheard, backend, everything, race):
-    api, stalls = unheard(), []
+def test_a_request_that_stalls_at_any_step_brings_nothing_back(
+    make_api_holding_webhooks, backend, everything, race
+):
+    api, stalls = make_api_holding_webhooks(), []
     for calls in range(60):
         backend.client.flushall()
         ada = named_user(api, calls)
@@ -88,8 +92,10 @@ def test_a_request_that_stalls_at_any_step_brings_nothing_back(unheard, backend,
 
 
 @pytest.mark.parametrize("race", RACES)
-def test_a_request_that_interleaves_brings_nothing_back(unheard, everything, race):
-    api = unheard()
+def test_a_request_that_interleaves_brings_nothing_back(
+    make_api_holding_webhooks, everything, race
+):
+    api = make_api_holding_webhooks()
     for seed in range(8):
         ada = named_user(api, seed)
         request, begun = RACES[race](api, ada), []
@@ -120,8 +126,10 @@ def test_a_seating_that_is_too_late_is_refused_and_can_be_repeated(api, ada, tun
     assert [ok(ada.post("/v1/games", key="k" * 16))["game"]["id"]] == ada.games()
 
 
-def test_an_erasure_covers_a_merge_that_was_never_finished(unheard, backend, everything):
-    api = unheard()
+def test_an_erasure_covers_a_merge_that_was_never_finished(
+    make_api_holding_webhooks, backend, everything
+):
+    api = make_api_holding_webhooks()
     for number, dying in enumerate(deaths()):
         backend.client.flushall()
         account, guest = User(api, f"Adaline {number}"), User(api)
@@ -173,8 +181,10 @@ def test_a_guests_erasure_never_says_that_it_has_erased_what_a_merge_took(api, e
         assert "Adaline" not in everything(), seed
 
 
-def test_support_erases_no_part_of_a_guest_whose_merge_is_under_way(unheard, backend):
-    api, answers = unheard(), set()
+def test_support_erases_no_part_of_a_guest_whose_merge_is_under_way(
+    make_api_holding_webhooks, backend
+):
+    api, answers = make_api_holding_webhooks(), set()
     for number, dying in enumerate(deaths()):
         backend.client.flushall()
         account, guest = User(api, "ada"), User(api)
@@ -227,8 +237,8 @@ def test_support_erasing_a_merged_guest_spares_the_account(api, ada, bo, redis):
 
 
 @pytest.mark.parametrize("then", ["deleted", "ended"])
-def test_a_seat_of_an_earlier_release_is_found_too(unheard, everything, then):
-    ada = named_user(api := unheard(), 0)
+def test_a_seat_of_an_earlier_release_is_found_too(make_api_holding_webhooks, everything, then):
+    ada = named_user(api := make_api_holding_webhooks(), 0)
     api.service[Results].finish = lambda change: None
     match = ada.create() if then == "deleted" else ada.against(User(api))
     shelves = api.service[MyGames].seat_index
@@ -251,8 +261,10 @@ def test_a_deleted_games_result_is_found_without_webhooks_too(api, bo, everythin
     assert ("Adaline" in everything(), len(bo.results())) == (False, 1)
 
 
-def test_webhooks_of_a_game_that_has_gone_take_a_new_name_too(unheard, everything):
-    api = unheard()
+def test_webhooks_of_a_game_that_has_gone_take_a_new_name_too(
+    make_api_holding_webhooks, everything
+):
+    api = make_api_holding_webhooks()
     ada, bo = User(api), User(api)
     ok(bo.set_profile(name="Adaline"))
     match = ada.beat(bo)

@@ -24,15 +24,15 @@ TRIES = int(os.environ.get("TRIES", 3))
 
 
 @pytest.fixture
-def pair(serve):
+def start_two(serve):
     """Two instances on a Redis, whose webhooks nobody takes."""
     hooks = {"webhook_url": f"http://127.0.0.1:{free_port()}/", "webhook_secret": SECRETS[0]}
     chosen = {"jwt_secret": SECRET, "rate_limit": "off", **hooks}
     return lambda redis: at_once(2, lambda _: serve(redis_url=redis.url, **chosen))
 
 
-def test_requests_on_two_instances_race_an_ending_a_merge_and_an_erasure(either, pair):
-    here, there = (instance.api for instance in pair(either))
+def test_requests_on_two_instances_race_an_ending_a_merge_and_an_erasure(either, start_two):
+    here, there = (instance.api for instance in start_two(either))
     for number in range(TRIES):
         account, guest, key = User(here, f"account-{number}"), User(here), str(uuid4())
         match = guest.against(other := User(here))
@@ -66,10 +66,10 @@ def test_requests_on_two_instances_race_an_ending_a_merge_and_an_erasure(either,
 
 
 def test_a_game_ends_and_counts_although_a_users_shard_is_away_and_the_worker_dies(
-    tmp_path, owned, pair
+    tmp_path, owned, start_two
 ):
     cluster = owned(Cluster(tmp_path / "cluster", cluster_require_full_coverage="no"))
-    dying, living = pair(cluster)
+    dying, living = start_two(cluster)
     away = cluster.owner(index_key("ada"))
     subs = (sub for sub in map(str, count()) if cluster.owner(index_key(sub)) is not away)
     ada, bo = User(living.api, "ada"), User(living.api, *islice(subs, 1))

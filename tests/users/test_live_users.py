@@ -16,24 +16,27 @@ from tests.helpers.users import SECRET, KeyServer, User, signed
 
 
 @pytest.fixture(scope="module")
-def pair(start_pair):
+def pair_with_sign_in(start_pair):
     return start_pair(jwt_secret=SECRET)
 
 
-def test_a_game_goes_on_with_another_jwt_on_another_instance(pair):
-    ada, bo = User(pair[0].api, "auth0|ada"), User(pair[0].api, "auth0|bo")
+def test_a_game_goes_on_with_another_jwt_on_another_instance(pair_with_sign_in):
+    ada, bo = (
+        User(pair_with_sign_in[0].api, "auth0|ada"),
+        User(pair_with_sign_in[0].api, "auth0|bo"),
+    )
     match, key = ada.against(bo), str(uuid4())
     fresh = {seat: signed(user.id, jti="refreshed") for seat, user in enumerate((ada, bo))}
-    moved = Match(pair[1].api, match.id, fresh)
+    moved = Match(pair_with_sign_in[1].api, match.id, fresh)
     first, again = match.post(0, "draw", key=key), moved.post(0, "draw", key=key)
     assert (ok(again), again.headers["Idempotent-Replayed"]) == (ok(first), "true")
     assert types(match.log()).count("card_drawn") == 1
     assert moved.play_out().id in ada.games(finished=True)
-    assert "auth0" not in pair[0].output + pair[1].output
+    assert "auth0" not in pair_with_sign_in[0].output + pair_with_sign_in[1].output
 
 
-def test_two_hundred_at_once_make_a_hundred_games(pair):
-    users = [User(pair[number % 2].api, f"crowd-{number}") for number in range(200)]
+def test_two_hundred_at_once_make_a_hundred_games(pair_with_sign_in):
+    users = [User(pair_with_sign_in[number % 2].api, f"crowd-{number}") for number in range(200)]
     keys = [str(uuid4()) for _ in users]
 
     def ask(number):
@@ -46,12 +49,12 @@ def test_two_hundred_at_once_make_a_hundred_games(pair):
     assert sum(game["status"] == "playing" for game in games) == 100
 
 
-def test_a_call_sent_to_both_instances_at_once_takes_one_seat(pair):
+def test_a_call_sent_to_both_instances_at_once_takes_one_seat(pair_with_sign_in):
     """Each try's table is filled by the next. For a long run, set TRIES."""
     tries = int(os.environ.get("TRIES", "30"))
     for number in range(tries):
-        ada, keys = User(pair[0].api, f"twice-{number}"), [str(uuid4()), str(uuid4())]
-        twins = [ada.via(instance.api) for instance in pair]
+        ada, keys = User(pair_with_sign_in[0].api, f"twice-{number}"), [str(uuid4()), str(uuid4())]
+        twins = [ada.via(instance.api) for instance in pair_with_sign_in]
         keys[1] = keys[2 * number // tries]
         games = at_once(
             2, lambda n, twins=twins, keys=keys: twins[n].quick(keys[n], turn_seconds=99)
@@ -59,9 +62,9 @@ def test_a_call_sent_to_both_instances_at_once_takes_one_seat(pair):
         assert [games[0]["id"]] == [games[1]["id"]] == ada.games()
 
 
-def test_a_kill_and_cancellations_strand_nobody_and_seat_nobody_twice(pair, owned):
+def test_a_kill_and_cancellations_strand_nobody_and_seat_nobody_twice(pair_with_sign_in, owned):
     tally, answered = Counter(), threading.Semaphore(0)
-    api = RetryingApi([instance.url for instance in pair], tally)
+    api = RetryingApi([instance.url for instance in pair_with_sign_in], tally)
     owned(api.http)
     users = [User(api, f"stormy-{number}") for number in range(60)]
 
@@ -69,13 +72,13 @@ def test_a_kill_and_cancellations_strand_nobody_and_seat_nobody_twice(pair, owne
         if number == len(users):
             for _ in range(5):
                 answered.acquire()
-            return pair[0].stop(signal.SIGKILL)
+            return pair_with_sign_in[0].stop(signal.SIGKILL)
         game = users[number].quick(max_players=3)
         answered.release()
         return number % 4 > 0 or users[number].leave(game).status_code == 409
 
     staying = at_once(len(users) + 1, ask)
-    pair[0].start()
+    pair_with_sign_in[0].start()
     lists = [ok(user.get("/v1/me/games"))["games"] for user in users]
     assert [len(games) for games in lists] == list(map(int, staying[:-1]))
     tables = {game["id"]: game for games in lists for game in games}.values()

@@ -34,8 +34,8 @@ def assert_merged(account, guest, matches, everything):
     assert guest.id not in everything()
 
 
-def test_all_that_was_the_guests_is_the_accounts(unheard, everything):
-    account, guest, other, matches = lived(api := unheard(), "ada")
+def test_all_that_was_the_guests_is_the_accounts(make_api_holding_webhooks, everything):
+    account, guest, other, matches = lived(api := make_api_holding_webhooks(), "ada")
     deleted = guest.create()
     ok(deleted.delete(0))
     assert ok(account.merge(guest)) == ok(account.merge(guest)) == ok(account.get("/v1/me"))

@@ -20,15 +20,12 @@ from tests.helpers.users import User
 
 KEY, SEEDS = str(uuid4()), range(9)
 
-
-@pytest.fixture
-def apis(make_api):
-    return [make_api(rate_limit="off") for _ in range(3)]
+pytestmark = pytest.mark.settings(rate_limit="off")
 
 
 @pytest.fixture
-def api(apis):
-    return apis[0]
+def apis(api, make_api, api_settings):
+    return [api, make_api(**api_settings), make_api(**api_settings)]
 
 
 @pytest.fixture

@@ -14,7 +14,7 @@ from kings_corner.webhooks.delivery import Webhooks
 from kings_corner.webhooks.tuning import WebhookTuning
 from tests.helpers.client import ok, types, won
 from tests.helpers.clocks import sweep
-from tests.helpers.receiver import SECRETS, Receiver, owed
+from tests.helpers.receiver import SECRETS, owed
 from tests.helpers.tools import eventually
 from tests.helpers.users import User
 
@@ -22,18 +22,16 @@ pytestmark = pytest.mark.backends("single", "cluster")
 
 
 @pytest.fixture
-def receiver(owned):
-    return owned(Receiver())
-
-
-@pytest.fixture
-def api(make_api, receiver, tuning):
+def delivering(request, api_settings, receiver, tuning):
+    """Makes `api` deliver its webhooks to `receiver`. Name it in a `usefixtures` mark."""
     tuning.webhooks.first_pause_ms = 20
-    api = make_api(webhook_url=receiver.url, webhook_secret=tuple(SECRETS), admin_keys=("a" * 32,))
-    api.service.jobs.start()
-    return api
+    api_settings.update(
+        webhook_url=receiver.url, webhook_secret=tuple(SECRETS), admin_keys=("a" * 32,)
+    )
+    request.getfixturevalue("api").service.jobs.start()
 
 
+@pytest.mark.usefixtures("delivering")
 def test_a_message_has_user_ids_and_no_secret(api, receiver, run_down, games):
     ada, bo = User(api), User(api)
     match = ada.against(bo, seed="the-seed", turn_seconds=60)
@@ -53,12 +51,14 @@ def test_a_message_has_user_ids_and_no_secret(api, receiver, run_down, games):
     assert "the-seed" not in json.dumps(messages)
 
 
+@pytest.mark.usefixtures("delivering")
 def test_a_player_who_leaves_is_told_of(api, receiver):
     match = api.create()
     ok(match.delete(1, f"players/{match.game()['players'][1]['id']}"))
     eventually(lambda: types(receiver.events(match.id))[2:] == ["player_left"])
 
 
+@pytest.mark.usefixtures("delivering")
 def test_a_refused_message_is_repeated_and_delays_no_other_game(api, receiver, keys):
     receiver.behave = lambda message: 400 if message["data"]["event"].get("name") == "Bad" else 204
     stuck, other = won(api, [{}, {"name": "Bad"}]), won(api)
@@ -90,6 +90,7 @@ def test_only_a_pause_and_never_a_couriers_lease_puts_off_other_jobs(make_api, r
     assert (status.message, status.failures, status.retry_at) == (None, 1, 0)
 
 
+@pytest.mark.usefixtures("delivering")
 def test_a_message_is_dropped_after_a_day(api, receiver, caplog, tuning):
     tuning.webhooks.give_up_ms = 100
     receiver.behave = lambda message: 500 if message["data"]["event"]["seq"] == 1 else 204
@@ -100,6 +101,7 @@ def test_a_message_is_dropped_after_a_day(api, receiver, caplog, tuning):
     assert dropped.facts == {"game_id": match.id, "seq": 1, "cause": "status 500"}
 
 
+@pytest.mark.usefixtures("delivering")
 def test_a_410_drops_that_message_alone(api, receiver, caplog):
     receiver.behave = lambda message: 410 if message["data"]["event"]["seq"] == 1 else 204
     match = api.create()
@@ -118,6 +120,7 @@ def test_a_410_drops_that_message_alone(api, receiver, caplog):
         ("", 10),
     ],
 )
+@pytest.mark.usefixtures("delivering")
 def test_retry_after_lengthens_a_pause_up_to_ten_minutes(
     api, receiver, monkeypatch, asked, seconds
 ):

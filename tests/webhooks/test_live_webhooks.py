@@ -12,17 +12,10 @@ import pytest
 
 from tests.helpers.client import Match, ok, types, won
 from tests.helpers.ports import free_port
-from tests.helpers.receiver import SECRETS, Receiver, owed
+from tests.helpers.receiver import SECRETS, owed
 from tests.helpers.redis_servers import Cluster, RedisServer
 from tests.helpers.tools import ROOT, eventually
-from tests.helpers.users import SECRET
-
-ADMIN = "an-admin-key-of-thirty-two-chars"
-
-
-@pytest.fixture
-def receiver(owned):
-    return owned(Receiver())
+from tests.helpers.users import ADMIN, SECRET
 
 
 @pytest.mark.parametrize("kind", [RedisServer, Cluster])

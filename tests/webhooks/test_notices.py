@@ -14,12 +14,7 @@ from tests.helpers.receiver import SECRETS, Receiver
 from tests.helpers.tools import eventually
 from tests.helpers.users import ADMIN, SETTINGS, User
 
-pytestmark = pytest.mark.settings(**SETTINGS)
-
-
-@pytest.fixture
-def api(unheard):
-    return unheard()
+pytestmark = [pytest.mark.settings(**SETTINGS), pytest.mark.usefixtures("held_webhooks")]
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ pytest.register_assert_rewrite("tests.helpers")
 pytest_plugins = [
     "tests.helpers.fixtures.apps",
     "tests.helpers.fixtures.instances",
+    "tests.helpers.fixtures.polls",
     "tests.helpers.fixtures.servers",
     "tests.helpers.speedups",
 ]

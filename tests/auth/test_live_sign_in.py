@@ -30,6 +30,7 @@ def test_wrong_urls_are_reported_once_and_the_right_one_works(single, serve, own
     missing.always(404)
 
     def drip(request):
+        """Never finishes its answer, and is never silent for as long as a socket's timeout."""
         while request.wfile.write(b"H"):
             time.sleep(0.2)
 

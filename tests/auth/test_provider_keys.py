@@ -2,11 +2,14 @@
 
 import threading
 import time
+from types import SimpleNamespace
 
 import jwt
 import pytest
 
+from kings_corner.auth import provider_keys, store
 from kings_corner.auth.key_checkup import key_warnings
+from kings_corner.auth.provider_keys import ProviderKeys
 from kings_corner.auth.sign_in import SignIn
 from kings_corner.auth.store import SavedKeySet
 from kings_corner.infra.settings import Settings, list_warnings
@@ -88,17 +91,21 @@ def test_a_flood_neither_reaches_the_provider_nor_keeps_a_new_key_out(worker, pr
 
 
 def test_during_a_fetch_known_keys_do_not_wait_and_a_new_one_waits_for_the_next(
-    worker, provider, hold
+    worker, provider, hold, monkeypatch
 ):
     api = worker()
     assert verdict(api, provider.token("ada")) == "ok"
-    arrived, released = hold()
+    (arrived, released), queue_fetch = hold(), ProviderKeys._queue_fetch
+
+    def queue_and_release(keys):
+        queue_fetch(keys)
+        released.set()
 
     def others():
-        arrived.wait(20)
+        assert arrived.wait(20)
         assert (verdict(api, provider.token("bo")), provider.fetches) == ("ok", 2)
         provider.published = ["ed"]
-        threading.Timer(0.1, released.set).start()
+        monkeypatch.setattr(ProviderKeys, "_queue_fetch", queue_and_release)
         return verdict(api, provider.token("ada", "ed"))
 
     steps = others, lambda: verdict(api, provider.token("ada", "ec"))
@@ -149,13 +156,16 @@ def test_in_an_outage_workers_use_the_newest_keys_that_any_fetched(worker, provi
     assert 86_000 < backend.client.ttl(key) <= 86_400
 
 
-def test_a_slow_answer_does_not_bring_a_withdrawn_key_back(worker, provider, hold):
+def test_a_slow_answer_does_not_bring_a_withdrawn_key_back(worker, provider, hold, monkeypatch):
+    clock = SimpleNamespace(monotonic=time.monotonic, sleep=time.sleep)
+    for module in (provider_keys, store):
+        monkeypatch.setattr(module, "time", clock)
     slow, quick, token = worker(), worker(), provider.token("ada")
     arrived, released = hold()
 
     def withdraw():
-        arrived.wait(20)
-        time.sleep(0.3)  # so that the two fetches begin clearly apart
+        assert arrived.wait(20)
+        clock.monotonic = lambda: time.monotonic() + 60  # the slow fetch is now a minute old
         provider.published = []
         assert verdict(quick, token) == "invalid_token"
         eventually(lambda: saved(quick, provider))
@@ -175,7 +185,6 @@ def test_a_withdrawal_that_redis_missed_holds_and_reaches_it_later(
     api, token = worker(redis_url=redis.url, rate_limit="off"), provider.token("ada")
     assert verdict(api, token) == "ok"
     eventually(lambda: saved(api, provider))
-    time.sleep(0.3)  # so that the two fetches begin clearly apart
     redis.client.config_set("min-replicas-to-write", 1)
     provider.published = []
     assert verdict(api, provider.token("ada", "ec")) == "invalid_token"
@@ -225,13 +234,12 @@ def test_a_wrong_url_is_reported_with_its_cause(worker, provider, status, body, 
     assert "private" not in warning
 
 
-def test_a_provider_that_cannot_be_reached_is_reported(backend, provider, hold, tuning):
+def test_a_provider_that_cannot_be_reached_is_reported(backend, provider, hold):
     def warning(url):
         return key_warnings(Settings(redis_url=backend.url, jwks_url=url))[0]
 
     assert "(ConnectionRefusedError)" in warning(f"http://127.0.0.1:{free_port()}")
     assert "cannot be reached" in warning("https://[")
-    tuning.auth.fetch_seconds = 0.05
     hold()
     assert "did not answer" in warning(provider.url)
 

@@ -1,4 +1,3 @@
-import time
 from random import Random
 
 import gevent
@@ -13,6 +12,7 @@ from kings_corner.games.autoplay import bot_moves
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN
+from tests.helpers.clocks import slow_cpu
 from tests.helpers.positions import after, dealt, hand, hidden_cards_rearranged, position, step
 from tests.helpers.random_games import chances, games, states
 
@@ -82,8 +82,7 @@ def test_a_search_is_bounded_by_a_count_of_positions():
 def test_a_thinking_bot_gives_way_to_the_workers_other_requests(level, monkeypatch):
     cards = " ".join(card for card in DECK if card[:-1] in ("2", "4", "6", "7", "9", "10", "Q"))
     game = position(cards, north="", east="", south="JH", west="8S", preset="pagat")
-    monkeypatch.setattr(time, "sleep", gevent.sleep)  # as in a worker
-    monkeypatch.setattr(autoplay, "THINK_SECONDS", 0)
+    monkeypatch.setattr(autoplay, "time", slow_cpu(gevent.sleep))  # a worker's sleep is gevent's
     thinking, turns = gevent.spawn(bot_moves, level, game, None), 0
     while not thinking.ready():
         gevent.sleep(1e-6)

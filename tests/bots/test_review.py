@@ -8,6 +8,7 @@ from hypothesis import given, settings
 
 from kings_corner.bots import review, search
 from kings_corner.bots.going_out import can_go_out, way_out
+from kings_corner.bots.judge import Network
 from kings_corner.bots.levels import choose
 from kings_corner.bots.review import Reviewer
 from kings_corner.refusal import Refusal
@@ -173,9 +174,11 @@ def test_verdicts():
 
 
 def test_not_going_out_is_never_forced_however_little_it_costs(monkeypatch):
-    monkeypatch.setattr(review, "NEGLIGIBLE", 2)
+    """No real position makes the fitted network this sure, so a confident one stands in."""
+    monkeypatch.setattr(review, "fitted", lambda players: Network([], [], [], offset=50))
     game = position("8S", north="9H", east="7H", south="7D", west="JD", must_play="none")
-    assert judged(game, END_TURN).verdict != "forced"
+    missed = judged(game, END_TURN)
+    assert (missed.could_go_out, missed.chance_lost, missed.verdict) == (True, 0, "good")
 
 
 def test_the_work_is_bounded_on_a_round_of_hoarders(monkeypatch):

@@ -83,7 +83,7 @@ def test_a_move_on_the_workers_copy_obeys_if_version_and_tells_the_time(api):
     match = api.dealt(rules={"preset": "pagat"}, turn_seconds=60)
     dealt = match.game()
     assert code(match.post(0, "end-turn", if_version=dealt["version"] - 1)) == "stale_version"
-    time.sleep(0.2)
+    time.sleep(0.05)  # the player thinks, so the next deadline must be this much later
     moved = ok(match.post(0, "end-turn", if_version=dealt["version"]))["game"]
     earlier, later = (datetime.fromisoformat(game["deadline"]) for game in (dealt, moved))
-    assert 0.19 < (later - earlier).total_seconds() < 10
+    assert 0.04 < (later - earlier).total_seconds() < 10

@@ -136,10 +136,12 @@ def test_a_stream_with_a_lookahead_has_the_game_and_frees_its_place(make_api):
         assert game["you"]["lookahead"]
 
 
-def test_a_worker_that_stops_wakes_its_listeners_and_unsubscribes(api, listener, backend):
+def test_a_worker_that_stops_wakes_its_listeners_and_unsubscribes(
+    api, listener, backend, until_polling
+):
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(listener.wait, 9)
-        time.sleep(0.1)
+        until_polling(api)
         api.service.jobs.stop()
         waiting.result(5)
     clients = [node.client for node in backend.primaries]

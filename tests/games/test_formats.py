@@ -72,18 +72,22 @@ def stored_json(redis):
     return lambda match: json.loads(redis.get(state_key(match.id)))
 
 
-def test_only_a_game_that_uses_an_addition_rises_to_its_format(api, stored_json, monkeypatch):
-    newer = table.FORMAT + 1
-    addition = formats.Addition({"game.players.bot": None}, ("player_left",))
-    monkeypatch.setitem(formats.ADDITIONS, newer, addition)
-    monkeypatch.setattr(table, "FORMAT", newer)
-    plain, with_field, with_event = api.dealt(), api.create([{}, {"bot": "easy"}]), api.create()
+def test_only_a_game_that_uses_an_addition_rises_to_its_format(api, stored_json):
+    plain, with_event = api.dealt(), api.create()
+    with_field = api.dealt(turn_seconds=60, bank_seconds=60)
     assert stored_json(plain)["format"] == stored_json(with_event)["format"] == 1
-    assert "bot" not in stored_json(plain)["table"]["game"]["players"][0]
-    assert stored_json(with_field)["format"] == newer
+    assert "bank_ms" not in stored_json(plain)["table"]["game"]["players"][0]
+    assert stored_json(with_field)["format"] == 5
     ok(with_event.delete(0, f"players/{with_event.game()['players'][1]['id']}"))
     ok(with_event.post(None, "players"))
-    assert stored_json(with_event)["format"] == newer
+    assert stored_json(with_event)["format"] == 6
+
+
+def test_a_newer_field_of_any_one_player_raises_the_format(api, games):
+    plain = games.store.load(api.dealt().id).table
+    first, second = plain.game.players
+    game = replace(plain.game, players=(first, replace(second, bank_ms=1)))
+    assert json.loads(table.encode_table(replace(plain, game=game)))["format"] == 5
 
 
 def test_every_kind_of_record_can_be_upgraded_by_its_games_format(api, monkeypatch):

@@ -15,6 +15,8 @@ from tests.helpers.redis_servers import Cluster, RedisServer, frozen
 from tests.helpers.tools import eventually
 from tests.helpers.users import User
 
+OUTAGE = 6.5  # seconds, which outlast the longest clock: a turn of five and a bank of one
+
 
 @pytest.mark.parametrize("away", ["service", "Redis", "cluster"])
 def test_nobody_is_charged_for_an_outage_and_every_clock_runs_out_later(
@@ -39,7 +41,7 @@ def test_nobody_is_charged_for_an_outage_and_every_clock_runs_out_later(
         else:
             for node in redis.primaries:
                 outage.enter_context(frozen(node))
-        time.sleep(6 + 11)
+        time.sleep(OUTAGE)
     back = time.time()
     for match, game in zip(matches, before, strict=True):
         events = partial(match.via(instance.api).get, None, "events", after=game["version"], wait=1)

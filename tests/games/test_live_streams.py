@@ -87,7 +87,7 @@ def test_a_heartbeat_decodes_nothing_yet_finds_a_change_that_was_not_published(
     stream.close()
 
 
-def test_a_player_who_polls_on_costs_no_read_and_no_new_subscription(api, backend):
+def test_a_player_who_polls_on_costs_no_read_and_no_new_subscription(api, backend, until_polling):
     match = api.dealt(deck=QUICK_WIN)
     version = match.game()["version"]
     with ThreadPoolExecutor() as pool:
@@ -97,7 +97,7 @@ def test_a_player_who_polls_on_costs_no_read_and_no_new_subscription(api, backen
             if number == 1:
                 backend.client.config_resetstat()
             poll = pool.submit(match.get, 1, "events", after=version + number, wait=30)
-            time.sleep(0.2)
+            until_polling(api)
             assert (
                 ok(match.post(0, "moves", {"moves": [move]}))["events"]
                 == ok(poll.result())["events"]
@@ -106,12 +106,11 @@ def test_a_player_who_polls_on_costs_no_read_and_no_new_subscription(api, backen
     assert (used["cmdstat_evalsha"]["calls"], "cmdstat_subscribe" in used) == (2, False)
 
 
-def test_a_long_poll_checks_its_caller_although_the_feed_has_the_game(api):
+def test_a_long_poll_checks_its_caller_although_the_feed_has_the_game(api, until_polling):
     match = api.dealt()
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(match.get, 1, "events", after=match.game()["version"], wait=30)
-        eventually(lambda: api.service.database.call("PUBSUB", "CHANNELS"))
-        time.sleep(0.1)  # for the read that follows a new subscription
+        until_polling(api)
         version = ok(match.post(0, "draw"))["game"]["version"]
         poll.result()
     eventually(lambda: api.service[Feed].latest(match.id))

@@ -13,7 +13,7 @@ from tests.helpers.redis_servers import Cluster, frozen
 from tests.helpers.tools import eventually
 from tests.helpers.users import User
 
-OUTAGE = 7  # seconds: longer than a turn of five, which so ends less than ten seconds late
+OUTAGE = 7  # seconds: longer than the clocks of six seconds
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from datetime import datetime
 
 import pytest
 
-from kings_corner.users.walking_away import WalkingAway
 from tests.helpers.client import Match, code, ok
 from tests.helpers.meetings import ban
 from tests.helpers.users import SETTINGS, User
@@ -143,13 +142,10 @@ def test_an_asker_who_never_shows_up_loses_nothing(ada, bo, unseen, time_out):
     assert (latest(ada, bo), ada.tally()) == (["void", "void"], (1, 1))
 
 
-def test_nor_when_the_game_would_expire(api, ada, bo, unseen, monkeypatch):
-    again, expiries = unseen(), api.service[WalkingAway]
+def test_nor_when_the_game_would_expire(ada, bo, unseen, near_expiry):
+    again = unseen()
     ok(again.post(1, "end-turn"))
-    monkeypatch.setattr(expiries, "_notice_ms", 15 * 86400_000)
-    expiries.queue.postpone((again.id, 0), 1)
-    expiries.runner.start_due()
-    expiries.runner.join()
+    near_expiry(again)
     assert latest(ada, bo) == ["void", "void"]
 
 

@@ -1,5 +1,8 @@
 """Clocks do not run by themselves in an app that a test has made."""
 
+from itertools import count
+from types import SimpleNamespace
+
 from kings_corner.games.clocks.runner import clock_runner
 
 
@@ -9,3 +12,8 @@ def sweep(games):
     due = runner.start_due()
     runner.join()
     return due
+
+
+def slow_cpu(sleep):
+    """A stand-in for the `time` module, in which a second passes between any two readings."""
+    return SimpleNamespace(monotonic=count().__next__, sleep=sleep)

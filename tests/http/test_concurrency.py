@@ -9,6 +9,7 @@ from gevent.event import Event
 
 from kings_corner.games.events.feed import Listener
 from kings_corner.http.concurrency import ConcurrencyLimiter, ConcurrencyTuning
+from kings_corner.refusal import Refusal
 from tests.helpers.client import ok
 from tests.helpers.users import User
 
@@ -30,8 +31,13 @@ class Request:
             self._may_end.wait()
 
 
+def until_nothing_can_run():
+    """The limiter acts when the loop is idle, so this waits at a lower priority than it does."""
+    gevent.idle(gevent.get_hub().loop.MINPRI)
+
+
 def begun(requests):
-    gevent.sleep(0.05)
+    until_nothing_can_run()
     return [request.has_begun for request in requests]
 
 
@@ -107,3 +113,32 @@ def test_a_long_poll_gives_up_its_place_as_soon_as_it_waits(api, monkeypatch, ow
     monkeypatch.setattr(Listener, "wait", wait)
     ok(ask(wait=30))
     assert others == [True, True]
+
+
+def test_the_limiter_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait():
+    limits = ConcurrencyTuning(queue_seconds=0.05)
+    limiter, inside, shed = ConcurrencyLimiter(lambda: False, limits), [], []
+
+    def request(work):
+        try:
+            with limiter.place():
+                inside.append(work)
+                work()
+        except Refusal as refusal:
+            shed.append(refusal.code)
+
+    def busy():
+        for _ in range(20):
+            time.sleep(0.0002)  # blocks the whole worker, as real work does
+            gevent.sleep(0)
+
+    gevent.joinall([gevent.spawn(request, busy) for _ in range(200)])
+    assert (len(inside) + len(shed), set(shed)) == (200, {"overloaded"})
+    limits.queue_seconds = 5
+    inside.clear()
+    everyone_in = Event()
+    polls = [gevent.spawn(request, everyone_in.wait) for _ in range(200)]
+    until_nothing_can_run()
+    assert len(inside) == 200
+    everyone_in.set()
+    gevent.joinall(polls)

@@ -7,12 +7,8 @@ import time
 from collections import Counter
 from contextlib import ExitStack, closing
 
-import gevent
 import pytest
 
-from kings_corner.http import concurrency as gate
-from kings_corner.http.concurrency import ConcurrencyTuning
-from kings_corner.refusal import Refusal
 from tests.helpers.instance import ForkedInstance
 from tests.helpers.redis_servers import holding_scripts
 from tests.helpers.tools import eventually
@@ -56,7 +52,7 @@ def test_idle_connections_are_kept_but_slow_headers_and_shutdown_are_not_waited_
         assert b" 200 " in ask(slow) and b" 200 " in ask(other)
         slow.sendall(HEALTH[:20])
         assert slow.recv(1) == other.recv(1) == b""
-        time.sleep(0.5)
+        # `idle` has been silent for longer than `slow`, so the same limit would have closed it.
         idle.sendall(HEALTH * 2)
         answers = b""
         while answers.count(b'"ok"') < 2:
@@ -129,32 +125,3 @@ def test_while_redis_hangs_a_crowd_queues_and_is_let_in_only_slowly(single, crow
     assert set(counts) == {"overloaded", "store_unavailable"}
     assert 24 < counts["store_unavailable"] <= 24 + 240 * seconds
     instance.api.create()
-
-
-def test_the_gate_sheds_what_has_waited_too_long_and_ignores_those_who_only_wait():
-    limits = ConcurrencyTuning(queue_seconds=0.05)
-    door, inside, shed = gate.ConcurrencyLimiter(lambda: False, limits), [], []
-
-    def request(work):
-        try:
-            with door.place():
-                inside.append(work)
-                work()
-        except Refusal as refusal:
-            shed.append(refusal.code)
-
-    def busy():
-        for _ in range(20):
-            time.sleep(0.0002)
-            gevent.sleep(0)
-
-    gevent.joinall([gevent.spawn(request, busy) for _ in range(200)])
-    assert (len(inside) + len(shed), set(shed)) == (200, {"overloaded"})
-    limits.queue_seconds = 5
-    inside.clear()
-    everyone_in = gevent.event.Event()
-    polls = [gevent.spawn(request, everyone_in.wait) for _ in range(200)]
-    gevent.joinall(polls, timeout=0.3)
-    assert len(inside) == 200
-    everyone_in.set()
-    gevent.joinall(polls)

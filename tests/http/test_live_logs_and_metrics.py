@@ -27,7 +27,8 @@ def test_each_request_logs_one_line_without_secrets(tmp_path, serve, owned):
     ]
     redis.client.config_set("requirepass", "another")
     redis.client.client_kill_filter(_type="normal")
-    time.sleep(2 * WARM_SECONDS)  # so that the pool finds its connection dead, and logs in again
+    # The pool checks only a connection that has been idle this long. It then logs in again.
+    time.sleep(2 * WARM_SECONDS)
     answers.append(api.get(path, token=token))
 
     lines = log_lines(instance)[1:]

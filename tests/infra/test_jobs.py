@@ -2,7 +2,7 @@
 
 import gc
 import threading
-import time
+from concurrent import futures
 
 import pytest
 
@@ -32,6 +32,21 @@ def working(queue, monkeypatch):
 
     yield start
     stopped.set()
+
+
+@pytest.fixture
+def joining(monkeypatch):
+    """An event that is set once a runner's `join` has found a job to wait for."""
+    event = threading.Event()
+
+    def wait(jobs):
+        if jobs:
+            event.set()
+        futures.wait(jobs)
+
+    monkeypatch.setattr("kings_corner.infra.jobs.runner.wait", wait)
+    yield event
+    event.set()
 
 
 @pytest.mark.parametrize("junk", [b"no colon", b"a b:1", b"\xff:1", b"game:soon"])
@@ -95,12 +110,12 @@ def test_a_broken_job_is_put_off(queue, redis):
     assert due - now == pytest.approx(crew.BROKEN_MS, abs=5000)
 
 
-def test_joining_a_crew_waits_for_a_job_that_is_being_put_off(queue, monkeypatch):
+def test_joining_a_crew_waits_for_a_job_that_is_being_put_off(queue, monkeypatch, joining):
     begun, put_off = threading.Event(), []
 
     def postpone_slowly(job, due):
         begun.set()
-        time.sleep(0.2)
+        joining.wait(20)
         put_off.append(due)
 
     monkeypatch.setattr(queue, "postpone", postpone_slowly)
@@ -119,12 +134,12 @@ def test_a_job_that_is_put_off_can_be_started_again_at_once(queue, monkeypatch):
     eventually(lambda: tries == [1, 2], 5)
 
 
-def test_joining_waits_for_a_job_whose_thread_is_only_just_starting(queue, monkeypatch):
+def test_joining_waits_for_a_job_whose_thread_is_only_just_starting(queue, monkeypatch, joining):
     starting, done, start = threading.Event(), [], threading.Thread.start
 
     def start_slowly(thread):
         starting.set()
-        time.sleep(0.2)
+        joining.wait(20)
         start(thread)
 
     monkeypatch.setattr(threading.Thread, "start", start_slowly)

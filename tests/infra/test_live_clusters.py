@@ -1,7 +1,6 @@
 """A Redis Cluster whose shards go away, and whose slots move."""
 
 import threading
-import time
 from collections import Counter
 from itertools import count, islice
 
@@ -47,12 +46,14 @@ def test_a_frozen_shard_costs_only_what_needs_it(nodes, serve):
     (guesses,) = (node for node in nodes.nodes if node.client.keys("*/guess/*"))
     (lobby,) = (node for node in nodes.nodes if node.client.keys("*by-age"))
     healthy = [match for match in matches if holders[match] is not guesses]
+    lost = next(match for match in matches if match not in healthy)
     with frozen(guesses):
-        assert code(next(m for m in matches if m not in healthy).get()) == "store_unavailable"
+        assert code(lost.get()) == "store_unavailable"
         ok(api.get("/readyz"))
         assert all(match.game() for match in healthy)
     away = next(node for node in nodes.nodes if node is not lobby and node is not guesses)
-    time.sleep(0.1)
+    # For a few seconds the service goes on leaving out the shard that did not answer.
+    eventually(lambda: len(ok(api.get("/v1/games"))["games"]) == len(matches))
     with frozen(away):
         ok(api.get("/readyz"))
         listed = {game["id"] for game in ok(api.get("/v1/games"))["games"]}

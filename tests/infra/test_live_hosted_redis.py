@@ -164,7 +164,7 @@ def test_a_database_number_that_the_server_lacks_is_named(start_redis):
 
 @pytest.mark.parametrize(("ours", "theirs"), [(0, 1), (1, 0), (1, 11)])
 def test_a_copy_in_another_database_shows_nothing_to_our_listeners(
-    start_redis, make_api, ours, theirs
+    start_redis, make_api, ours, theirs, until_polling, until_messages_arrive
 ):
     redis = start_redis()
     production, staging = (make_api(redis_url=f"{redis.url}/{n}") for n in (ours, theirs))
@@ -173,10 +173,10 @@ def test_a_copy_in_another_database_shows_nothing_to_our_listeners(
         production.service.database.call("COPY", key, key, "DB", theirs)
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(match.get, 1, "events", after=match.game()["version"], wait=30)
-        eventually(lambda: redis.client.pubsub_channels())
-        time.sleep(0.2)  # for the read that follows a new subscription
+        until_polling(production)
         ok(match.via(staging).post(0, "resign"))
-        time.sleep(0.2)
+        until_messages_arrive(production)
+        until_polling(production)
         assert ok(match.post(0, "draw"))["events"] == ok(poll.result(10))["events"]
 
 
@@ -200,9 +200,15 @@ def test_a_burst_on_few_connections_is_served_and_leaves_few_open(start_redis, s
 def test_an_idle_worker_sends_less_than_a_command_a_second(start_redis, serve):
     redis = start_redis()
     serve(redis_url=redis.url)
-    time.sleep(0.5)
+
+    def has_started():
+        """At its start a worker looks at every queue, and then its connections fall idle."""
+        idle = [int(each["idle"]) for each in redis.client.client_list() if "eval" in each["cmd"]]
+        return idle and min(idle) >= 2
+
+    eventually(has_started)
     redis.client.config_resetstat()
-    time.sleep(5)
+    time.sleep(5)  # the period that is measured
     assert 1 <= redis.client.info("commandstats")["cmdstat_evalsha"]["calls"] < 5
 
 

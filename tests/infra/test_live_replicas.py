@@ -207,31 +207,28 @@ class TestRepeats:
         assert eventually(lambda: request().status_code != 503)
 
     @pytest.fixture
-    def never_failing_over(self, tmp_path, owned):
+    def shards(self, tmp_path, owned):
+        """A cluster with replicas, which does not fail over while a node is frozen."""
         nodes = owned(Cluster(tmp_path, replicas=1, cluster_node_timeout=60_000))
         eventually(lambda: all(node.has_replica() for node in nodes.primaries))
         return nodes
 
     @pytest.mark.parametrize("request_of", [ban, User.erase])
-    def test_so_does_one_that_deleted_a_game_on_another_shard(
-        self, never_failing_over, make_api, request_of
-    ):
-        api = make_api(redis_url=never_failing_over.url, **SETTINGS)
+    def test_so_does_one_that_deleted_a_game_on_another_shard(self, shards, make_api, request_of):
+        api = make_api(redis_url=shards.url, **SETTINGS)
         for pest in iter(partial(User, api), None):
-            if (holder := never_failing_over.holder(pest.create())) is not never_failing_over.owner(
-                index_key(pest.id)
-            ):
+            if (holder := shards.holder(pest.create())) is not shards.owner(index_key(pest.id)):
                 break
-        with frozen(never_failing_over.replica_of(holder)):
+        with frozen(shards.replica_of(holder)):
             assert [request_of(pest).status_code for _ in range(2)] == [503] * 2
 
-    def test_so_does_a_rematchs_acceptance(self, never_failing_over, make_api):
-        api = make_api(redis_url=never_failing_over.url, **SETTINGS)
+    def test_so_does_a_rematchs_acceptance(self, shards, make_api):
+        api = make_api(redis_url=shards.url, **SETTINGS)
         while True:
             old = (ada := User(api)).beat(bo := User(api))
             new = Match(api, ok(old.post(0, "rematch"))["id"], {})
             others = old.id, index_key(ada.id), index_key(bo.id)
-            if never_failing_over.holder(new) not in map(never_failing_over.owner, others):
+            if shards.holder(new) not in map(shards.owner, others):
                 break
-        with frozen(never_failing_over.replica_of(never_failing_over.holder(new))):
+        with frozen(shards.replica_of(shards.holder(new))):
             assert [old.post(1, "rematch").status_code for _ in range(2)] == [503] * 2

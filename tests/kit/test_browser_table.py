@@ -281,7 +281,7 @@ def test_the_slower_of_two_who_deal_is_not_scolded(visit, instance):
     settled(page, match)
     with page.expect_response(re.compile("/events")):
         held[0].continue_()
-    page.wait_for_timeout(300)
+    page.wait_for_timeout(300)  # the page gives no sign when it has decided to say nothing
     expect(page.locator(".prompt")).to_have_text("Player 2's turn.", timeout=1000)
 
 

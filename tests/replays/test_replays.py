@@ -1,7 +1,6 @@
 """`getReplay` and `getReview`: which round, and for whom."""
 
 import re
-from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +8,7 @@ from kings_corner.games import autoplay
 from kings_corner.replays import rounds as replays
 from kings_corner.replays.present import review_text
 from tests.helpers.client import GOING_OUT, QUICK_WIN, code, ok, types, won
+from tests.helpers.clocks import slow_cpu
 from tests.helpers.rebuild import assert_replays
 from tests.helpers.users import User
 
@@ -106,8 +106,7 @@ def test_a_turn_that_a_resignation_cut_short_is_replayed_and_not_reviewed(api):
     assert [seat["turns"] for seat in ok(match.get(0, "review"))["seats"]] == [[], []]
 
 
-def test_each_round_of_a_match_knows_who_had_resigned(api, monkeypatch):
-    monkeypatch.setattr(replays, "PAGE", 37)
+def test_each_round_of_a_match_knows_who_had_resigned(api):
     match = api.dealt([{}, {}, {"bot": "medium"}], rules={"max_rounds": 3, "auto_draw": True})
     while match.game()["round"]["number"] < 2:
         match.step()
@@ -120,6 +119,15 @@ def test_each_round_of_a_match_knows_who_had_resigned(api, monkeypatch):
         assert away[1] == {is_away} or is_away is None
 
 
+def test_a_log_of_several_pages_is_read_whole(api, games):
+    match = api.dealt([{}, *[{"bot": "easy"}] * 3], rules={"max_rounds": 9, "auto_draw": True})
+    assert_replays(match.play_out())
+    snapshot = games.store.load(match.id)
+    read = [logged.seq for logged in replays._backwards(games, snapshot)]
+    assert read == list(range(snapshot.table.version, 0, -1))
+    assert len(read) > replays.PAGE
+
+
 def test_reviews_are_limited_like_long_hints(make_api):
     match = won(make_api(rate_limit="40/minute"))
     assert [match.get(0, "review").status_code for _ in range(3)] == [200, 200, 429]
@@ -129,7 +137,6 @@ def test_reviews_are_limited_like_long_hints(make_api):
 @BOTH
 def test_both_give_way_to_the_workers_other_requests(api, monkeypatch, action):
     match, naps = api.dealt([{}, {"bot": "easy"}]).play_out(), []
-    monkeypatch.setattr(autoplay, "THINK_SECONDS", -1)
-    monkeypatch.setattr(autoplay, "time", SimpleNamespace(monotonic=int, sleep=naps.append))
+    monkeypatch.setattr(autoplay, "time", slow_cpu(naps.append))
     ok(match.get(0, action))
     assert len(naps) >= types(match.log()).count("turn_started")

@@ -1,6 +1,5 @@
 """Nothing of an erased user is left, or comes back."""
 
-import time
 from functools import partial
 from itertools import count
 
@@ -49,11 +48,14 @@ def test_the_record_and_what_is_kept_go_and_the_others_keep_theirs(
     assert ada.tally() == (1, 1)
 
 
-def test_webhooks_that_outlive_their_game_are_cleaned(make_api_holding_webhooks, everything):
+def test_webhooks_that_outlive_their_game_are_cleaned(
+    make_api_holding_webhooks, everything, backend
+):
     ada = named_user(api := make_api_holding_webhooks(game_ttl=1, history_ttl=0), 0)
     match = ada.create()
     eventually(lambda: match.get().is_error, 3)
-    time.sleep(1)  # an index is pruned by whole seconds
+    second, _ = backend.client.time()
+    eventually(lambda: backend.client.time()[0] > second)  # an index is pruned by whole seconds
     User(api).create(ada)
     ok(ada.erase())
     assert "Adaline" not in everything()

@@ -103,22 +103,6 @@ def test_without_hints_one_is_given_only_among_bots(api):
 
 @pytest.mark.backends("single", "cluster")
 class TestWalkingAway:
-    @pytest.fixture
-    def near_expiry(self, api, redis):
-        """Bring a game to its last minute, and let the service look at it."""
-
-        def age(match, seconds_left=60):
-            stored = json.loads(redis.get(state_key(match.id)))
-            now = api.service[GameService].store.now(match.id)
-            stored["table"]["expires_at"] = now + 1000 * seconds_left
-            redis.set(state_key(match.id), json.dumps(stored))
-            expiries = api.service[WalkingAway]
-            expiries.queue.postpone((match.id, 0), 1)
-            expiries.runner.start_due()
-            expiries.runner.join()
-
-        return age
-
     def test_whoever_is_on_turn_loses(self, api, ada, bo, near_expiry):
         match = ada.against(bo, rules={"preset": "pagat"})
         ok(match.post(0, "end-turn"))

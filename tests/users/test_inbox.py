@@ -1,6 +1,5 @@
 """What a home screen shows, and when its long poll answers."""
 
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -62,9 +61,9 @@ def test_anyone_may_deal_a_rematch(ada, bo):
 
 
 @pytest.mark.backends("single", "cluster")
-def test_it_wakes_for_each_kind_of_change_on_another_instance(make_api):
+def test_it_wakes_for_each_kind_of_change_on_another_instance(make_api, until_polling):
     here, there = (make_api(**SETTINGS) for _ in range(2))
-    ada, bo, cy, guest = User(here, f"ada-{time.time()}"), User(there), User(there), User(there)
+    ada, bo, cy, guest = User(here, "ada"), User(there), User(there), User(there)
     guest.create()
     elsewhere, match = ada.via(there), bo.create(turn_seconds=60, rules={"must_play": "none"})
     match.tokens |= {1: ada.token, 2: cy.token}
@@ -95,24 +94,25 @@ def test_it_wakes_for_each_kind_of_change_on_another_instance(make_api):
     with ThreadPoolExecutor() as pool:
         for change in changes:
             poll = pool.submit(ada.inbox, cursor=inbox["cursor"], wait=30)
-            time.sleep(0.1)
-            assert not poll.done()
+            until_polling(here)
             ok(change())
             missed, inbox = inbox["cursor"], poll.result(5)
             assert inbox == ada.inbox(cursor=missed, wait=30)
 
 
-def test_it_wakes_for_the_clock_and_not_for_a_move_within_a_turn(api, ada, bo, run_down, backend):
+def test_it_wakes_for_the_clock_and_not_for_a_move_within_a_turn(
+    api, ada, bo, run_down, backend, until_polling, until_messages_arrive
+):
     first, second = (bo.against(ada, turn_seconds=60) for _ in range(2))
     run_down(first, ago=-50_000)
     cursor = ada.inbox()["cursor"]
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(ada.inbox, cursor=cursor, wait=30)
-        eventually(lambda: backend.client.pubsub_channels("*:summary"))
-        time.sleep(0.1)
+        until_polling(api)
         backend.client.config_resetstat()
         ok(first.post(0, "draw"))
-        time.sleep(0.1)
+        until_messages_arrive(api)
+        until_polling(api)
         assert "cmdstat_zrevrangebylex" not in backend.client.info("commandstats")
         assert (poll.done(), ada.inbox()["cursor"]) == (False, cursor)
         run_down(second)
@@ -120,19 +120,19 @@ def test_it_wakes_for_the_clock_and_not_for_a_move_within_a_turn(api, ada, bo, r
         assert poll.result(5)["cursor"] != cursor
 
 
-def test_a_resignation_changes_only_the_inbox_of_whoever_resigned(api, ada, bo):
+def test_a_resignation_changes_only_the_inbox_of_whoever_resigned(api, ada, bo, until_polling):
     match = ada.create(bo, max_players=3, auto_deal=True)
     for seat in (1, None):
         ok(match.post(seat, "players"))
     before = ada.inbox()
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(bo.inbox, cursor=bo.inbox()["cursor"], wait=30)
-        time.sleep(0.1)
+        until_polling(api)
         ok(match.post(1, "resign"))
         assert (poll.result(5)["games"], ada.inbox()) == ([], before)
 
 
-def test_a_wait_ends_with_its_time_with_a_games_life_or_with_the_worker(make_api):
+def test_a_wait_ends_with_its_time_with_a_games_life_or_with_the_worker(make_api, until_polling):
     api = make_api(game_ttl=2, max_listeners=1)
     ada = User(api)
     ada.create()
@@ -142,7 +142,7 @@ def test_a_wait_ends_with_its_time_with_a_games_life_or_with_the_worker(make_api
         inbox = pool.submit(ada.inbox, cursor=inbox["cursor"], wait=30).result(5)
         assert inbox["games"] == []
         poll = pool.submit(ada.inbox, cursor=inbox["cursor"], wait=30)
-        time.sleep(0.3)
+        until_polling(api)
         assert code(ada.get("/v1/me/inbox", cursor="old", wait=1)) == "too_many_listeners"
         assert ada.inbox(wait=30) == ada.inbox(cursor=inbox["cursor"]) == inbox
         api.service.jobs.stop()
@@ -150,7 +150,7 @@ def test_a_wait_ends_with_its_time_with_a_games_life_or_with_the_worker(make_api
 
 
 def test_a_change_between_its_read_and_its_wait_is_not_missed(api, ada, bo, monkeypatch):
-    """The opponent's poll has subscribed to the game already, so no new subscription rings."""
+    """The opponent's poll has subscribed to the game already, so no confirmation wakes it."""
     match = bo.against(ada, rules={"preset": "pagat"})
     cursor, feed = ada.inbox()["cursor"], api.service[Feed]
     for user in (bo, ada):

@@ -10,7 +10,7 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.users.store.seat_index import index_key
+from kings_corner.users.store.seat_index import inbox_channel, index_key
 from kings_corner.users.tuning import UserTuning
 from tests.helpers.client import ok
 from tests.helpers.ports import free_port
@@ -50,7 +50,7 @@ def test_requests_on_two_instances_race_an_ending_a_merge_and_an_erasure(either,
         start = time.monotonic()
 
         def send(n):
-            time.sleep(number % 7 * n / 1000)
+            time.sleep(number % 7 * n / 1000)  # varies the erasure's start by up to 6 ms
             return both[n]().status_code, time.monotonic() - start
 
         (status, seconds), (erased, _) = at_once(2, send)
@@ -75,6 +75,7 @@ def test_a_game_ends_and_counts_although_a_users_shard_is_away_and_the_worker_di
     ada, bo = User(living.api, "ada"), User(living.api, *islice(subs, 1))
     match = eventually(lambda: cluster.holder(made := ada.against(bo)) is not away and made)
     lost = eventually(lambda: cluster.holder(made := bo.create()) is away and made)
+    home = cluster.owner(channel := inbox_channel(bo.id))
     pool = ThreadPoolExecutor()
     with frozen(away):
         ok(match.via(dying.api).post(1, "resign"))
@@ -84,7 +85,7 @@ def test_a_game_ends_and_counts_although_a_users_shard_is_away_and_the_worker_di
         inbox = bo.inbox()
         assert lost.id not in str(inbox)
         poll = pool.submit(bo.inbox, cursor=inbox["cursor"], wait=30)
-        time.sleep(3)
+        eventually(lambda: home.client.pubsub_shardnumsub(channel)[0][1])
     assert lost.id in str(poll.result(20))
     eventually(lambda: ada.get("/v1/me").is_success and ada.tally() == (1, 1), 40)
     assert (bo.tally(), ada.games(finished=True)) == ((1, 0), [match.id])

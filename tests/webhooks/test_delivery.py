@@ -1,12 +1,14 @@
 """What is sent, and what becomes of a message that is refused."""
 
 import json
+import threading
 import time
 from email.utils import formatdate
 from itertools import pairwise
 
 import pytest
 
+from kings_corner.games.tuning import GameTuning
 from kings_corner.infra import metrics
 from kings_corner.infra.settings import CannotStart, read_settings
 from kings_corner.webhooks import delivery as webhooks
@@ -121,17 +123,52 @@ def test_a_410_drops_that_message_alone(api, receiver, caplog):
     ],
 )
 @pytest.mark.usefixtures("delivering")
-def test_retry_after_lengthens_a_pause_up_to_ten_minutes(
-    api, receiver, monkeypatch, asked, seconds
-):
-    monkeypatch.setattr(webhooks, "pause_ms", lambda *_: 10_000)
+def test_retry_after_lengthens_a_pause_up_to_ten_minutes(api, receiver, tuning, asked, seconds):
+    tuning.webhooks.first_pause_ms = 10_000
     if asked.startswith("in "):
         asked = formatdate(time.time() + int(asked[3:]), usegmt=True)
     receiver.behave, receiver.headers = lambda message: 429, {"Retry-After": asked} if asked else {}
     match = api.create(1)
     api.service[Webhooks].runner.join()
     status = api.service[Webhooks].outbox.claim(match.id, "another")
-    assert (status.retry_at - status.now) / 1000 == pytest.approx(seconds, abs=4)
+    # A pause is up to three tenths shorter by chance, and some of it has passed by now.
+    assert seconds - 7 < (status.retry_at - status.now) / 1000 <= seconds + 1
+
+
+@pytest.fixture
+def may_answer(receiver):
+    """The receiver answers nothing until this event is set."""
+    event = threading.Event()
+    receiver.behave = lambda message: 204 if event.wait(60) else 500
+    yield event
+    event.set()
+
+
+def test_no_other_worker_repeats_a_message_that_awaits_its_answer(
+    make_api, receiver, tuning, may_answer
+):
+    tuning.games.outbox_remind_ms = 0
+    api, other = (make_api(webhook_url=receiver.url, webhook_secret=SECRETS) for _ in range(2))
+    match, runner = api.create(1), other.service[Webhooks].runner
+    eventually(lambda: receiver.tries)
+    eventually(runner.start_due)
+    runner.join()
+    may_answer.set()
+    api.service[Webhooks].runner.join()
+    assert (receiver.events(match.id), len(receiver.tries)) == (match.log(), 1)
+
+
+def test_a_message_is_repeated_if_its_answer_takes_too_long(make_api, receiver, tuning, may_answer):
+    tuning.webhooks.answer_seconds, tuning.webhooks.first_pause_ms = 0.05, 20
+    api = make_api(webhook_url=receiver.url, webhook_secret=SECRETS)
+    api.service.jobs.start()
+    api.create(1)
+    eventually(lambda: len(receiver.tries) > 1, WebhookTuning().answer_seconds - 1)
+    assert len({message["id"] for message in receiver.tries}) == 1
+
+
+def test_a_receiver_may_take_over_ten_seconds_and_the_workers_claim_outlasts_that():
+    assert 10 < WebhookTuning().answer_seconds < GameTuning().outbox_claim_ms / 1000
 
 
 def test_pauses_grow_from_a_second_to_ten_minutes():

@@ -1,6 +1,5 @@
-"""Webhooks to receivers as they really are: on HTTPS, behind a proxy, or slow."""
+"""Webhooks to receivers as they really are: on HTTPS, or behind a proxy."""
 
-import time
 from base64 import b64encode
 
 import pytest
@@ -90,11 +89,3 @@ def test_a_proxy_that_cannot_be_used_fails_only_the_delivery(https_receiver, mon
         Sender(https_receiver.url, tuple(SECRETS), 1, 15).post("id", b"{}").cause
         == "ProxySchemeUnknown"
     )
-
-
-def test_a_receiver_may_take_over_ten_seconds(https_receiver, single, serve):
-    https_receiver.behave = lambda message: time.sleep(11) or 204
-    instance = serve(redis_url=single.url, **https_receiver.settings)
-    instance.api.create(1)
-    eventually(lambda: instance.metric("kings_webhooks_delivered_total") == 1, 30)
-    assert len(https_receiver.tries) == 1

@@ -107,7 +107,7 @@ def test_bots_finish_every_mix_legally_and_cannot_see_hidden_cards(level, game, 
 
 
 def test_each_level_beats_the_one_below():
-    """A seeded guard against a broken bot. benchmarks/bots.py measures the margins."""
+    """This only catches a broken bot. benchmarks/bots.py measures the margins."""
 
     def wins(stronger, weaker, deals):
         won = 0

@@ -6,7 +6,7 @@ import pytest
 
 from kings_corner.webhooks.delivery import Webhooks
 from tests.helpers.client import Match, ok, types
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.promises import FIXTURES, includes, restore
 from tests.helpers.rebuild import assert_log_tells_the_game, assert_replays
 from tests.helpers.receiver import SECRETS, Receiver
@@ -40,11 +40,13 @@ def test_a_users_games_of_formats_2_and_3_are_listed_whole_and_go_on(api, saved_
     assert saved_user.games() + saved_user.games(finished=True) == []
 
 
-def test_a_waiting_quick_matchs_key_still_works_and_its_wait_ends(api, saved_user, run_down, games):
+def test_a_waiting_quick_matchs_key_still_works_and_its_wait_ends(
+    api, saved_user, move_deadline, games
+):
     quick = SAVED["quick"]
     assert saved_user.quick(quick["key"], **quick["body"])["id"] == quick["id"]
-    run_down(Match(api, quick["id"], {}))
-    sweep(games)
+    move_deadline(Match(api, quick["id"], {}))
+    run_due_alarms(games)
     assert saved_user.get(f"/v1/games/{quick['id']}").json()["params"]["cause"] == "no_opponent"
 
 

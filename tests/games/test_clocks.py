@@ -1,4 +1,4 @@
-"""The sweeper, run by hand on clocks that are made to be due."""
+"""Turn clocks. The tests move each deadline, and then run the due alarms themselves."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,7 +9,7 @@ from kings_corner.games.clocks.deadlines import Alarm, alarm
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import encode_table
 from tests.helpers.client import QUICK_WIN, ok, types, won
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 
 pytestmark = pytest.mark.backends("single", "cluster")
 
@@ -29,78 +29,80 @@ def test_the_clock_runs_for_a_turn_not_for_a_move(api, games):
     assert games.deadlines.size() == 0
 
 
-def test_a_deadline_costs_one_turn_however_many_sweep(api, games, run_down):
+def test_a_deadline_costs_one_turn_however_many_workers_act_on_it(api, games, move_deadline):
     match = api.dealt(turn_seconds=60)
-    run_down(match)
+    move_deadline(match)
     with ThreadPoolExecutor(6) as pool:
-        list(pool.map(sweep, [games] * 12))
+        list(pool.map(run_due_alarms, [games] * 12))
     assert timeouts(match) == [0]
 
 
-def test_a_late_move_counts_if_it_beats_the_timeout(api, games, run_down):
+def test_a_late_move_counts_if_it_beats_the_timeout(api, games, move_deadline):
     match = api.dealt(turn_seconds=60, rules={"preset": "pagat"})
-    due = run_down(match)
+    due = move_deadline(match)
     ok(match.post(0, "end-turn"))
     games.deadlines.add(due)
-    assert (sweep(games), timeouts(match)) == (1, [])
+    assert (run_due_alarms(games), timeouts(match)) == (1, [])
 
 
-def test_three_timeouts_in_a_row_resign_the_seat(api, games, run_down):
+def test_three_timeouts_in_a_row_resign_the_seat(api, games, move_deadline):
     match = api.dealt([{}, {"bot": "easy"}], turn_seconds=60, rules={"preset": "pagat"})
     for _ in range(3):
-        run_down(match)
-        sweep(games)
+        move_deadline(match)
+        run_due_alarms(games)
     assert (timeouts(match), match.game()["end_reason"]) == ([0, 0, 0], "last_player")
 
 
-def test_the_clock_deals_the_next_round(api, games, run_down):
+def test_the_clock_deals_the_next_round(api, games, move_deadline):
     match = won(api, turn_seconds=60, rules={"max_rounds": 2})
-    run_down(match)
-    sweep(games)
+    move_deadline(match)
+    run_due_alarms(games)
     assert (match.game()["status"], match.game()["round"]["number"]) == ("playing", 2)
 
 
-def test_a_lost_alarm_is_set_again_by_any_read(api, games, run_down):
+def test_a_lost_alarm_is_set_again_by_any_read(api, games, move_deadline):
     match = api.dealt(deck=QUICK_WIN, turn_seconds=60)
-    games.deadlines.remove(run_down(match, ago=6000))
-    assert sweep(games) == 0
+    games.deadlines.remove(move_deadline(match, ago=6000))
+    assert run_due_alarms(games) == 0
     match.game()
-    assert (sweep(games), types(match.log())[-1]) == (1, "game_ended")
+    assert (run_due_alarms(games), types(match.log())[-1]) == (1, "game_ended")
 
 
-def test_alarms_of_damaged_and_vanished_games_do_not_stop_the_others(api, games, run_down, redis):
+def test_alarms_of_damaged_and_vanished_games_do_not_stop_the_others(
+    api, games, move_deadline, redis
+):
     broken, sound = api.dealt(turn_seconds=60), api.dealt(turn_seconds=60)
-    run_down(broken, ago=9)
-    run_down(sound)
+    move_deadline(broken, ago=9)
+    move_deadline(sound)
     redis.set(state_key(broken.id), "junk")
     games.deadlines.add(Alarm("zzzzzzzzzzzz", 1))
-    assert (sweep(games), timeouts(sound), games.deadlines.size()) == (3, [0], 1)
+    assert (run_due_alarms(games), timeouts(sound), games.deadlines.size()) == (3, [0], 1)
 
 
 def test_an_alarm_that_matches_no_clock_is_kept_while_its_commit_may_come(api, games):
     match = api.dealt()
     games.deadlines.add(Alarm(match.id, games.store.now(match.id) - 1))
-    assert (sweep(games), timeouts(match), games.deadlines.size()) == (1, [], 1)
+    assert (run_due_alarms(games), timeouts(match), games.deadlines.size()) == (1, [], 1)
 
 
-def test_an_alarm_that_rings_early_times_nobody_out(api, games):
+def test_an_alarm_that_comes_due_early_times_nobody_out(api, games):
     match = api.dealt(turn_seconds=60)
     games.deadlines.postpone(alarm(games.store.load(match.id).table), 1)
-    assert (sweep(games), timeouts(match), games.deadlines.size()) == (1, [], 1)
+    assert (run_due_alarms(games), timeouts(match), games.deadlines.size()) == (1, [], 1)
 
 
-def test_no_kind_of_failure_holds_up_other_clocks(api, games, run_down, redis, caplog):
+def test_no_kind_of_failure_holds_up_other_clocks(api, games, move_deadline, redis, caplog):
     broken, *sound = (api.dealt(turn_seconds=60) for _ in range(10))
-    run_down(broken, ago=5000)
+    move_deadline(broken, ago=5000)
     for match in sound:
-        run_down(match)
+        move_deadline(match)
     key = state_key(broken.id)
     redis.set(key, redis.get(key).replace(b'"turn":{"seat":0', b'"turn":{"seat":8'))
     redis.zadd("kc:deadlines", {b"not an alarm \xff": 1})
-    sweep(games)
+    run_due_alarms(games)
     assert [timeouts(match) for match in sound] == [[0]] * 9
     assert {"game_id": broken.id} in [record.facts for record in caplog.records]
-    assert sweep(games) == 0
+    assert run_due_alarms(games) == 0
 
 
 def test_a_finished_games_stream_is_spent_after_ten_minutes(api, games, redis):

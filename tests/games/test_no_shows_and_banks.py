@@ -13,7 +13,7 @@ from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import encode_table
 from tests.helpers.client import GOING_OUT, QUICK_WIN, Match, ok, types, won, wrong_fields
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.meetings import quick_pair
 from tests.helpers.rebuild import assert_log_tells_the_game
 from tests.helpers.users import SETTINGS, User
@@ -156,7 +156,7 @@ def test_a_wait_that_is_found_late_runs_again(
     games.deadlines.postpone(alarm(games.store.load(match.id).table), 1)
     with monkeypatch.context() as later:
         later.setattr(games.store, "now", lambda game_id: now(game_id) + 100_000)
-        sweep(games)
+        run_due_alarms(games)
     assert (left(match), left(match, "expires_at")) == (100 + 20, 100 + 14 * 86400)
     assert "bank_frozen" not in json.loads(redis.get(state_key(match.id)))["table"]
 
@@ -167,17 +167,17 @@ def test_a_wait_that_was_over_before_it_applied_is_not_downtime(api, ada, bo, ga
     monkeypatch.setattr(games.store, "now", lambda game_id: now(game_id) + 20_000)
     ok(ada.leave(first))
     games.deadlines.postpone(alarm(games.store.load(first["id"]).table), 1)
-    sweep(games)
+    run_due_alarms(games)
     assert games.store.load(first["id"]).table.game.round
 
 
-def test_a_sweeper_that_stays_late_puts_a_deadline_off_only_three_times(api, games, monkeypatch):
+def test_a_worker_that_stays_late_puts_a_deadline_off_only_three_times(api, games, monkeypatch):
     match, versions = api.dealt(turn_seconds=60), []
     for _ in range(4):
         table = games.store.load(match.id).table
         monkeypatch.setattr(games.store, "now", lambda _, t=table: t.deadline + 15_000)
         games.deadlines.postpone(alarm(table), 1)
-        sweep(games)
+        run_due_alarms(games)
         versions.append(match.game()["version"] > table.version)
     assert versions == [False, False, False, True]
 
@@ -222,14 +222,14 @@ def test_a_bank_lasts_through_rounds_and_is_full_again_in_a_rematch(api, think, 
     assert again["bank_seconds"] == 300
 
 
-def test_downtime_costs_no_bank(api, think, left, time_out, run_down):
+def test_downtime_costs_no_bank(api, think, left, time_out, move_deadline):
     match = api.dealt(turn_seconds=60, bank_seconds=300, rules=FREE)
     time_out(match, 200_000)
     assert left(match) == 200
     end_turn(match)
     think(match, 160)
     end_turn(match)
-    run_down(match, 200_000)  # and the player is back before the sweeper
+    move_deadline(match, 200_000)  # and the player is back before the alarm is acted on
     end_turn(match)
     assert of_players(match, "bank_seconds") == pytest.approx([300, 200], abs=2)
     time_out(match, 200_000)
@@ -246,8 +246,8 @@ def test_a_game_outlives_a_bank_that_is_longer_than_its_lifetime(api, ada, bo, l
 
 def test_banks_and_long_waits_need_a_clock_that_suits_them(api, ada, bo, redis, keys):
     assert wrong_fields(api.post("/v1/games", {"bank_seconds": 60})) == ["bank_seconds"]
-    for wish in ({"wait_seconds": 601, "turn_seconds": 3599}, {"wait_seconds": 86401}):
-        assert wrong_fields(ada.post("/v1/quick-match", wish)) == ["wait_seconds"]
+    for options in ({"wait_seconds": 601, "turn_seconds": 3599}, {"wait_seconds": 86401}):
+        assert wrong_fields(ada.post("/v1/quick-match", options)) == ["wait_seconds"]
     slow = {"turn_seconds": 3600, "wait_seconds": 86400, "max_players": 3}
     assert ada.quick(**slow)["id"] == bo.quick(**slow)["id"]
     lasting = keys("kc:quick:*") + keys("kc:search:*") + keys("*:waits")

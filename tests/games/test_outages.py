@@ -7,7 +7,7 @@ from kings_corner.games.clocks.deadlines import alarm
 from kings_corner.games.clocks.downtime import deadline_after_outages
 from kings_corner.games.clocks.outages import Outage
 from tests.helpers.client import ok
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 
 pytestmark = pytest.mark.backends("single", "cluster")
 
@@ -52,23 +52,27 @@ def stored_table(games):
     return lambda match: games.store.load(match.id).table
 
 
-def test_an_outage_is_given_back_once(api, games, lose, stored_table, run_down):
+def test_an_outage_is_given_back_once(api, games, lose, stored_table, move_deadline):
     match = api.dealt(turn_seconds=600)
-    run_down(match, ago=-100_000)
+    move_deadline(match, ago=-100_000)
     before = stored_table(match)
     lose(match, 50)
-    assert sweep(games) == 1
+    assert run_due_alarms(games) == 1
     after = stored_table(match)
     gained = after.deadline - before.deadline
     assert gained == after.expires_at - before.expires_at == pytest.approx(55_000, abs=5000)
     games.deadlines.postpone(alarm(after), 1)
-    assert (sweep(games), stored_table(match), games.deadlines.lease(1).jobs) == (1, after, [])
+    assert (run_due_alarms(games), stored_table(match), games.deadlines.lease(1).jobs) == (
+        1,
+        after,
+        [],
+    )
     assert games.deadlines.lease(1).next_due == after.deadline
 
 
-def test_the_bank_pays_only_for_the_time_that_the_service_was_up(api, lose, run_down):
+def test_the_bank_pays_only_for_the_time_that_the_service_was_up(api, lose, move_deadline):
     match = api.dealt(turn_seconds=60, bank_seconds=300, rules={"preset": "pagat"})
-    run_down(match, ago=-100_000)  # so 200 seconds of the bank have passed
+    move_deadline(match, ago=-100_000)  # so 200 seconds of the bank have passed
     lose(match, 150)
     players = ok(match.post(0, "end-turn"))["game"]["players"]
     assert players[0]["bank_seconds"] == pytest.approx(250, abs=10)

@@ -42,7 +42,7 @@ class Noting(FollowUp):
 
 
 @pytest.fixture(autouse=True)
-def impatient(tuning):
+def quick_reminders(tuning):
     tuning.games.outbox_remind_ms = 10
 
 

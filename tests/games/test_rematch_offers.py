@@ -8,7 +8,7 @@ from tests.helpers.client import Match, code, ok
 from tests.helpers.meetings import ban
 from tests.helpers.users import SETTINGS, User
 
-pytestmark = [pytest.mark.usefixtures("hasty"), pytest.mark.settings(**SETTINGS)]
+pytestmark = [pytest.mark.usefixtures("quick_erasures"), pytest.mark.settings(**SETTINGS)]
 
 GOING = {
     "erased": lambda user, host, game: user.erase(),

@@ -15,7 +15,7 @@ from kings_corner.rules.dealing import deal
 from tests.helpers.client import QUICK_WIN, Match, code, ok, stacked, types, wrong_fields
 from tests.helpers.contract import OPERATIONS, resolved
 from tests.helpers.rebuild import assert_log_tells_the_game
-from tests.helpers.receiver import Receiver, owed
+from tests.helpers.receiver import Receiver, expected_webhooks
 from tests.helpers.tools import eventually
 from tests.helpers.users import User
 
@@ -75,7 +75,7 @@ def test_nobody_is_sent_anothers_card_or_lookahead_on_any_surface(single, serve,
                 assert ("lookahead" in json.dumps(sent)) == is_on_turn
             assert public.isdisjoint(hidden_at[game["version"]])
             assert ("drawn" in answers[0], answers[0]) == (False, answers[1])
-    eventually(lambda: receiver.events(match.id) == owed(match.log(), {0, 1}))
+    eventually(lambda: receiver.events(match.id) == expected_webhooks(match.log(), {0, 1}))
     for message in receiver.taken[match.id]:
         assert cards_in(message).isdisjoint(hidden_at.get(message["data"]["game"]["version"], ()))
         assert "you" not in message["data"]["game"]
@@ -125,13 +125,13 @@ def test_quick_match_keeps_such_tables_apart_and_takes_no_draw_for_a_move(
     monkeypatch.setattr(
         autoplay, "deal", lambda game, chance, **_: deal(game, chance, [*QUICK_WIN[:-1], card])
     )
-    (ada, bo, cy), wish = (User(api) for _ in range(3)), {"rules": AUTO | rules}
-    game = ada.quick(**wish)
-    assert cy.quick(rules=rules)["id"] != game["id"] == bo.quick(**wish)["id"]
-    assert ada.quick(**wish)["you"]["drawn"] == card
-    assert bo.quick(**wish)["id"] == game["id"]
+    (ada, bo, cy), options = (User(api) for _ in range(3)), {"rules": AUTO | rules}
+    game = ada.quick(**options)
+    assert cy.quick(rules=rules)["id"] != game["id"] == bo.quick(**options)["id"]
+    assert ada.quick(**options)["you"]["drawn"] == card
+    assert bo.quick(**options)["id"] == game["id"]
     ok(Match(api, game["id"], {0: ada.token}).post(0, "play", {"card": "9H"}))
-    assert ada.quick(**wish)["id"] != game["id"]
+    assert ada.quick(**options)["id"] != game["id"]
 
 
 def test_the_lookahead_comes_only_when_asked_for_and_once_no_draw_is_due(api):

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from kings_corner.games.clocks.runner import clock_runner
 
 
-def sweep(games):
+def run_due_alarms(games):
     """Deal with one batch of due alarms, and return how many it held."""
     runner = clock_runner(games)
     due = runner.start_due()

@@ -1,4 +1,4 @@
-"""Every way of being seated together, and every bar to it."""
+"""Every way of being seated together, and everything that can prevent it."""
 
 from functools import partial
 from itertools import count
@@ -15,10 +15,10 @@ def ban(user, method="PUT", **body):
     return user.api.send(method, path, body or None, token=ADMIN)
 
 
-def quick_pair(first, second, **wish):
+def quick_pair(first, second, **options):
     """A quick match that has just been dealt, with the users in this order."""
-    first.quick(**wish)
-    return Match(first.api, second.quick(**wish)["id"], {0: first.token, 1: second.token})
+    first.quick(**options)
+    return Match(first.api, second.quick(**options)["id"], {0: first.token, 1: second.token})
 
 
 def _third_party(actor, target):
@@ -27,9 +27,9 @@ def _third_party(actor, target):
 
 
 def _quick_match(actor, target):
-    wish = {"turn_seconds": next(_CLOCKS)}
-    target.quick(**wish)
-    return partial(actor.post, "/v1/quick-match", wish)
+    options = {"turn_seconds": next(_CLOCKS)}
+    target.quick(**options)
+    return partial(actor.post, "/v1/quick-match", options)
 
 
 # Each sets up, and gives the request by which the actor would come to sit with the target.
@@ -43,7 +43,7 @@ WAYS = {
     "quick match": _quick_match,
     "rematch": lambda actor, target: partial(actor.beat(target).post, 0, "rematch"),
 }
-BARS = {
+OBSTACLES = {
     "none": lambda actor, target: target.get("/v1/me"),
     "blocked": lambda actor, target: target.block(actor),
     "blocking": lambda actor, target: actor.block(target),
@@ -63,18 +63,18 @@ quick_match  together  apart     apart     banned    apart     together  togethe
 rematch      together  no_invite no_invite banned    no_invite no_invite together
 """
 EXPECTED = {
-    way.replace("_", " "): dict(zip(BARS, row, strict=True))
+    way.replace("_", " "): dict(zip(OBSTACLES, row, strict=True))
     for way, *row in map(str.split, _TABLE.splitlines()[2:])
 }
 
 
 def outcomes(api, way, other_api=None):
-    """What comes of a way under each bar, which is set through `other_api`."""
+    """What comes of a way with each obstacle, which is set through `other_api`."""
     found = {}
-    for name, bar in BARS.items():
+    for name, obstacle in OBSTACLES.items():
         actor, target = User(api), User(api)
         request = WAYS[way](actor, target)
-        ok(bar(*(user.via(other_api or api) for user in (actor, target))))
+        ok(obstacle(*(user.via(other_api or api) for user in (actor, target))))
         answer = request()
         found[name] = "together" if shared(actor, target) else "apart"
         if answer.is_error:

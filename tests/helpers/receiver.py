@@ -67,7 +67,7 @@ class Receiver(LocalServer):
         ]
 
 
-def owed(log, humans):
+def expected_webhooks(log, humans):
     """The events that should be sent, in a game that went on after no resignation."""
     return [
         event

@@ -1,4 +1,4 @@
-"""Spares the tests work that decides nothing in them."""
+"""A pytest plugin that makes the suite faster, without changing what any test checks."""
 
 import gc
 
@@ -7,14 +7,14 @@ from werkzeug.routing import Rule
 from kings_corner.infra.redis.cluster import Cluster
 
 _compile_builder, _builders = Rule._compile_builder, {}
-_command, _games = Cluster.command, []
+_command, _commands = Cluster.command, []
 
 
 def command_table(client):
     """Redis's list of its commands, which is long and the same for every app."""
-    if not _games:
-        _games.append(_command(client))
-    return _games[0]
+    if not _commands:
+        _commands.append(_command(client))
+    return _commands[0]
 
 
 def _shared_builder(rule, append_unknown=True):

@@ -22,11 +22,15 @@ def program(*names):
 
 
 def eventually(check, seconds=20):
-    """The first true result of `check`."""
-    end = time.monotonic() + seconds
+    """The first true result of `check`.
+
+    The pauses grow, so that a short wait ends soon and a long one leaves the CPU to other tests.
+    """
+    end, pause = time.monotonic() + seconds, 0.005
     while not (result := check()):
         assert time.monotonic() < end, f"{check.__qualname__} stayed false"
-        time.sleep(0.03)
+        time.sleep(pause)
+        pause = min(1.5 * pause, 0.1)
     return result
 
 

@@ -15,9 +15,9 @@ from tests.helpers.users import User
 
 
 class Request:
-    def __init__(self, gate):
+    def __init__(self, limiter):
         self.has_begun, self._may_end = False, Event()
-        self._greenlet = gevent.spawn(self._work, gate)
+        self._greenlet = gevent.spawn(self._work, limiter)
 
     def end(self):
         self._may_end.set()
@@ -25,8 +25,8 @@ class Request:
 
     close = end
 
-    def _work(self, gate):
-        with gate.place():
+    def _work(self, limiter):
+        with limiter.place():
             self.has_begun = True
             self._may_end.wait()
 
@@ -47,8 +47,8 @@ def two_at_once(redis_is_behind, stuck_seconds=60):
 
 
 def test_while_redis_is_behind_each_end_lets_one_begin_in_order():
-    gate = two_at_once(lambda: True)
-    requests = [Request(gate) for _ in range(5)]
+    limiter = two_at_once(lambda: True)
+    requests = [Request(limiter) for _ in range(5)]
     for ended, request in enumerate(requests):
         assert begun(requests) == [number < ended + 2 for number in range(5)]
         request.end()
@@ -56,11 +56,11 @@ def test_while_redis_is_behind_each_end_lets_one_begin_in_order():
 
 def test_requests_that_only_wait_keep_no_place(owned):
     behind = []
-    gate = two_at_once(lambda: bool(behind))
-    requests = [owned(Request(gate)) for _ in range(3)]
+    limiter = two_at_once(lambda: bool(behind))
+    requests = [owned(Request(limiter)) for _ in range(3)]
     assert begun(requests) == [True] * 3
     behind.append(True)
-    requests += [Request(gate), Request(gate)]
+    requests += [Request(limiter), Request(limiter)]
     assert begun(requests) == [True] * 4 + [False]
     for request in requests[2:]:
         request.end()
@@ -73,10 +73,10 @@ def keep_the_loop_busy(step):
 
 @pytest.mark.parametrize("behind", [False, True])
 def test_a_worker_that_is_denied_the_cpu_does_not_take_work_for_waiting(behind):
-    gate, story = two_at_once(lambda: behind, 0.1), []
+    limiter, story = two_at_once(lambda: behind, 0.1), []
 
     def request():
-        with gate.place():
+        with limiter.place():
             story.append("began")
             for _ in range(10):
                 keep_the_loop_busy(lambda: time.sleep(0.02))  # as a CPU quota stops a process
@@ -88,8 +88,8 @@ def test_a_worker_that_is_denied_the_cpu_does_not_take_work_for_waiting(behind):
 
 @pytest.mark.parametrize("behind", [False, True])
 def test_requests_that_only_wait_keep_no_place_in_a_worker_that_never_rests(owned, behind):
-    gate = two_at_once(lambda: behind, 0.1)
-    *_, last = [owned(Request(gate)) for _ in range(3)]
+    limiter = two_at_once(lambda: behind, 0.1)
+    *_, last = [owned(Request(limiter)) for _ in range(3)]
     start = time.process_time()
     while not last.has_begun and time.process_time() < start + 2:
         keep_the_loop_busy(lambda: sum(range(10_000)))
@@ -103,11 +103,11 @@ def test_a_long_poll_gives_up_its_place_as_soon_as_it_waits(api, monkeypatch, ow
         "events": partial(api.get, f"{match.path}/events", after=match.game()["version"]),
         "inbox": partial(user.get, "/v1/me/inbox", cursor=user.inbox()["cursor"]),
     }[poll]
-    gate = api.app.extensions["limiter"] = two_at_once(lambda: True)
+    limiter = api.app.extensions["limiter"] = two_at_once(lambda: True)
     others = []
 
     def wait(listener, seconds):
-        others.extend(begun([owned(Request(gate)), owned(Request(gate))]))
+        others.extend(begun([owned(Request(limiter)), owned(Request(limiter))]))
         listener.dismiss()
 
     monkeypatch.setattr(Listener, "wait", wait)

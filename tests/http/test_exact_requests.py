@@ -72,7 +72,7 @@ def test_every_change_refuses_what_it_would_ignore(api, backend, method, path):
     assert backend.client.keys() == backend.client.keys("*LIMITER*")
 
 
-def test_a_version_that_is_given_twice_guards_nothing_and_is_refused(api):
+def test_a_version_that_is_given_twice_is_refused(api):
     match = api.dealt()
     version = match.game()["version"]
     assert wrong_fields(match.post(0, "draw", if_version=[version, 1])) == ["if_version"]

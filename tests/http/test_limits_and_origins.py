@@ -73,7 +73,7 @@ def test_forwarded_addresses_count_only_from_trusted_proxies(make_api):
     assert [listing(proxied, "2001:db8:0:1::1"), listing(proxied, "::ffff:192.0.2.2")] == [200, 429]
 
 
-def test_api_keys_guard_creating_and_have_limits_of_their_own(make_api):
+def test_api_keys_are_needed_to_create_and_have_limits_of_their_own(make_api):
     api = make_api(api_keys=("key-one", "key-two"), rate_limit="3/minute")
 
     def create(key):
@@ -88,8 +88,8 @@ def test_api_keys_guard_creating_and_have_limits_of_their_own(make_api):
 
 
 def test_a_key_is_asked_for_only_if_it_would_help(make_api):
-    running, guarded = make_api().dealt(), make_api(api_keys=("key",))
-    assert code(running.via(guarded).post(0, "rematch")) == "wrong_status"
+    running, with_keys = make_api().dealt(), make_api(api_keys=("key",))
+    assert code(running.via(with_keys).post(0, "rematch")) == "wrong_status"
 
 
 def test_browsers_may_send_our_headers_and_read_ours_on_errors_too(api):

@@ -1,4 +1,4 @@
-"""Work that comes due, and the crews that do it."""
+"""Work that comes due, and the runners that do it."""
 
 import gc
 import threading
@@ -6,9 +6,8 @@ from concurrent import futures
 
 import pytest
 
-from kings_corner.infra.jobs import runner as crew
 from kings_corner.infra.jobs.queue import Job, WorkQueue
-from kings_corner.infra.jobs.runner import JobRunner
+from kings_corner.infra.jobs.runner import BROKEN_MS, JobRunner
 from tests.helpers.tools import eventually
 
 MINUTE = 60_000
@@ -21,12 +20,12 @@ def queue(api):
 
 @pytest.fixture
 def working(queue, monkeypatch):
-    """Starts a crew that looks at the queue only when it has a reason. Returns its looks."""
+    """Starts a runner that polls only when it has a reason, and returns a list of its polls."""
     stopped, looks, lease = threading.Event(), [], queue.lease
     monkeypatch.setattr(queue, "lease", lambda count: looks.append(count) or lease(count))
 
-    def start(do, hands):
-        work = JobRunner(queue, do, hands, longest_rest=60, retry_seconds=60).work_until
+    def start(do, capacity):
+        work = JobRunner(queue, do, capacity, longest_rest=60, retry_seconds=60).work_until
         threading.Thread(target=work, args=(stopped,), daemon=True).start()
         return looks
 
@@ -56,7 +55,7 @@ def test_what_is_no_job_is_dropped(queue, redis, junk):
     assert (queue.lease(5).jobs, queue.size()) == ([Job("game", 1)], 1)
 
 
-def test_a_job_is_done_again_when_it_asks_and_then_the_crew_rests(queue, working):
+def test_a_job_is_done_again_when_it_asks_and_then_the_runner_rests(queue, working):
     tries = []
 
     def do(job, now):
@@ -69,13 +68,13 @@ def test_a_job_is_done_again_when_it_asks_and_then_the_crew_rests(queue, working
     assert (tries[1] - tries[0] >= 200, len(looks) < 8) == (True, True)
 
 
-def test_a_backlog_is_worked_off_without_a_rest_and_with_only_so_many_hands(queue, working):
+def test_a_backlog_is_worked_off_without_a_rest_and_only_so_many_jobs_at_a_time(queue, working):
     busy, most = set(), []
 
     def do(job, now):
         busy.add(job)
         most.append(len(busy))
-        if job.mark == 0:  # keeps its hand, so that later looks are for the other alone
+        if job.mark == 0:  # it stays busy, so each later look asks for only one job
             eventually(lambda: queue.size() == 1)
         queue.remove(job)
         busy.remove(job)
@@ -89,28 +88,28 @@ def test_a_backlog_is_worked_off_without_a_rest_and_with_only_so_many_hands(queu
 
 def test_a_job_that_is_offered_or_comes_due_while_it_runs_is_not_started_twice(queue):
     started, release = [], threading.Event()
-    hands = JobRunner(
+    runner = JobRunner(
         queue, lambda job, now: started.append(job.mark) or (release.wait(5) and None), 2
     )
     for mark in (1, 1, 2, 3):
-        hands.offer(Job("game", mark), 0)
+        runner.offer(Job("game", mark), 0)
     queue.put(Job("game", 4), 1)
-    assert hands.start_due() == 0
+    assert runner.start_due() == 0
     release.set()
-    hands.join()
+    runner.join()
     assert sorted(started) == [1, 2]
 
 
 def test_a_broken_job_is_put_off(queue, redis):
     queue.put(Job("game", 1), 1)
-    hands = JobRunner(queue, lambda job, now: 1 / 0, 1)
-    hands.start_due()
-    hands.join()
+    runner = JobRunner(queue, lambda job, now: 1 / 0, 1)
+    runner.start_due()
+    runner.join()
     now, _, due = queue.lease(1)
-    assert due - now == pytest.approx(crew.BROKEN_MS, abs=5000)
+    assert due - now == pytest.approx(BROKEN_MS, abs=5000)
 
 
-def test_joining_a_crew_waits_for_a_job_that_is_being_put_off(queue, monkeypatch, joining):
+def test_joining_a_runner_waits_for_a_job_that_is_being_put_off(queue, monkeypatch, joining):
     begun, put_off = threading.Event(), []
 
     def postpone_slowly(job, due):
@@ -119,18 +118,18 @@ def test_joining_a_crew_waits_for_a_job_that_is_being_put_off(queue, monkeypatch
         put_off.append(due)
 
     monkeypatch.setattr(queue, "postpone", postpone_slowly)
-    hands = JobRunner(queue, lambda job, now: now + 1, 1)
-    hands.offer(Job("game", 1), 7)
+    runner = JobRunner(queue, lambda job, now: now + 1, 1)
+    runner.offer(Job("game", 1), 7)
     assert begun.wait(20)
-    hands.join()
+    runner.join()
     assert put_off == [8]
 
 
 def test_a_job_that_is_put_off_can_be_started_again_at_once(queue, monkeypatch):
     tries = []
-    hands = JobRunner(queue, lambda job, now: tries.append(now) or (2 if now == 1 else None), 1)
-    monkeypatch.setattr(queue, "postpone", hands.offer)
-    hands.offer(Job("game", 1), 1)
+    runner = JobRunner(queue, lambda job, now: tries.append(now) or (2 if now == 1 else None), 1)
+    monkeypatch.setattr(queue, "postpone", runner.offer)
+    runner.offer(Job("game", 1), 1)
     eventually(lambda: tries == [1, 2], 5)
 
 
@@ -143,36 +142,36 @@ def test_joining_waits_for_a_job_whose_thread_is_only_just_starting(queue, monke
         start(thread)
 
     monkeypatch.setattr(threading.Thread, "start", start_slowly)
-    hands = JobRunner(queue, lambda job, now: done.append(job), 1)
-    start(threading.Thread(target=hands.offer, args=(Job("game", 1), 1)))
+    runner = JobRunner(queue, lambda job, now: done.append(job), 1)
+    start(threading.Thread(target=runner.offer, args=(Job("game", 1), 1)))
     assert starting.wait(20)
-    hands.join()
+    runner.join()
     assert done == [Job("game", 1)]
 
 
-def test_a_job_that_gets_no_thread_keeps_no_hand(queue, monkeypatch, caplog):
+def test_a_job_that_gets_no_thread_uses_up_no_capacity(queue, monkeypatch, caplog):
     def refuse(thread):
         raise RuntimeError("can't start new thread")
 
     tries = []
-    hands = JobRunner(queue, lambda job, now: tries.append(now), 1)
+    runner = JobRunner(queue, lambda job, now: tries.append(now), 1)
     with monkeypatch.context() as patch:
         patch.setattr(threading.Thread, "start", refuse)
-        hands.offer(Job("game", 1), 1)
-    hands.offer(Job("game", 1), 2)
-    hands.join()
+        runner.offer(Job("game", 1), 1)
+    runner.offer(Job("game", 1), 2)
+    runner.join()
     assert tries == [2]
     assert "A job could not be started" in caplog.text
 
 
-def test_a_crew_keeps_nothing_of_the_jobs_that_it_has_finished(queue):
+def test_a_runner_keeps_nothing_of_the_jobs_that_it_has_finished(queue):
     def kept():
         gc.collect()
         return sum(type(each) in (threading.Thread, threading.Event) for each in gc.get_objects())
 
-    hands = JobRunner(queue, lambda job, now: None, 1)
+    runner = JobRunner(queue, lambda job, now: None, 1)
     before = kept()
     for number in range(100):
-        hands.offer(Job("game", number), 1)
-        hands.join()
+        runner.offer(Job("game", number), 1)
+        runner.join()
     assert kept() < before + 50

@@ -17,9 +17,9 @@ from kings_corner.infra.settings import CannotStart
 from kings_corner.matchmaking.request import MatchRequest
 from kings_corner.users.store.keys import user_hash
 from tests.helpers.client import code, ok
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.ports import free_port
-from tests.helpers.receiver import Receiver, owed
+from tests.helpers.receiver import Receiver, expected_webhooks
 from tests.helpers.redis_servers import Cluster, RedisServer, cluster, frozen
 from tests.helpers.tools import eventually
 from tests.helpers.users import User
@@ -86,7 +86,7 @@ def test_clocks_and_webhooks_go_on_beside_a_lost_shard(nodes, serve, owned, key)
         ok(match.post(0, "deal"))
     for match in matches:
         eventually(lambda m=match: any(event.get("reason") == "timeout" for event in m.log()))
-        eventually(lambda m=match: receiver.events(m.id) == owed(m.log(), {0, 1}))
+        eventually(lambda m=match: receiver.events(m.id) == expected_webhooks(m.log(), {0, 1}))
 
 
 @pytest.mark.parametrize("holding", ["table", "list"])
@@ -105,17 +105,17 @@ def test_quick_match_goes_on_beside_a_lost_shard(nodes, make_api, holding):
 def test_a_waiting_users_lost_shard_keeps_nobody_from_their_table(nodes, make_api):
     api = make_api(redis_url=nodes.url, rate_limit="off")
     for seconds in count(100):
-        waiting, seeker = User(api), User(api)
+        waiting, newcomer = User(api), User(api)
         table, lost = waiting.quick(turn_seconds=seconds), nodes.owner(user_hash(waiting.id))
         needed = (
             table["id"],
-            user_hash(seeker.id),
+            user_hash(newcomer.id),
             f"kc:quick:{MatchRequest(turn_seconds=seconds).kind}:0",
         )
         if lost not in map(nodes.owner, needed):
             break
     lost.kill()
-    assert seeker.quick(turn_seconds=seconds)["id"] == table["id"]
+    assert newcomer.quick(turn_seconds=seconds)["id"] == table["id"]
 
 
 def test_each_job_is_kept_on_its_games_shard(nodes, new_queue):
@@ -161,10 +161,10 @@ def test_jobs_are_found_after_their_keys_have_moved_to_other_shards(nodes, new_q
 
 def test_an_idle_worker_asks_each_shard_once_at_each_look(nodes, make_api):
     games = make_api(redis_url=nodes.url).service[GameService]
-    sweep(games)
+    run_due_alarms(games)
     for node in nodes.nodes:
         node.client.config_resetstat()
-    sweep(games)
+    run_due_alarms(games)
     for node in nodes.nodes:
         sent = node.client.info("commandstats")
         assert (sent["cmdstat_evalsha"]["calls"], "cmdstat_exists" in sent) == (1, False)
@@ -235,11 +235,11 @@ class TestWithReplicas:
         return nodes
 
     def test_a_failover_to_a_lagging_replica_loses_nothing_acknowledged(self, replicated, make_api):
-        careful, hasty = (make_api(redis_url=replicated.url, min_replicas=n) for n in (1, 0))
+        careful, unconfirmed = (make_api(redis_url=replicated.url, min_replicas=n) for n in (1, 0))
         kept = careful.dealt()
         primary = replicated.holder(kept)
         lost = next(m for m in iter(careful.dealt, None) if replicated.holder(m) is primary).via(
-            hasty
+            unconfirmed
         )
         replica, version = (
             replicated.replica_of(primary),

@@ -63,10 +63,10 @@ def test_a_number_stays_strict_and_0_never_waits(start_redis, make_api, tuning):
     tuning.redis.replica_grace_seconds = 0
     primary = start_redis()
     replica = start_redis().follow(primary)
-    strict, hasty = (make_api(redis_url=primary.url, min_replicas=n) for n in (1, 0))
+    strict, unconfirmed = (make_api(redis_url=primary.url, min_replicas=n) for n in (1, 0))
     strict.create()
     with frozen(replica):
-        hasty.create()
+        unconfirmed.create()
     replica.kill()
     assert code(strict.post("/v1/games")) == "store_unavailable"
 

@@ -12,7 +12,7 @@ from kings_corner.games.store.game_store import state_key
 from kings_corner.matchmaking import quick_match
 from kings_corner.matchmaking.quick_match import QuickMatch
 from tests.helpers.client import Match, code, ok, wrong_fields
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.faults import deaths
 from tests.helpers.users import User
 
@@ -129,7 +129,7 @@ def test_a_damaged_table_is_passed_over(users, redis):
 
 
 @pytest.mark.parametrize(("bots", "seated"), [(("hard", None), None), ((None, "easy"), "easy")])
-def test_a_table_waits_as_the_longest_waiting_player_asked(api, users, run_down, bots, seated):
+def test_a_table_waits_as_the_longest_waiting_player_asked(api, users, move_deadline, bots, seated):
     ada, bo, cy, _ = users
     first = ada.quick(max_players=4, wait_seconds=10, bot=bots[0])
     second = bo.quick(max_players=4, wait_seconds=300, bot=bots[1])
@@ -140,8 +140,8 @@ def test_a_table_waits_as_the_longest_waiting_player_asked(api, users, run_down,
     times = (datetime.fromisoformat(game["deadline"]) for game in (match.game(), first))
     assert 290 <= sub(*times).total_seconds() < 300
     assert bo.quick(max_players=4)["id"] == second["id"]
-    run_down(match)
-    sweep(api.service[GameService])
+    move_deadline(match)
+    run_due_alarms(api.service[GameService])
     if seated:
         assert [player.get("bot") for player in match.game()["players"]] == [None] + [seated] * 3
     else:
@@ -152,13 +152,13 @@ def test_a_table_waits_as_the_longest_waiting_player_asked(api, users, run_down,
     ("callers", "bot", "seated"),
     [(1, None, None), (2, None, [None] * 2), (1, "hard", [None, "hard", "hard"])],
 )
-def test_when_the_wait_is_over(api, users, run_down, monkeypatch, callers, bot, seated):
+def test_when_the_wait_is_over(api, users, move_deadline, monkeypatch, callers, bot, seated):
     monkeypatch.setattr(autoplay, "SystemRandom", partial(Random, 0))  # no bot goes out at once
     tables = [user.quick(max_players=3, bot=bot) for user in users[:callers]]
     match = Match(api, tables[0]["id"], {})
     assert tables[0]["deadline"] == tables[-1]["deadline"]
-    run_down(match)
-    sweep(api.service[GameService])
+    move_deadline(match)
+    run_due_alarms(api.service[GameService])
     if seated:
         game = match.game()
         assert (game["status"], [p.get("bot") for p in game["players"]]) == ("playing", seated)
@@ -172,7 +172,7 @@ def test_times_must_fit_a_games_life(make_api):
     assert wrong_fields(user.post("/v1/quick-match", {"wait_seconds": 100})) == ["wait_seconds"]
 
 
-def test_a_seeker_who_queues_too_long_in_a_worker_is_turned_away(api, users, tuning):
+def test_a_search_that_queues_too_long_in_a_worker_is_turned_away(api, users, tuning):
     tuning.matchmaking.queue_seconds = 0.01
     with api.service[QuickMatch]._in_turn(quick_match.MatchRequest().kind):
         assert code(users[0].post("/v1/quick-match")) == "overloaded"

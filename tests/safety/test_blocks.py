@@ -14,7 +14,7 @@ from tests.helpers.meetings import ban, quick_pair, shared
 from tests.helpers.users import SETTINGS, User
 
 pytestmark = [
-    pytest.mark.usefixtures("hasty"),
+    pytest.mark.usefixtures("quick_erasures"),
     pytest.mark.backends("single", "cluster"),
     pytest.mark.settings(**SETTINGS),
 ]

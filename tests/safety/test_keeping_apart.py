@@ -13,7 +13,7 @@ pytestmark = pytest.mark.settings(**SETTINGS)
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_every_way_of_sitting_together_meets_every_bar(api, way):
+def test_every_way_of_sitting_together_meets_every_obstacle(api, way):
     assert outcomes(api, way) == EXPECTED[way]
 
 

@@ -31,7 +31,7 @@ def two_apis(start_pair):
     return [instance.api for instance in start_pair(**SETTINGS)]
 
 
-def test_a_bar_that_one_instance_sets_holds_on_the_other_even_in_a_race(two_apis):
+def test_an_obstacle_that_one_instance_sets_holds_on_the_other_even_in_a_race(two_apis):
     assert {way: outcomes(two_apis[0], way, two_apis[1]) for way in WAYS} == EXPECTED
     for way in [*WAYS.values()] * 3:
         actor, target = User(two_apis[0]), User(two_apis[0])

@@ -7,13 +7,13 @@ import pytest
 from kings_corner.infra.settings import CannotStart, read_settings
 from kings_corner.users.store.keys import user_key
 from tests.helpers.client import Match, code, ok
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.meetings import ban
 from tests.helpers.redis_servers import Cluster
 from tests.helpers.tools import eventually
 from tests.helpers.users import ADMIN, SETTINGS, User, signed
 
-pytestmark = [pytest.mark.usefixtures("hasty"), pytest.mark.settings(**SETTINGS)]
+pytestmark = [pytest.mark.usefixtures("quick_erasures"), pytest.mark.settings(**SETTINGS)]
 
 
 def test_a_listed_game_that_a_user_made_seats_only_users(api, ada, bo):
@@ -205,7 +205,7 @@ def test_a_waiting_poll_is_told_too(api, ada, bo, backend):
         assert cause(poll.result(10)) == "left"
 
 
-def test_each_way_of_calling_off_has_its_cause(api, ada, bo, run_down, games, keys):
+def test_each_way_of_calling_off_has_its_cause(api, ada, bo, move_deadline, games, keys):
     finished, cancelled = ada.beat(bo), ada.quick(max_players=3)
     ok(ada.leave(cancelled))
     assert keys("*:called-off") == []  # there was nobody else to tell
@@ -215,8 +215,8 @@ def test_each_way_of_calling_off_has_its_cause(api, ada, bo, run_down, games, ke
     assert cause(finished.post(0, "rematch", key="k" * 16)) == "declined"
     ok(finished.delete(0))
     alone = Match(api, ada.quick()["id"], finished.tokens)
-    run_down(alone)
-    sweep(games)
+    move_deadline(alone)
+    run_due_alarms(games)
     running = ada.against(bo)
     ok(api.send("DELETE", f"/v1/admin/games/{running.id}", token=ADMIN))
     causes = [cause(match.get(0)) for match in (rematch, alone, running)]

@@ -122,7 +122,7 @@ def test_one_report_and_one_message_whatever_dies_or_races(api, told):
     assert len(reports(api, limit=100)["reports"]) == made + 4
 
 
-@pytest.mark.usefixtures("hasty")
+@pytest.mark.usefixtures("quick_erasures")
 def test_a_report_does_not_bring_back_another_player_who_is_erased(api, everything):
     for seed in range(12):
         other = User(api, f"Adaline {seed}")

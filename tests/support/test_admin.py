@@ -123,8 +123,8 @@ def test_a_renaming_leaves_every_other_name_as_it_was(make_api):
     match = api.create([{"name": "Ada"}, {"name": "Rude"}, {"bot": "easy", "name": "Rude bot"}])
     for seat in (1, 2):
         ok(admin(match, "POST", seat, "rename"))
-    owed = api.service.database.call("LRANGE", outbox_key(match.id), 0, -1)
-    told = [json.loads(parse_message(message).body)["data"] for message in owed]
+    queued = api.service.database.call("LRANGE", outbox_key(match.id), 0, -1)
+    told = [json.loads(parse_message(message).body)["data"] for message in queued]
     assert [data["event"] for data in told] == match.log()[:3]
     for names in (match.log()[:3], *(data["game"]["players"] for data in told)):
         assert [each["name"] for each in names] == ["Ada", "Player 1", "Bot 1"]

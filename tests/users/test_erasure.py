@@ -17,7 +17,7 @@ from tests.helpers.races import RACES, named_user
 from tests.helpers.tools import eventually
 from tests.helpers.users import ADMIN, SETTINGS, User
 
-pytestmark = [pytest.mark.usefixtures("hasty"), pytest.mark.settings(**SETTINGS)]
+pytestmark = [pytest.mark.usefixtures("quick_erasures"), pytest.mark.settings(**SETTINGS)]
 
 
 def erased_by_support(user):
@@ -243,15 +243,15 @@ def test_a_seat_of_an_earlier_release_is_found_too(make_api_holding_webhooks, ev
     ada = named_user(api := make_api_holding_webhooks(), 0)
     api.service[Results].finish = lambda change: None
     match = ada.create() if then == "deleted" else ada.against(User(api))
-    shelves = api.service[MyGames].seat_index
-    shelves.remove(ada.id, *shelves.read(ada.id, "left"))
+    index = api.service[MyGames].seat_index
+    index.remove(ada.id, *index.read(ada.id, "left"))
     ok(match.delete(0) if then == "deleted" else match.post(0, "resign"))
     assert ada.games() == []
     ok(ada.erase())
     assert "Adaline" not in everything()
 
 
-def test_without_webhooks_a_game_that_was_never_played_leaves_no_trace(ada, bo, keys):
+def test_without_webhooks_a_game_that_was_never_played_leaves_no_key(ada, bo, keys):
     ok(ada.create(bo).delete(0))
     assert keys("kc:user:*") == []
 
@@ -291,9 +291,9 @@ def test_a_guest_who_is_merged_half_way_through_a_request_is_told(api, ada, requ
 def test_an_entry_for_anothers_seat_erases_nothing_of_theirs(api, ada, bo):
     """A merge that dies half way leaves such an entry."""
     ada.beat(User(api))
-    shelves, results = api.service[MyGames].seat_index, ada.results()
-    (entry,) = shelves.read(ada.id, "finished")
-    shelves.add(bo.id, entry, shelves.expiry(ada.id, entry))
+    index, results = api.service[MyGames].seat_index, ada.results()
+    (entry,) = index.read(ada.id, "finished")
+    index.add(bo.id, entry, index.expiry(ada.id, entry))
     ok(bo.erase())
     assert ada.results() == results
 

@@ -13,7 +13,7 @@ from kings_corner.users.store.keys import user_key
 from kings_corner.users.store.records import Tally
 from kings_corner.users.walking_away import WalkingAway
 from tests.helpers.client import GOING_OUT, QUICK_WIN, Match, code, ok, types, won
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.faults import interleaved
 from tests.helpers.meetings import quick_pair
 from tests.helpers.tools import eventually
@@ -186,13 +186,13 @@ def test_it_counts_even_if_the_service_was_away_when_the_game_would_have_expired
     assert eventually(bo.via(instance.api).results)[0]["outcome"] == "won"
 
 
-def test_every_no_show_loses_and_the_game_is_void_for_whoever_came(api, run_down):
+def test_every_no_show_loses_and_the_game_is_void_for_whoever_came(api, move_deadline):
     users = [User(api) for _ in range(3)]
     game = [user.quick(max_players=3) for user in users][-1]
     match = Match(api, game["id"], {})
     for _ in range(2):
-        run_down(match)
-        sweep(api.service[GameService])
+        move_deadline(match)
+        run_due_alarms(api.service[GameService])
     first = game["turn"]["seat"]
     assert outcomes(*(users * 2)[first : first + 3]) == [["lost"], ["lost"], ["void"]]
 
@@ -206,7 +206,7 @@ def record(api, user, letters, times):
             api.service[Users].records.count(user.id, tally)
 
 
-@pytest.mark.usefixtures("hasty")
+@pytest.mark.usefixtures("quick_erasures")
 @pytest.mark.parametrize("history_ttl", [0, 9999])
 def test_a_merged_streak_follows_both_histories_in_order_of_time(make_api, history_ttl):
     api = make_api(**SETTINGS, history_ttl=history_ttl)
@@ -223,7 +223,7 @@ def test_a_merged_streak_follows_both_histories_in_order_of_time(make_api, histo
         assert found == [len(merged), merged.count("W"), runs[-1], max(runs)], games
 
 
-@pytest.mark.usefixtures("hasty")
+@pytest.mark.usefixtures("quick_erasures")
 @pytest.mark.parametrize(
     ("accounts", "guests", "streak", "best"),
     [("WWW", "...W", 4, 4), ("WWWLW", ".....WW", 3, 3), ("..LW", "WW", 1, 2), ("WW", "..LW", 1, 2)],
@@ -241,7 +241,7 @@ def test_records_from_before_there_was_a_history(
     assert (stats["streak"], stats["best_streak"]) == (streak, best)
 
 
-@pytest.mark.usefixtures("hasty")
+@pytest.mark.usefixtures("quick_erasures")
 def test_a_streak_can_be_longer_than_the_history(make_api, tuning):
     tuning.users.max_results = 3
     api = make_api(**SETTINGS)
@@ -253,7 +253,7 @@ def test_a_streak_can_be_longer_than_the_history(make_api, tuning):
     assert api.service.database.call("LLEN", user_key("ada", "history")) == 3
 
 
-@pytest.mark.usefixtures("hasty")
+@pytest.mark.usefixtures("quick_erasures")
 def test_a_win_during_the_merge_lengthens_the_streak(api, catch_up):
     for seed in range(8):
         account, guest, other = User(api, f"account-{seed}"), User(api), User(api)
@@ -269,10 +269,10 @@ def last_verdict(match):
     return ok(match.get(0, "review"))["seats"][0]["turns"][-1]["verdict"]
 
 
-def test_going_out_by_the_clock_is_not_played_whatever_is_left_of_the_bank(api, run_down):
+def test_going_out_by_the_clock_is_not_played_whatever_is_left_of_the_bank(api, move_deadline):
     match = api.dealt(deck=QUICK_WIN, turn_seconds=60, bank_seconds=600)
-    run_down(match)
-    sweep(api.service[GameService])
+    move_deadline(match)
+    run_due_alarms(api.service[GameService])
     assert (last_verdict(match), match.log()[-2]["timed_out"]) == ("not_played", True)
 
 

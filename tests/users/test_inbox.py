@@ -10,7 +10,7 @@ from kings_corner.games.service import GameService
 from kings_corner.users.inbox import Inboxes
 from kings_corner.users.store.inbox_channels import summary_channel
 from tests.helpers.client import GOING_OUT, QUICK_WIN, code, ok
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.tools import eventually
 from tests.helpers.users import ADMIN, SETTINGS, User
 
@@ -101,10 +101,10 @@ def test_it_wakes_for_each_kind_of_change_on_another_instance(make_api, until_po
 
 
 def test_it_wakes_for_the_clock_and_not_for_a_move_within_a_turn(
-    api, ada, bo, run_down, backend, until_polling, until_messages_arrive
+    api, ada, bo, move_deadline, backend, until_polling, until_messages_arrive
 ):
     first, second = (bo.against(ada, turn_seconds=60) for _ in range(2))
-    run_down(first, ago=-50_000)
+    move_deadline(first, ago=-50_000)
     cursor = ada.inbox()["cursor"]
     with ThreadPoolExecutor() as pool:
         poll = pool.submit(ada.inbox, cursor=cursor, wait=30)
@@ -115,8 +115,8 @@ def test_it_wakes_for_the_clock_and_not_for_a_move_within_a_turn(
         until_polling(api)
         assert "cmdstat_zrevrangebylex" not in backend.client.info("commandstats")
         assert (poll.done(), ada.inbox()["cursor"]) == (False, cursor)
-        run_down(second)
-        sweep(api.service[GameService])
+        move_deadline(second)
+        run_due_alarms(api.service[GameService])
         assert poll.result(5)["cursor"] != cursor
 
 

@@ -11,7 +11,7 @@ from tests.helpers.client import code, ok, wrong_fields
 from tests.helpers.faults import deaths, interleaved
 from tests.helpers.users import SETTINGS, User
 
-pytestmark = [pytest.mark.usefixtures("hasty"), pytest.mark.settings(**SETTINGS)]
+pytestmark = [pytest.mark.usefixtures("quick_erasures"), pytest.mark.settings(**SETTINGS)]
 
 
 def lived(api, sub):

@@ -80,13 +80,13 @@ def test_a_seat_with_no_name_takes_its_users(api, ada, bo):
 
 
 @pytest.mark.parametrize(
-    ("wish", "expected"), [("anyone", "yyyy"), ("played_with", "nnyy"), ("nobody", "nnnn")]
+    ("setting", "expected"), [("anyone", "yyyy"), ("played_with", "nnyy"), ("nobody", "nnnn")]
 )
-def test_who_may_invite(api, ada, bo, wish, expected):
+def test_who_may_invite(api, ada, bo, setting, expected):
     friend, stranger = User(api), User(api)
     friend.beat(ada)
     void = stranger.against(ada, seed="x").play_out()
-    ok(ada.set_profile(invitations_from=wish))
+    ok(ada.set_profile(invitations_from=setting))
     answers = [
         stranger.post("/v1/games", {"players": [{}, {"user_id": "ada"}]}),
         bo.create().post(0, "players", {"user_id": "ada"}),

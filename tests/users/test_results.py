@@ -11,7 +11,7 @@ from kings_corner.users.my_games import MyGames
 from kings_corner.users.profiles import Users
 from kings_corner.users.store.records import Tally
 from tests.helpers.client import Match, code, ok
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.faults import deaths, interleaved
 from tests.helpers.meetings import quick_pair
 from tests.helpers.tools import eventually
@@ -68,7 +68,7 @@ def test_a_result_says_how_the_game_ended(ada, bo):
 
 
 @pytest.mark.parametrize("how", ["going out", "clock", "support", "erasure", "everyone resigns"])
-def test_every_way_of_ending_counts(api, ada, bo, run_down, how):
+def test_every_way_of_ending_counts(api, ada, bo, move_deadline, how):
     match = ada.create(bo, turn_seconds=60, rules={"must_play": "none"})
     ok(match.post(1, "players"))
     if how == "everyone resigns":
@@ -84,8 +84,8 @@ def test_every_way_of_ending_counts(api, ada, bo, run_down, how):
         for seat in (1, 0):
             match.post(seat, "resign")
     while how == "clock" and "deadline" in match.game():
-        run_down(match)
-        sweep(api.service[GameService])
+        move_deadline(match)
+        run_due_alarms(api.service[GameService])
     winners = match.play_out().game()["winners"]
     assert ada.tally() == (1, 0 in winners)
     assert bo.tally() == (how != "erasure", 1 in winners)
@@ -266,6 +266,6 @@ def test_a_kept_name_that_staff_clear_becomes_a_plain_one(api, ada, bo):
     assert ok(api.post(path, token=ADMIN))["players"][0]["name"].startswith("Player ")
 
 
-def test_a_counted_game_leaves_the_shelves_of_unfinished_ones(api, ada, bo):
+def test_a_counted_game_leaves_the_lists_of_unfinished_ones(api, ada, bo):
     ada.beat(bo)
     assert api.service[MyGames].seat_index.read(ada.id, "invited", "seated") == []

@@ -176,12 +176,12 @@ def test_games_and_invitations_have_a_limit_each(api, amy, bo, tuning):
 
 def test_a_stale_entry_is_dropped_but_not_one_for_a_newer_release(api, amy, redis, tuning):
     tuning.games.commit_grace_ms = -1000
-    shelves, newer = api.service[MyGames].seat_index, amy.create()
-    kept = shelves.read(amy.id, "seated")
+    index, newer = api.service[MyGames].seat_index, amy.create()
+    kept = index.read(amy.id, "seated")
     redis.set(state_key(newer.id), '{"format": 99}')
     for game_id in ("zzzzzzzzzzzz", api.dealt().id):
-        shelves.add(amy.id, Entry("seated", 1, game_id, "nobody"), 2**45)
-    assert (amy.games(), shelves.read(amy.id, "seated")) == ([], kept)
+        index.add(amy.id, Entry("seated", 1, game_id, "nobody"), 2**45)
+    assert (amy.games(), index.read(amy.id, "seated")) == ([], kept)
 
 
 def test_moves_leave_the_index_alone_and_only_users_games_need_format_2(
@@ -195,30 +195,30 @@ def test_moves_leave_the_index_alone_and_only_users_games_need_format_2(
 
 
 def test_an_entry_that_a_dead_worker_left_behind_is_dropped_and_one_ahead_is_kept(api, amy, bo):
-    match, shelves = amy.create(bo, User(api)), api.service[MyGames].seat_index
+    match, index = amy.create(bo, User(api)), api.service[MyGames].seat_index
     (invited,), until = (
-        shelves.read(bo.id, "invited"),
+        index.read(bo.id, "invited"),
         api.service[GameService].store.now() + 60_000,
     )
     seated = invited._replace(state="seated")
-    shelves.add(bo.id, seated, until)
-    assert (bo.games(), shelves.read(bo.id, "invited", "seated")) == ([match.id], [invited, seated])
+    index.add(bo.id, seated, until)
+    assert (bo.games(), index.read(bo.id, "invited", "seated")) == ([match.id], [invited, seated])
     ok(match.post(1, "players"))
-    shelves.add(bo.id, invited, until)
-    assert (bo.games(), shelves.read(bo.id, "invited", "seated")) == ([match.id], [seated])
+    index.add(bo.id, invited, until)
+    assert (bo.games(), index.read(bo.id, "invited", "seated")) == ([match.id], [seated])
 
 
 def test_an_entry_for_anothers_seat_shows_nothing_and_waits_for_its_merge(api, amy, bo):
     amy.create()
-    shelves = api.service[MyGames].seat_index
-    (entry,) = shelves.read(amy.id, "seated")
-    shelves.add(bo.id, entry, shelves.expiry(amy.id, entry))
-    assert (bo.games(), shelves.read(bo.id, "seated")) == ([], [entry])
+    index = api.service[MyGames].seat_index
+    (entry,) = index.read(amy.id, "seated")
+    index.add(bo.id, entry, index.expiry(amy.id, entry))
+    assert (bo.games(), index.read(bo.id, "seated")) == ([], [entry])
 
 
 def test_a_game_stays_in_a_users_list_for_as_long_as_it_lives(api, make_api, amy, bo, redis):
-    match, shelves = amy.against(bo), api.service[MyGames].seat_index
+    match, index = amy.against(bo), api.service[MyGames].seat_index
     ok(match.via(make_api(game_ttl=3 * api.service[GameService].game_ttl)).post(0, "draw"))
     expires_at = api.service[GameService].store.load(match.id).table.expires_at
     for user in (amy, bo):
-        assert shelves.expiry(user.id, *shelves.read(user.id, "seated")) >= expires_at
+        assert index.expiry(user.id, *index.read(user.id, "seated")) >= expires_at

@@ -15,8 +15,8 @@ from kings_corner.webhooks import delivery as webhooks
 from kings_corner.webhooks.delivery import Webhooks
 from kings_corner.webhooks.tuning import WebhookTuning
 from tests.helpers.client import ok, types, won
-from tests.helpers.clocks import sweep
-from tests.helpers.receiver import SECRETS, owed
+from tests.helpers.clocks import run_due_alarms
+from tests.helpers.receiver import SECRETS, expected_webhooks
 from tests.helpers.tools import eventually
 from tests.helpers.users import User
 
@@ -34,14 +34,14 @@ def delivering(request, api_settings, receiver, tuning):
 
 
 @pytest.mark.usefixtures("delivering")
-def test_a_message_has_user_ids_and_no_secret(api, receiver, run_down, games):
+def test_a_message_has_user_ids_and_no_secret(api, receiver, move_deadline, games):
     ada, bo = User(api), User(api)
     match = ada.against(bo, seed="the-seed", turn_seconds=60)
-    run_down(match)
-    sweep(games)
+    move_deadline(match)
+    run_due_alarms(games)
     ok(match.post(0, "resign"))
     ok(match.post(1, "rematch"))
-    eventually(lambda: receiver.events(match.id) == owed(match.log(), {0, 1}))
+    eventually(lambda: receiver.events(match.id) == expected_webhooks(match.log(), {0, 1}))
     messages = receiver.taken[match.id]
     assert types(messages) == [
         *("player_joined", "player_joined", "player_ready", "turn_started", "turn_started"),
@@ -64,7 +64,7 @@ def test_a_player_who_leaves_is_told_of(api, receiver):
 def test_a_refused_message_is_repeated_and_delays_no_other_game(api, receiver, keys):
     receiver.behave = lambda message: 400 if message["data"]["event"].get("name") == "Bad" else 204
     stuck, other = won(api, [{}, {"name": "Bad"}]), won(api)
-    eventually(lambda: receiver.events(other.id) == owed(other.log(), {0, 1}))
+    eventually(lambda: receiver.events(other.id) == expected_webhooks(other.log(), {0, 1}))
 
     def refused():
         return [m for m in receiver.tries if m["data"]["event"].get("name") == "Bad"]
@@ -76,12 +76,12 @@ def test_a_refused_message_is_repeated_and_delays_no_other_game(api, receiver, k
 
     path = f"/v1/admin/games/{stuck.id}/players/{stuck.game()['players'][1]['id']}/rename"
     ok(api.post(path, token="a" * 32))
-    eventually(lambda: receiver.events(stuck.id) == owed(stuck.log(), {0, 1}))
+    eventually(lambda: receiver.events(stuck.id) == expected_webhooks(stuck.log(), {0, 1}))
     assert "Bad" not in json.dumps(receiver.taken[stuck.id][1:])
     eventually(lambda: not keys("*:outbox") and not keys("kc:webhooks*"))
 
 
-def test_only_a_pause_and_never_a_couriers_lease_puts_off_other_jobs(make_api, receiver):
+def test_only_a_pause_and_never_a_workers_claim_puts_off_other_jobs(make_api, receiver):
     receiver.behave = lambda message: 500
     api = make_api(webhook_url=receiver.url, webhook_secret=tuple(SECRETS))
     match, outbox = api.create(), api.service[Webhooks].outbox
@@ -178,7 +178,7 @@ def test_pauses_grow_from_a_second_to_ten_minutes():
     assert len(set(pauses[-10:])) > 1
 
 
-def test_without_a_url_nothing_is_owed(make_api, keys):
+def test_without_a_url_nothing_is_queued(make_api, keys):
     won(make_api())
     assert keys("*outbox") + keys("*webhooks*") == []
 

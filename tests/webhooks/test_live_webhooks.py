@@ -12,7 +12,7 @@ import pytest
 
 from tests.helpers.client import Match, ok, types, won
 from tests.helpers.ports import free_port
-from tests.helpers.receiver import SECRETS, owed
+from tests.helpers.receiver import SECRETS, expected_webhooks
 from tests.helpers.redis_servers import Cluster, RedisServer
 from tests.helpers.tools import ROOT, eventually
 from tests.helpers.users import ADMIN, SECRET
@@ -34,11 +34,11 @@ def test_every_message_arrives_in_order_whatever_fails(kind, tmp_path, owned, se
 
     receiver.behave = badly
     deleted = won(one.api)
-    logs = {deleted.id: owed(deleted.log(), {0, 1})}
+    logs = {deleted.id: expected_webhooks(deleted.log(), {0, 1})}
     ok(deleted.delete(0))
     for instance in (one, two):
         match = instance.api.dealt([{}, {"bot": "hard"}, {}]).play_out()
-        logs[match.id] = owed(match.log(), {0, 2})
+        logs[match.id] = expected_webhooks(match.log(), {0, 2})
     assert hung.wait(20)
     assert one.metric("kings_webhooks_waiting") >= 1
     eventually(lambda: "timeout" in json.dumps(clocked.log()))
@@ -49,7 +49,7 @@ def test_every_message_arrives_in_order_whatever_fails(kind, tmp_path, owned, se
             token=ADMIN,
         )
     )
-    logs[clocked.id], output = owed(clocked.log(), {0, 1}), one.output + two.output
+    logs[clocked.id], output = expected_webhooks(clocked.log(), {0, 1}), one.output + two.output
 
     one.stop(signal.SIGKILL)
     for node in redis.primaries:

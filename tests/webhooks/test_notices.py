@@ -9,7 +9,7 @@ from kings_corner.games.store.game_store import outbox_key
 from kings_corner.games.store.outbox import parse_message
 from kings_corner.webhooks.delivery import Webhooks
 from tests.helpers.client import GOING_OUT, QUICK_WIN, Match, ok, stacked, types
-from tests.helpers.clocks import sweep
+from tests.helpers.clocks import run_due_alarms
 from tests.helpers.receiver import SECRETS, Receiver
 from tests.helpers.tools import eventually
 from tests.helpers.users import ADMIN, SETTINGS, User
@@ -53,7 +53,7 @@ def test_whoever_must_act_is_told_once_unless_they_caused_it(api, ada, news):
         assert told(news(match)) == expected, request
 
 
-def test_the_clock_tells_everyone_but_those_who_have_gone(api, ada, news, run_down):
+def test_the_clock_tells_everyone_but_those_who_have_gone(api, ada, news, move_deadline):
     bo, cy = User(api, "bo"), User(api, "cy")
     rules = {"preset": "pagat", "max_rounds": 9}
     match = ada.create(
@@ -64,8 +64,8 @@ def test_the_clock_tells_everyone_but_those_who_have_gone(api, ada, news, run_do
     assert news(match)[-1]["data"]["timed_out"] is False
     messages = []
     while "deadline" in match.game():
-        run_down(match)
-        sweep(api.service[GameService])
+        move_deadline(match)
+        run_due_alarms(api.service[GameService])
         messages += news(match)
     assert {(user, why) for _, user, why in told(messages)} == {
         (user, why) for user in ("ada", "bo") for why in ("move", "result")
@@ -73,7 +73,7 @@ def test_the_clock_tells_everyone_but_those_who_have_gone(api, ada, news, run_do
     assert [m["data"]["timed_out"] for m in messages if m["type"] == "player_resigned"] == [True]
 
 
-def test_a_departure_names_its_user_and_every_deletion_is_told(api, ada, bo, news, run_down):
+def test_a_departure_names_its_user_and_every_deletion_is_told(api, ada, bo, news, move_deadline):
     match = ada.create(bo)
     ok(bo.leave(match.game(1)))
     assert news(match)[-1]["data"]["user_id"] == bo.id
@@ -81,8 +81,8 @@ def test_a_departure_names_its_user_and_every_deletion_is_told(api, ada, bo, new
     ok(match.delete(0))
     ok(api.send("DELETE", f"/v1/admin/games/{by_support.id}", token=ADMIN))
     ok(ada.leave(by_leaving.game(0)))
-    run_down(by_clock)
-    sweep(api.service[GameService])
+    move_deadline(by_clock)
+    run_due_alarms(api.service[GameService])
     for each in (match, by_support, by_leaving, by_clock):
         last = news(each)[-1]
         assert (last["type"], last["data"]["game"]["id"]) == ("game_deleted", each.id)

@@ -21,7 +21,7 @@ from benchmarks.load import (
     together,
     worker_cpu,
 )
-from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.game_store import key_beside_game
 from tests.helpers.instance import Instance
 from tests.helpers.receiver import SECRETS
 from tests.helpers.redis_servers import certificates
@@ -121,7 +121,7 @@ async def drain() -> None:
                     games.append((await Match.create(http, players=[{}] * 4)).game["id"])
 
             await together(instance.port, [client] * CLIENTS)
-            size = redis.client.memory_usage(outbox_key(games[0])) / 4
+            size = redis.client.memory_usage(key_beside_game(games[0], "outbox")) / 4
             sink.mood = "healthy"
             # Forget the pauses, so that this times the worker and not the back-off.
             redis.client.delete(*redis.client.keys("*:courier"))

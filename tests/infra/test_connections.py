@@ -100,9 +100,9 @@ def test_a_shard_that_failed_is_left_alone_for_a_while(cluster, single, owned, t
     assert (len(tries), breaker.reaches("key")) == (1, False)
 
     breaker = owned(Database(cluster.url, tuning=tuning.redis)).breaker
-    tuning.redis.shard_rest_seconds = -1
+    tuning.redis.shard_skip_seconds = -1
     breaker.attempt("key", failing, None)
-    tuning.redis.shard_rest_seconds = 60
+    tuning.redis.shard_skip_seconds = 60
     assert breaker.attempt("key", lambda: breaker.reaches("key"), None) is False
     assert breaker.reaches("key")
 

@@ -7,7 +7,7 @@ from concurrent import futures
 import pytest
 
 from kings_corner.infra.jobs.queue import Job, WorkQueue
-from kings_corner.infra.jobs.runner import BROKEN_MS, JobRunner
+from kings_corner.infra.jobs.runner import RETRY_AFTER_ERROR_MS, JobRunner
 from tests.helpers.tools import eventually
 
 MINUTE = 60_000
@@ -25,7 +25,7 @@ def working(queue, monkeypatch):
     monkeypatch.setattr(queue, "lease", lambda count: looks.append(count) or lease(count))
 
     def start(do, capacity):
-        work = JobRunner(queue, do, capacity, longest_rest=60, retry_seconds=60).work_until
+        work = JobRunner(queue, do, capacity, poll_seconds=60, retry_seconds=60).work_until
         threading.Thread(target=work, args=(stopped,), daemon=True).start()
         return looks
 
@@ -106,7 +106,7 @@ def test_a_broken_job_is_put_off(queue, redis):
     runner.start_due()
     runner.join()
     now, _, due = queue.lease(1)
-    assert due - now == pytest.approx(BROKEN_MS, abs=5000)
+    assert due - now == pytest.approx(RETRY_AFTER_ERROR_MS, abs=5000)
 
 
 def test_joining_a_runner_waits_for_a_job_that_is_being_put_off(queue, monkeypatch, joining):

@@ -76,7 +76,7 @@ def test_erasure_sheds_no_block_or_ban_and_leaves_no_name(api, ada, everything):
 
 
 def test_a_block_that_races_an_erasure_brings_nothing_back(api, ada, everything, tuning):
-    tuning.users.erasure_bar_ms = 50
+    tuning.users.erasure_margin_ms = 50
     for seed in range(6):
         pest = User(api, f"Adaline {seed}")
         ok(pest.set_profile(name="Adaline"))

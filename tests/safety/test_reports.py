@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.game_store import key_beside_game
 from kings_corner.games.store.outbox import parse_message
 from tests.helpers.client import code, ok, wrong_fields
 from tests.helpers.faults import deaths, interleaved
@@ -21,7 +21,7 @@ pytestmark = [
 @pytest.fixture
 def told(redis):
     def messages(match):
-        stored = redis.lrange(outbox_key(match.id), 0, -1)
+        stored = redis.lrange(key_beside_game(match.id, "outbox"), 0, -1)
         bodies = [json.loads(parse_message(message).body) for message in stored]
         return [body["data"] for body in bodies if body["type"] == "player_reported"]
 

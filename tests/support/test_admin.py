@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import pytest
 
-from kings_corner.games.store.game_store import outbox_key, state_key
+from kings_corner.games.store.game_store import key_beside_game, state_key
 from kings_corner.games.store.outbox import parse_message
 from kings_corner.users.my_games import MyGames
 from kings_corner.users.store.seat_index import Entry
@@ -123,7 +123,7 @@ def test_a_renaming_leaves_every_other_name_as_it_was(make_api):
     match = api.create([{"name": "Ada"}, {"name": "Rude"}, {"bot": "easy", "name": "Rude bot"}])
     for seat in (1, 2):
         ok(admin(match, "POST", seat, "rename"))
-    queued = api.service.database.call("LRANGE", outbox_key(match.id), 0, -1)
+    queued = api.service.database.call("LRANGE", key_beside_game(match.id, "outbox"), 0, -1)
     told = [json.loads(parse_message(message).body)["data"] for message in queued]
     assert [data["event"] for data in told] == match.log()[:3]
     for names in (match.log()[:3], *(data["game"]["players"] for data in told)):

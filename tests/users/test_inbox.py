@@ -172,11 +172,11 @@ def test_a_change_between_its_read_and_its_wait_is_not_missed(api, ada, bo, monk
 def test_an_invitation_shows_at_once_however_long_its_commit_took(
     api, ada, bo, monkeypatch, tuning
 ):
-    tuning.users.inbox_doubt_seconds = 60
+    tuning.users.inbox_retry_seconds = 60
     cursor, doubts, read = bo.inbox()["cursor"], [], api.service[Inboxes]._read
 
     def noting(user):
-        doubts.append((inbox := read(user)).is_in_doubt)
+        doubts.append((inbox := read(user)).is_incomplete)
         return inbox
 
     class Slow(CommitHook):

@@ -55,7 +55,7 @@ def test_requests_on_two_instances_race_an_ending_a_merge_and_an_erasure(either,
 
         (status, seconds), (erased, _) = at_once(2, send)
         assert (status < 500, erased) == (True, 204)
-        if is_late := seconds > UserTuning().erasure_bar_ms / 1000:
+        if is_late := seconds > UserTuning().erasure_margin_ms / 1000:
             ok(ada.erase())
         return is_late
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from kings_corner.games.service import GameService
-from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.game_store import key_beside_game
 from kings_corner.games.store.outbox import parse_message
 from kings_corner.webhooks.delivery import Webhooks
 from tests.helpers.client import GOING_OUT, QUICK_WIN, Match, ok, stacked, types
@@ -22,7 +22,7 @@ def news(redis):
     """A game's messages since the last look."""
 
     def take(match):
-        stored = redis.lpop(outbox_key(match.id), 100) or []
+        stored = redis.lpop(key_beside_game(match.id, "outbox"), 100) or []
         return [json.loads(parse_message(message).body) for message in stored]
 
     return take

@@ -8,7 +8,7 @@ from typing import Literal
 
 import msgspec
 
-from kings_corner.games.store.game_store import ExtraWrite, outbox_key
+from kings_corner.games.store.game_store import ExtraWrite, key_beside_game
 from kings_corner.games.store.table import Table, encode
 from kings_corner.http.caller import Caller
 from kings_corner.infra.ids import digest
@@ -67,4 +67,4 @@ def _user_hash(game_id: str, user: str) -> str:
 
 
 def _key(game_id: str) -> str:
-    return outbox_key(game_id, "called-off")
+    return key_beside_game(game_id, "called-off")

@@ -23,7 +23,9 @@ class Lobby:
         return paging.page(self.index.page, partial(self._shown, user), cursor, limit)
 
     def _shown(self, user: str | None, entries: Sequence[Listing]) -> dict[Listing, Table]:
-        found = self._games.store.load_many([entry.game_id for entry in entries], spare=True)
+        found = self._games.store.load_many(
+            [entry.game_id for entry in entries], skip_unreachable=True
+        )
         # An entry is stale once its game has a later version. One that is ahead of its game, or has
         # no game, stays, because its commit may still be in progress.
         stale = [e for e in entries if e.game_id in found and found[e.game_id].version > e.version]

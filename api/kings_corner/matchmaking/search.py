@@ -102,7 +102,7 @@ class Search:
         """The oldest table, unless the user's last opponent waits there and another is open."""
         oldest = game_ids[0]
         if len(game_ids) > 1 and (avoided := self._users.last_opponents(self._user)):
-            found = self._games.store.load_many(game_ids, spare=True)
+            found = self._games.store.load_many(game_ids, skip_unreachable=True)
             is_avoided = {
                 game_id: not avoided.isdisjoint(table.seated_users)
                 for game_id in game_ids

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kings_corner.games.renaming import default_name
 from kings_corner.games.store.formats import Decoder
-from kings_corner.games.store.game_store import GameStore, outbox_key
+from kings_corner.games.store.game_store import GameStore, key_beside_game
 from kings_corner.games.store.table import Logged, Table, decode_table, encode, encode_table
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
@@ -53,7 +53,7 @@ class KeptGames:
 
     def endings(self, game_ids: Sequence[str]) -> dict[str, Table]:
         """The endings of those of the games that are kept, on the shards that answer."""
-        return self._store.load_many(game_ids, spare=True, key_of=ending_key)
+        return self._store.load_many(game_ids, skip_unreachable=True, key_of=ending_key)
 
     def rounds(self, ending: Table) -> list[PlayedRound]:
         stored = self._database.call("GET", _keys(ending.id)[1])
@@ -72,11 +72,11 @@ class KeptGames:
 
 
 def ending_key(game_id: str) -> str:
-    return outbox_key(game_id, "ending")
+    return key_beside_game(game_id, "ending")
 
 
 def _keys(game_id: str) -> list[str]:
-    return [ending_key(game_id), outbox_key(game_id, "replay")]
+    return [ending_key(game_id), key_beside_game(game_id, "replay")]
 
 
 def name_in_kept(player_id: str, name: str, ending: Table) -> Table:

@@ -16,7 +16,7 @@ from kings_corner.rules.turns import make_move
 Entry = tuple[int, int, Event]  # an event, after its seq and its time
 
 # The events that a move can be told from. Chips change no card.
-_TRACES: set[EventType] = {
+_MOVE_EVENTS: set[EventType] = {
     *("card_drawn", "card_played", "card_tucked"),
     *("pile_shifted", "pile_cleared", "turn_ended"),
 }
@@ -70,7 +70,7 @@ def replay(record: Record) -> Iterator[ReplayedTurn]:
         while traces:
             move = _move(rules, traces[0][2], traces[-1][2].get("reason"))
             step = make_move(latest.game, move)
-            count = sum(event["type"] in _TRACES for event in step.events)
+            count = sum(event["type"] in _MOVE_EVENTS for event in step.events)
             latest = Frame(traces[count - 1][0], step.game, seat, move, step.drawn)
             frames.append(latest)
             del traces[:count]
@@ -87,7 +87,7 @@ def _standing(entries: Sequence[Entry]) -> list[Entry]:
     traces: list[Entry] = []
     for entry in entries:
         event = entry[2]
-        if event["type"] in _TRACES:
+        if event["type"] in _MOVE_EVENTS:
             traces.append(entry)
         elif event["type"] == "move_undone":
             del traces[-2 if "cards" in event else -1 :]  # with its `pile_cleared`

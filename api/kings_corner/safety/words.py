@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from kings_corner.infra.text import UNSEEN
+from kings_corner.infra.text import INVISIBLE
 
 _LINES = re.compile(r"[\u0305\u0332-\u0338]")  # marks drawn over, under or through a letter
 _NEW_WORD = "\0"  # marks where a capital starts a word, as in DryRot. No name holds it
@@ -92,7 +92,7 @@ def _entries(lines: Iterable[str]) -> list[_Entry]:
 
 def _folded(text: str) -> str:
     """The text without differences of case, width or decoration, and with `_NEW_WORD` marks."""
-    seen = "".join(c for c in UNSEEN.sub("", text) if unicodedata.category(c) != "Cf")
+    seen = "".join(c for c in INVISIBLE.sub("", text) if unicodedata.category(c) != "Cf")
     seen = _LINES.sub("", seen)
     marked = _with_new_words(unicodedata.normalize("NFKC", seen))
     folded = unicodedata.normalize("NFKC", marked.casefold())

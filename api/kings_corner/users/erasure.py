@@ -45,7 +45,7 @@ class Erasure:
         self._erase(user)
         request_rewrite(self._games.database)
         # The caller's next request must not look as if it had raced with this erasure.
-        time.sleep(2 * self._users.tuning.erasure_bar_ms / 1000)
+        time.sleep(2 * self._users.tuning.erasure_margin_ms / 1000)
 
     def erase_seat(self, user: str, seat: Entry, by: str | None = None) -> None:
         """Erase the user from one game, from its kept ending, and from other subjects' data."""
@@ -66,7 +66,7 @@ class Erasure:
     def _erase(self, user: str) -> None:
         records = self._users.records
         for _ in passes():
-            if records.erase(user, self._users.tuning.erasure_bar_ms):
+            if records.erase(user, self._users.tuning.erasure_margin_ms):
                 for data in self._users.data:
                     data.erase(user_hash(user))
                 return

@@ -32,7 +32,7 @@ class Inbox(NamedTuple):
     cursor: str
     # True if a game had to be left out. A poll then looks again soon, because nothing is published
     # when a shard comes back.
-    is_in_doubt: bool = False
+    is_incomplete: bool = False
 
 
 class Inboxes(CommitHook):
@@ -66,8 +66,8 @@ class Inboxes(CommitHook):
                     break
                 listener.also_hear(summary_channel(table.id) for table in inbox.tables)
                 pauses = [end - time.monotonic(), *map(_seconds_left, inbox.tables)]
-                if inbox.is_in_doubt:
-                    pauses.append(self._tuning.inbox_doubt_seconds)
+                if inbox.is_incomplete:
+                    pauses.append(self._tuning.inbox_retry_seconds)
                 # This also gives up the request's place in the concurrency limit, so it must come
                 # after the first read.
                 with on_hang_up(listener.dismiss):
@@ -79,9 +79,9 @@ class Inboxes(CommitHook):
 
         The hash leaves out the order of the games, which any move can change.
         """
-        tables, is_in_doubt = self._my_games.unfinished_and_doubt(user)
+        tables, is_incomplete = self._my_games.unfinished_and_whether_incomplete(user)
         shown = sorted((t.id, _summary(t), need(t, t.seat_of_user(user))) for t in tables)
-        return Inbox(tables, digest(repr(shown)), is_in_doubt)
+        return Inbox(tables, digest(repr(shown)), is_incomplete)
 
 
 def _summary(table: Table) -> object:

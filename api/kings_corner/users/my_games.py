@@ -34,9 +34,9 @@ class MyGames:
         Those that wait for the user come first, by nearest deadline. The rest follow, with the most
         recently changed first.
         """
-        return self.unfinished_and_doubt(user)[0]
+        return self.unfinished_and_whether_incomplete(user)[0]
 
-    def unfinished_and_doubt(self, user: str) -> tuple[list[Table], bool]:
+    def unfinished_and_whether_incomplete(self, user: str) -> tuple[list[Table], bool]:
         """The `unfinished` games, and whether any entry of the index was left out.
 
         The game of such an entry may be about to commit, or its shard may be about to come back.
@@ -69,7 +69,9 @@ class MyGames:
 
     def _live(self, user: str, entries: Sequence[Entry]) -> dict[Entry, Table]:
         """The live entries with their games. The stale ones are dropped from the index."""
-        tables = self._store.load_many(list({entry.game_id for entry in entries}), spare=True)
+        tables = self._store.load_many(
+            list({entry.game_id for entry in entries}), skip_unreachable=True
+        )
         live, stale = {}, []
         for entry in entries:
             table = tables.get(entry.game_id)

@@ -84,7 +84,9 @@ class SeatWalk:
 
     def _unfinished(self, user: str) -> tuple[list[Entry], dict[str, Table]]:
         entries = self._index.read(user, "invited", "seated")
-        return entries, self._store.load_many([entry.game_id for entry in entries], spare=True)
+        return entries, self._store.load_many(
+            [entry.game_id for entry in entries], skip_unreachable=True
+        )
 
     def _is_pending(self, entry: Entry, found: dict[str, Table]) -> bool:
         if entry.game_id in found and entry.player_id in found[entry.game_id].users:

@@ -13,9 +13,9 @@ class UserTuning:
     # A request that begins this soon after an erasure's last write is taken to have raced with it,
     # and is refused. The erasure waits twice as long before it answers, so a request that is sent
     # after the answer is accepted.
-    erasure_bar_ms: int = 100
+    erasure_margin_ms: int = 100
     seating_pause_seconds: float = 0.02  # between two looks at a seat whose commit is on its way
-    inbox_doubt_seconds: float = 2  # after which an inbox that had to leave a game out looks again
+    inbox_retry_seconds: float = 2  # after which an inbox that had to leave a game out looks again
     # A game that a user has walked away from is ended this long before it expires. If a quarter of
     # the game's lifetime is shorter, that is used instead.
     walk_away_notice_ms: int = 3600 * 1000

@@ -22,7 +22,7 @@ from kings_corner.users.tuning import UserTuning
 
 # Redis keeps such a game this long after its expiry, in case the service is down when the job is
 # due.
-OVERSTAY_MS = 7 * 24 * 3600 * 1000
+KEEP_AFTER_EXPIRY_MS = 7 * 24 * 3600 * 1000
 LEASE_MS, AT_ONCE = 1000, 20
 REST_SECONDS = 60  # the longest pause between two looks at the queue
 
@@ -41,7 +41,7 @@ class WalkingAway(CommitHook):
         before, after = change.before, change.after
         if not (after and _can_be_walked_away_from(after)):
             return
-        change.extras.overstay_ms = OVERSTAY_MS
+        change.extras.keep_after_expiry_ms = KEEP_AFTER_EXPIRY_MS
         has_job = before and _can_be_walked_away_from(before)
         if not (before and has_job and kept_until(before) == kept_until(after)):
             self.queue.put(Job(after.id, 0), after.expires_at - self._notice_ms)

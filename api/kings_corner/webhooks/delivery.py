@@ -26,6 +26,8 @@ ALWAYS_SENT: tuple[EventType, ...] = (
     *("round_ended", "game_ended", "rematch_created"),
 )
 AT_ONCE = 48  # deliveries that one worker makes at a time
+# These end the names of Redis keys: a game's waiting messages, and which worker is sending them.
+MESSAGES, CLAIMS = "outbox", "courier"
 _DELETED = cast(Event, {"type": "game_deleted"})  # only webhooks have this event
 
 
@@ -44,8 +46,7 @@ class News(NamedTuple):
 
 class Webhooks(FollowUp):
     def __init__(self, games: GameService, settings: Settings, tuning: WebhookTuning) -> None:
-        # These are parts of Redis keys. "courier" holds which worker is delivering for a game.
-        outbox = Outbox(games.database, games.tuning, "webhooks", "outbox", "courier")
+        outbox = Outbox(games.database, games.tuning, "webhooks", MESSAGES, CLAIMS)
         super().__init__(outbox, AT_ONCE)
         self._receiver = Receiver(
             settings.webhook_url, settings.webhook_secret, AT_ONCE, tuning.answer_seconds
@@ -112,7 +113,7 @@ class Webhooks(FollowUp):
         facts = {"facts": {"game_id": game_id, "seq": message.seq, "cause": failure.cause}}
         if failure.is_unwanted or status.now >= message.mark // 1000 + self._tuning.give_up_ms:
             metrics.WEBHOOKS_DROPPED.inc()
-            why = "at the receiver's wish" if failure.is_unwanted else "after 24 hours"
+            why = "at the receiver's request" if failure.is_unwanted else "after 24 hours"
             log.error(f"A webhook was dropped {why}", extra=facts)
             return None
         log.warning("A webhook failed", extra=facts)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.game_store import key_beside_game
 from kings_corner.games.store.names import edited, replace_entries, with_name
 from kings_corner.games.store.outbox import parse_message
 from kings_corner.infra.redis.database import Database
 from kings_corner.users.store.keys import user_hash
 from kings_corner.users.user_data import UserData
+from kings_corner.webhooks.delivery import MESSAGES
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Rewriting(UserData):
 
     def _rewrite(self, game_id: str, edit: Callable[[Any], Any]) -> None:
         """Edit each waiting message, starting again if another edit or a delivery came first."""
-        key, is_done = outbox_key(game_id), False
+        key, is_done = key_beside_game(game_id, MESSAGES), False
         while not is_done:
             messages = map(parse_message, self.database.call("LRANGE", key, 0, -1))
             pairs = ((bytes(each), each.label + edited(each.body, edit)) for each in messages)

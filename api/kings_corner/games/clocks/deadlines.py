@@ -7,7 +7,7 @@ from typing import NamedTuple
 from kings_corner.games.change import Change, CommitHook
 from kings_corner.games.clocks import outages
 from kings_corner.games.clocks.outages import Outage
-from kings_corner.games.store.game_store import outbox_key
+from kings_corner.games.store.game_store import key_beside_game
 from kings_corner.games.store.table import Table
 from kings_corner.games.tuning import GameTuning
 from kings_corner.infra.jobs.queue import WorkQueue
@@ -84,10 +84,10 @@ class Deadlines(WorkQueue):
             delay.settled_until,
             table.expires_at,
         )
-        self._database.run(_NOTE_DELAY, [outbox_key(table.id, "delays")], *arguments)
+        self._database.run(_NOTE_DELAY, [key_beside_game(table.id, "delays")], *arguments)
 
     def delay(self, table: Table) -> Delay | None:
-        key, deadline = outbox_key(table.id, "delays"), table.deadline or 0
+        key, deadline = key_beside_game(table.id, "delays"), table.deadline or 0
         stored, settled_until = self._database.call("HMGET", key, deadline, f"{deadline}:settled")
         if not stored:
             return None

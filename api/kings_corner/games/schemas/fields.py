@@ -9,7 +9,7 @@ from kings_corner.bots.levels import LEVELS
 from kings_corner.games.service import GameService
 from kings_corner.http.fields import NamedEnum
 from kings_corner.http.service import use
-from kings_corner.infra.text import UNSEEN
+from kings_corner.infra.text import INVISIBLE
 from kings_corner.rules.cards import parse_card
 from kings_corner.rules.game import STATUSES
 from kings_corner.rules.piles import PILE_NAMES, parse_pile
@@ -58,7 +58,7 @@ class Name(fields.String):
             return name
         if "Cc" in map(unicodedata.category, name) or not _LAYOUT_CONTROLS.isdisjoint(name):
             raise ValidationError("Must not hold control characters.")
-        if set(map(unicodedata.category, UNSEEN.sub("", name))) <= {"Zs", "Cf"}:
+        if set(map(unicodedata.category, INVISIBLE.sub("", name))) <= {"Zs", "Cf"}:
             raise ValidationError("Must not be blank.")
         if use(GameService).slots.forbids_name(name):
             raise ValidationError("Must not hold a forbidden word.")

@@ -49,7 +49,7 @@ class Extras:
     values: dict[str, ExtraWrite] = field(default_factory=dict)  # by key
     outbox_messages: dict[str, list[bytes]] = field(default_factory=dict)  # by the outbox's key
     channels: list[str] = field(default_factory=list)  # each gets an empty message
-    overstay_ms: int = 0  # how long Redis keeps the game after its `expires_at`
+    keep_after_expiry_ms: int = 0  # how long Redis keeps the game after its `expires_at`
 
 
 class Commit(NamedTuple):
@@ -84,14 +84,14 @@ def log_key(game_id: str) -> str:
     return _keys(game_id)[1]
 
 
-def outbox_key(game_id: str, name: str = "outbox") -> str:
+def key_beside_game(game_id: str, name: str) -> str:
     """A key on the game's shard, for an outbox or anything else that can outlive the game."""
     return f"kc:{{{game_id}}}:{name}"
 
 
 def over_key(game_id: str) -> str:
     """While this key exists, no game can be created with this ID."""
-    return outbox_key(game_id, "over")
+    return key_beside_game(game_id, "over")
 
 
 def _keys(game_id: str) -> list[str]:
@@ -179,17 +179,17 @@ class GameStore:
         self,
         game_ids: Sequence[str],
         *,
-        spare: bool = False,
+        skip_unreachable: bool = False,
         key_of: Callable[[str], str] = state_key,
     ) -> dict[str, Table]:
         """Load those of the games that exist and can be read, in one round trip to each shard.
 
-        If a shard does not answer, the call fails. With `spare`, its games are left out instead.
+        If a shard does not answer, the call fails, unless `skip_unreachable` leaves its games out.
         """
         found = {}
         for keys in self._database.by_shard(map(key_of, game_ids)):
             read = partial(self._get_all, keys)
-            states = self._breaker.attempt(keys[0], read, None) if spare else read()
+            states = self._breaker.attempt(keys[0], read, None) if skip_unreachable else read()
             for state in states or ():
                 if state:
                     with suppress(DamagedGame, StoreUnavailable):
@@ -217,7 +217,7 @@ class GameStore:
             state_hash=commit.state_hash or None,
             unless_repeated=commit.unless_repeated,
             state=state.decode(),
-            expires_at=table.expires_at + extras.overstay_ms,
+            expires_at=table.expires_at + extras.keep_after_expiry_ms,
             events=[encode((at, event)).decode() for _, at, event in events],
             result=commit.result and encode(commit.result).decode(),
             receipt_id=commit.receipt_id,

@@ -11,7 +11,7 @@ messages.
 
 from typing import NamedTuple
 
-from kings_corner.games.store.game_store import OUTBOX_SECONDS, outbox_key
+from kings_corner.games.store.game_store import OUTBOX_SECONDS, key_beside_game
 from kings_corner.games.store.table import Table
 from kings_corner.games.tuning import GameTuning
 from kings_corner.infra.jobs.queue import Job, WorkQueue
@@ -122,7 +122,7 @@ class Outbox:
         self.queue = WorkQueue(database, f"kc:{queue}", tuning.outbox_remind_ms)
 
     def key(self, game_id: str) -> str:
-        return outbox_key(game_id, self._messages)
+        return key_beside_game(game_id, self._messages)
 
     def is_empty(self, game_id: str) -> bool:
         return not self._database.call("EXISTS", self.key(game_id))
@@ -133,7 +133,7 @@ class Outbox:
         The message was made from `table`, which was read from the key `source`. If that key has
         changed since, nothing is added and the result is False.
         """
-        keys = self.key(table.id), source, outbox_key(table.id, f"told:{once}")
+        keys = self.key(table.id), source, key_beside_game(table.id, f"told:{once}")
         arguments = bytes(message), table.state_hash, OUTBOX_SECONDS, seconds
         return bool(self._database.run(_ADD, keys, *arguments, durable=True))
 
@@ -154,7 +154,7 @@ class Outbox:
         return self._run(_RETRY, game_id, claimant, pause_ms=pause_ms)
 
     def _run(self, script: Script, game_id: str, claimant: str, **fields: object) -> OutboxStatus:
-        keys = self.key(game_id), outbox_key(game_id, self._claims)
+        keys = self.key(game_id), key_beside_game(game_id, self._claims)
         me = named(name=claimant, claim_ms=self.tuning.outbox_claim_ms, **fields)
         now, claimed, *numbers = self._database.run(script, keys, me)
         message = claimed and parse_message(claimed)

@@ -12,7 +12,9 @@ from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.errors import StoreUnavailable
 
-BROKEN_MS = 30_000  # the wait before a job that raised an unexpected error is tried again
+RETRY_AFTER_ERROR_MS = (
+    30_000  # the wait before a job that raised an unexpected error is tried again
+)
 
 
 class JobRunner:
@@ -27,11 +29,11 @@ class JobRunner:
         queue: WorkQueue,
         do: Callable[[Job, int], int | None],
         capacity: int,
-        longest_rest: float = 3,  # most seconds between polls; less than the shortest clock
+        poll_seconds: float = 3,  # most seconds between polls; less than the shortest clock
         retry_seconds: float = 1,  # the wait after a poll that failed
     ) -> None:
         self._queue, self._do, self._capacity = queue, do, capacity
-        self._longest_rest, self._retry_seconds = longest_rest, retry_seconds
+        self._poll_seconds, self._retry_seconds = poll_seconds, retry_seconds
         self._busy: dict[Job, Future[None]] = {}
         # A job leaves `_busy` just before its thread ends, so `join` waits for these instead.
         self._unfinished: set[Future[None]] = set()
@@ -56,7 +58,7 @@ class JobRunner:
             return 0
         now, jobs, next_due = self._queue.lease(free)
         until_next_due = inf if next_due is None else (next_due - now) / 1000
-        self._wait_seconds = min(until_next_due, self._longest_rest)
+        self._wait_seconds = min(until_next_due, self._poll_seconds)
         for job in jobs:
             self._start(job, now)
         return len(jobs)
@@ -92,7 +94,7 @@ class JobRunner:
             log.warning(f"A job must wait. {refusal.detail}", extra=facts)
         except Exception:
             log.exception("A job failed", extra=facts)
-            again = now + BROKEN_MS
+            again = now + RETRY_AFTER_ERROR_MS
         was_full = len(self._busy) >= self._capacity
         # This comes first, because a postponed job may be due at once, and `_start` would skip it
         # if it still counted as running.

@@ -69,7 +69,7 @@ class Cluster(RedisCluster):
             if importing:
                 reply = send(self._pool_of(importing), [("ASKING",)])
             else:
-                reply = self._send_to_owner(key, send, is_in_doubt=tried > 0)
+                reply = self._send_to_owner(key, send, may_have_moved=tried > 0)
             importing = None
             if not isinstance(reply, AskError | TryAgainError):  # MOVED is a kind of ASK
                 break
@@ -80,9 +80,9 @@ class Cluster(RedisCluster):
         return reply
 
     def _send_to_owner(
-        self, key: str, send: Callable[[Pool, Sequence[Command]], Any], is_in_doubt: bool
+        self, key: str, send: Callable[[Pool, Sequence[Command]], Any], may_have_moved: bool
     ) -> Any:
-        if is_in_doubt or self.pool_for(key) in self._failed:
+        if may_have_moved or self.pool_for(key) in self._failed:
             self.exists(key)  # lets redis-py learn of a failover or a moved slot
         pool = self.pool_for(key)
         try:

@@ -57,4 +57,4 @@ class ShardBreaker:
         return not self._shard_of or self.attempt(key, partial(self._ping, key), None) is not None
 
     def _skip_for_a_while(self, shard: str | None) -> None:
-        self._skipped_until[shard] = time.monotonic() + self._tuning.shard_rest_seconds
+        self._skipped_until[shard] = time.monotonic() + self._tuning.shard_skip_seconds

@@ -12,9 +12,7 @@ from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.errors import StoreUnavailable
 
-RETRY_AFTER_ERROR_MS = (
-    30_000  # the wait before a job that raised an unexpected error is tried again
-)
+RETRY_AFTER_ERROR_MS = 30_000  # for a job that has raised an unexpected error
 
 
 class JobRunner:

@@ -147,7 +147,7 @@ class Records:
     def erase(self, user: str, margin_ms: int = 0) -> bool:
         """Delete the record. False if the user still has an index entry or a guest to erase.
 
-        The time of the erasure is stored as `margin_ms` from now: see `UserTuning.erasure_margin_ms`.
+        Its time is stored as `margin_ms` from now: see `UserTuning.erasure_margin_ms`.
         """
         return bool(self.run(scripts.ERASE, user, margin_ms=margin_ms))
 

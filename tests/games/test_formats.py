@@ -103,7 +103,7 @@ def test_every_kind_of_record_can_be_upgraded_by_its_games_format(api, monkeypat
     }
     for name, upgrade in upgrades.items():
         monkeypatch.setattr(DECODERS[name], "upgrade", upgrade)
-    games.copies.take(match.id)  # which was decoded before there were upgrades
+    games.copies.pop(match.id)  # which was decoded before there were upgrades
     assert games.load(match.id, receipt_id=receipt_id, limit=1, results=True)[1:] == (
         replace(plain.table, turn_seconds=1),
         plain.receipt._replace(at=1),

@@ -138,5 +138,5 @@ def test_a_worker_keeps_only_so_many_copies(make_api, tuning):
     tuning.games.copies = 2
     api = make_api()
     matches = [api.create() for _ in range(4)]
-    kept = [bool(api.service[GameService].store.copies.take(match.id)) for match in matches]
+    kept = [bool(api.service[GameService].store.copies.pop(match.id)) for match in matches]
     assert kept == [False, False, True, True]

@@ -105,7 +105,7 @@ def test_someone_who_keeps_cancelling_closes_no_table_on_others(users):
 
 
 def test_a_table_takes_only_so_many_visitors(users, tuning):
-    tuning.matchmaking.max_visitors = 2
+    tuning.matchmaking.max_joins = 2
     ada, bo, cy, _ = users
     table = ada.quick(max_players=3)
     ok(bo.leave(bo.quick(max_players=3)))

@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from kings_corner.games.service import GameService
-from kings_corner.games.store.game_store import over_key
+from kings_corner.games.store.game_store import retired_id_key
 from kings_corner.users.my_games import MyGames
 from kings_corner.users.profiles import Users
 from kings_corner.users.store.records import Tally
@@ -251,7 +251,7 @@ def test_a_quick_matchs_id_is_kept_only_if_the_game_would_go_too_soon(
     api = make_api(**SETTINGS, finished_ttl=finished_ttl)
     for match in (quick_pair(User(api), User(api)), User(api).against(User(api))):
         ok(match.post(0, "resign"))
-    assert len(keys(over_key("*"))) == kept
+    assert len(keys(retired_id_key("*"))) == kept
 
 
 def test_a_seed_is_not_kept(ada, bo, everything):

@@ -32,4 +32,4 @@ def game_not_found(rate_limiter: RateLimiter, caller: Caller) -> Refusal:
 
 
 def _may_be_guessing(caller: Caller) -> bool:
-    return not (caller.has_api_key or caller.is_admin or caller.was_sent)
+    return not (caller.has_api_key or caller.is_admin or caller.is_id_chosen_by_service)

@@ -47,7 +47,7 @@ def notice(table: Table, caller: Caller, cause: Cause) -> dict[str, ExtraWrite]:
 
 def called_off(database: Database, caller: Caller) -> Refusal | None:
     """The refusal that gives the cause, if the caller sat in a game that was called off."""
-    if caller.was_sent or not (own := _hash_of(caller, caller.game_id)):
+    if caller.is_id_chosen_by_service or not (own := _hash_of(caller, caller.game_id)):
         return None
     stored = database.call("GET", _key(caller.game_id))
     if not stored or own not in (found := msgspec.json.decode(stored, type=_Notice)).players:

@@ -1,4 +1,4 @@
-"""The values that describe a change to a game, which is worked out before anything is written.
+"""The values that describe a change to a game, which is worked out before its table is written.
 
 A use case makes a `Decision`. The service turns it into a `Change`, shows that to each
 `CommitHook`, commits it, and returns an `Outcome`.

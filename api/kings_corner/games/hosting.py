@@ -117,7 +117,7 @@ class Hosting:
             return table, seating.join_all(table.game, players)
 
         new = None if reservation.created else partial(wanted.table, reservation.game_id)
-        outcome = self._games.change(caller.sent_to(reservation.game_id), decide, new=new)
+        outcome = self._games.change(caller.for_game(reservation.game_id), decide, new=new)
         if caller.key and not reservation.created:
             with suppress(StoreUnavailable):
                 self._reservations.complete(caller.receipt_id, reservation)

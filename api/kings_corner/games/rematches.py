@@ -69,12 +69,12 @@ def rematch(games: GameService, caller: Caller) -> Outcome:
     if seat is None:
         raise Refusal("forbidden", "The rematch has no seat for you.")
     if not table.game.players[seat].ready:
-        there = caller.sent_to(table.id)._replace(key=None, if_version=None)
+        there = caller.for_game(table.id)._replace(key=None, if_version=None)
         name = games.slots.users.name_of(caller.user or "")
         table, seat, *_ = games.change(there, partial(_accept, name))
     else:
         # An earlier attempt may have accepted the rematch without that reaching the replicas.
-        games.store.confirm(table.id)
+        games.store.wait_for_replicas(table.id)
     return Outcome(table, seat, replayed=outcome.replayed)
 
 

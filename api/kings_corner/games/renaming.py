@@ -9,7 +9,7 @@ from kings_corner.rules.game import Game
 from kings_corner.rules.step import Step
 
 
-def renamed(games: GameService, table: Table, player_id: str, name: str) -> Step:
+def rename_everywhere(games: GameService, table: Table, player_id: str, name: str) -> Step:
     """Rewrite the player's name in the log, and return the step that renames them in the game.
 
     Call it from a `decide` function. If another change logs the old name before this one commits,

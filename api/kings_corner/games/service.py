@@ -18,7 +18,7 @@ from kings_corner.games.autoplay import with_automatic_moves
 from kings_corner.games.called_off import Cause, called_off, notice
 from kings_corner.games.change import Change, Decision, Deletion, Outcome, table_after
 from kings_corner.games.clocks.deadlines import Deadlines, alarm
-from kings_corner.games.clocks.downtime import with_time_back
+from kings_corner.games.clocks.downtime import extended_for_outage
 from kings_corner.games.clocks.turns import spends_bank, turn_ms
 from kings_corner.games.identity import seat_of_caller
 from kings_corner.games.quota import Quota
@@ -43,10 +43,11 @@ OVERDUE_MS = 5000  # a deadline that is this far past may be missing from the qu
 # Ada deletes her game, and gets a 503 because no replica has the deletion yet. She repeats the
 # request, gets a 404, and takes that to mean "done". A failover could still bring the game back, so
 # before any of these refusals the service waits for the replicas.
-_MAY_MEAN_DONE: set[str] = {"game_not_found", "not_found", "invalid_token", "forbidden"}
+_WAIT_FOR_REPLICAS: set[str] = {"game_not_found", "not_found", "invalid_token", "forbidden"}
 
 
-# Takes the table and the caller's seat. It is called again whenever the commit loses a race.
+# Takes the table and the caller's seat. It is called again whenever the commit loses a race, so
+# anything that it writes to Redis itself must be safe to write twice.
 Decide = Callable[[Table, int | None], Decision]
 # Takes the time, and returns a table with no players, at version 0.
 NewTable = Callable[[int], Table]
@@ -86,8 +87,8 @@ class GameService:
         try:
             return self._change(caller, decide, new, from_copy)
         except Refusal as refusal:
-            if refusal.code in _MAY_MEAN_DONE:
-                self.store.confirm(caller.game_id)
+            if refusal.code in _WAIT_FOR_REPLICAS:
+                self.store.wait_for_replicas(caller.game_id)
             raise
 
     def _change(
@@ -95,8 +96,8 @@ class GameService:
     ) -> Outcome:
         copy = self.store.last_seen(caller.game_id) if from_copy else None
         for snapshot, seat in self._attempts(caller, copy, new):
-            if replay := self.repeated_response(caller, snapshot):
-                return replay
+            if repeat := self.repeated_response(caller, snapshot):
+                return repeat
             table = snapshot.table
             try:
                 if caller.if_version not in (None, table.version):
@@ -147,8 +148,9 @@ class GameService:
         if table.turn_seconds:
             step = with_timed_out(step, False)
         if spends_bank(table, step, now):  # time lost to an outage must not come out of the bank
-            put_off = with_time_back(self.deadlines, table, partial(turn_ms, table, table.game))
-            table = put_off[0] if put_off else table
+            length = partial(turn_ms, table, table.game)
+            if extended := extended_for_outage(self.deadlines, table, length):
+                table, _ = extended
         lifetime = self.finished_ttl if step.game.end_reason else self.game_ttl
         after = table_after(table, step, now, lifetime)
         events = [Logged(seq, now, e) for seq, e in enumerate(step.events, before.version + 1)]
@@ -228,7 +230,7 @@ class GameService:
 
 
 def _with_caller_present(table: Table, caller: Caller) -> Table:
-    """Take the caller off `absent`: a user who causes the deal or acts after it has turned up."""
+    """Take the caller off `absent`: a user who causes the deal, or acts after it, is present."""
     absent = (id_ for id_ in table.absent if table.users.get(id_, caller.user) != caller.user)
     return replace(table, absent=tuple(absent))
 

@@ -21,7 +21,9 @@ class Caller(NamedTuple):
     user: str | None = None  # the user's ID, if a user token was sent; `token` is then None
     may_create: bool = True
     is_admin: bool = False  # `token` is then the admin key
-    was_sent: bool = False  # the service chose `game_id`, so the client is not guessing at IDs
+    is_id_chosen_by_service: bool = (
+        False  # the service chose `game_id`, so the client is not guessing at IDs
+    )
     began: float = inf  # when the request arrived, by `time.perf_counter`
     is_clock: bool = False  # the service itself is acting, because time has run out
     is_signed_in: bool = False  # `user` has an account, and is not a guest
@@ -37,15 +39,15 @@ class Caller(NamedTuple):
         """The client to count against a limit, or "" if an API key or admin key exempts them."""
         return "" if self.has_api_key or self.is_admin else self.client
 
-    def sent_to(self, game_id: str) -> "Caller":
-        return self._replace(game_id=game_id, was_sent=True)
+    def for_game(self, game_id: str) -> "Caller":
+        return self._replace(game_id=game_id, is_id_chosen_by_service=True)
 
     def acting_in(self, game_id: str) -> "Caller":
         """The caller for a change that the service makes to another game during this request.
 
         It drops the token, the key and the version, which were meant for the request's own game.
         """
-        return Caller(user=self.user, is_signed_in=self.is_signed_in, began=self.began).sent_to(
+        return Caller(user=self.user, is_signed_in=self.is_signed_in, began=self.began).for_game(
             game_id
         )
 

@@ -30,10 +30,10 @@ api = Operations(__name__, GAMES)
 def quick_match(caller: Caller, wanted: MatchRequest, lookahead: bool = False) -> Response:
     """Play now
 
-    Seats you at the oldest waiting table of this kind, or opens a new one. The table deals itself
-    when it is full. If its `deadline` comes first, the empty seats are filled with its first
-    player's `bot`. With no `bot`, it is dealt if at least two players have come, and deleted
-    otherwise.
+    Seats you at the oldest waiting table of this kind, or opens a new one. It passes over your last
+    opponent's table if another is open. The table deals itself when it is full. If its `deadline`
+    comes first, the empty seats are filled with its first player's `bot`. With no `bot`, it is
+    dealt if at least two players have come, and deleted otherwise.
 
     Asking again gives the same game while it is waiting, or within three seconds of taking the seat
     if you have not moved. To cancel, call `removePlayer`.

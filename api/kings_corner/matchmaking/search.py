@@ -1,9 +1,9 @@
 """One request's search for a seat: choose a table, reserve it, and try it.
 
 Ada taps twice, and two requests search at once. If each chose a table by itself, she could get two
-seats. So her user, and her idempotency key, are each tied to a table before it is tried, and are
-untied only once it has been found to have no seat for her. Both requests then try the same table,
-whose compare-and-set seats her once.
+seats. So a table is reserved under her user, and under her idempotency key, before it is tried. The
+reservations move only once that table has been found to have no seat for her. Both requests then
+try the same table, whose compare-and-set seats her once.
 """
 
 from contextlib import suppress
@@ -41,58 +41,60 @@ class Search:
         seconds = tables.kept_seconds(wanted)
         self._open = OpenTables(games.database, wanted.kind, seconds)
         self._by_key, self._by_user = by_key, Reservations(games.database, "search", seconds)
-        self._passed: set[str] = set()  # tables that had no seat, or whose shard did not answer
+        self._skipped: set[str] = set()  # tables that had no seat, or whose shard did not answer
         self._last_refused = ""
 
     def run(self) -> tuple[Reservation, Outcome]:
         for _ in range(ATTEMPTS):
-            game_id = self._choose()
-            held = self._reserve(game_id)
-            # A repeat of this request tied the key first, and may have moved the user as well.
-            if held.game_id != game_id:
-                game_id = self._choose()
-            is_current = held.game_id == game_id  # the key and the user are tied to the same table
-            if outcome := self._try(held, may_create=is_current and not held.created):
-                return held, outcome
-            self._passed.add(held.game_id)
-            self._last_refused = held.game_id
+            game_id = self._reserve_for_user()
+            reserved = self._reserve_for_key(game_id)
+            # A repeat of this request reserved first, and may have moved the user's reservation.
+            if reserved.game_id != game_id:
+                game_id = self._reserve_for_user()
+            is_current = reserved.game_id == game_id  # the key and the user have the same table
+            if outcome := self._try(reserved, may_create=is_current and not reserved.created):
+                return reserved, outcome
+            self._skipped.add(reserved.game_id)
+            self._last_refused = reserved.game_id
             if is_current:
-                self._unlist_if_closed(held.game_id)
+                self._unlist_if_closed(reserved.game_id)
         raise StoreUnavailable("Tables are filling too fast. Try again shortly.")
 
-    def _choose(self) -> str:
-        """The table that the user is tied to. If they have none, tie them to the oldest."""
-        tie = partial(self._by_user.reserve, f"{user_hash(self._user)}:{self._open.kind}")
+    def _reserve_for_user(self) -> str:
+        """The table that is reserved for the user. If there is none, reserve an open one."""
+        reserve = partial(self._by_user.reserve, f"{user_hash(self._user)}:{self._open.kind}")
         for _ in range(ATTEMPTS):
             fresh = new_id()
-            if not self._reaches(fresh):
+            if not self._shard_is_up(fresh):
                 continue
-            chosen = Reservation(self._preferred(self._open.oldest(self._passed, fresh)), "")
-            game_id = tie(chosen).game_id
-            if game_id in self._passed:
-                game_id = tie(chosen, instead_of=game_id).game_id
-            if self._reaches(game_id):
+            chosen = Reservation(self._preferred(self._open.oldest(self._skipped, fresh)), "")
+            game_id = reserve(chosen).game_id
+            if game_id in self._skipped:
+                game_id = reserve(chosen, instead_of=game_id).game_id
+            if self._shard_is_up(game_id):
                 return game_id
-            self._passed.add(game_id)
+            self._skipped.add(game_id)
         raise StoreUnavailable
 
-    def _reserve(self, game_id: str) -> Reservation:
-        """Tie the request's key to the table, unless a repeat has tied it to another."""
-        caller, held = self._caller, Reservation(game_id, self._caller.fingerprint)
+    def _reserve_for_key(self, game_id: str) -> Reservation:
+        """Reserve the table under the request's key, unless a repeat has reserved another."""
+        caller, reserved = self._caller, Reservation(game_id, self._caller.fingerprint)
         if caller.key:
-            held = self._by_key.reserve(caller.receipt_id, held, instead_of=self._last_refused)
-        if held.fingerprint != caller.fingerprint:
+            reserved = self._by_key.reserve(
+                caller.receipt_id, reserved, instead_of=self._last_refused
+            )
+        if reserved.fingerprint != caller.fingerprint:
             raise key_reused()
-        return held
+        return reserved
 
-    def _try(self, held: Reservation, may_create: bool) -> Outcome | None:
+    def _try(self, reserved: Reservation, may_create: bool) -> Outcome | None:
         """Take a seat, creating the table if this user is the first. None if it has no seat."""
-        caller = self._caller.sent_to(held.game_id)
+        caller = self._caller.for_game(reserved.game_id)
         sit = partial(self._tables.sit, self._user, self._wanted)
-        new = partial(self._wanted.table, held.game_id) if may_create else None
+        new = partial(self._wanted.table, reserved.game_id) if may_create else None
         with unless_refused("game_full", "game_not_found"), suppress(DamagedGame, CannotJoin):
             return self._games.change(caller, sit, new=new)
-        if held.created or self._games.store.has_receipt(held.game_id, caller.receipt_id):
+        if reserved.created or self._games.store.has_receipt(reserved.game_id, caller.receipt_id):
             # This key has won a seat before, so it must not look for another. It gets its first
             # answer again, or a 404 if the game has gone.
             return self._games.change(caller, sit)
@@ -118,5 +120,5 @@ class Search:
         if not (table and self._tables.is_open(table)):
             self._open.remove(game_id)
 
-    def _reaches(self, game_id: str) -> bool:
+    def _shard_is_up(self, game_id: str) -> bool:
         return self._games.database.breaker.reaches(state_key(game_id))

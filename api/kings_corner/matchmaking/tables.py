@@ -7,7 +7,7 @@ from kings_corner.games.autoplay import deal_next
 from kings_corner.games.change import MOVE_EVENTS, Change, CommitHook, Decision, Deletion
 from kings_corner.games.service import GameService
 from kings_corner.games.slots import TableKind
-from kings_corner.games.store.game_store import ExtraWrite, over_key
+from kings_corner.games.store.game_store import ExtraWrite, retired_id_key
 from kings_corner.games.store.reservations import ADMISSION_SECONDS
 from kings_corner.games.store.table import Table
 from kings_corner.infra.ids import new_id
@@ -30,7 +30,7 @@ class QuickTables(TableKind, CommitHook):
         return table.quick_match
 
     def is_open(self, table: Table) -> bool:
-        return table.is_matchmaking and len(table.users) < self._tuning.max_visitors
+        return table.is_matchmaking and len(table.users) < self._tuning.max_joins
 
     def kept_seconds(self, wanted: MatchRequest) -> int:
         """For how long a table's ID is given out to searches.
@@ -44,7 +44,7 @@ class QuickTables(TableKind, CommitHook):
         if seat is not None and (table.is_matchmaking or self._has_just_sat(table, seat)):
             return table, Step(table.game)
         visits = countOf(table.users.values(), user)
-        if not self.is_open(table) or visits >= self._tuning.max_visits:
+        if not self.is_open(table) or visits >= self._tuning.max_joins_per_user:
             raise Refusal("game_full", "This table has no seat for you.")
         player = Player(new_id(8), wanted.name)
         # A player who is neither the first nor the last to sit becomes the first if those before
@@ -88,7 +88,7 @@ class QuickTables(TableKind, CommitHook):
         table, is_soon_gone = change.after, self._games.finished_ttl < ADMISSION_SECONDS
         if table and table.quick_match and table.ended_at and change.ends_game and is_soon_gone:
             until = table.ended_at + 1000 * ADMISSION_SECONDS
-            change.extras.values[over_key(table.id)] = ExtraWrite("", until)
+            change.extras.values[retired_id_key(table.id)] = ExtraWrite("", until)
 
     def _has_just_sat(self, table: Table, seat: int) -> bool:
         """Whether a call is a double tap: the player came a moment ago, and has yet to move."""

@@ -9,5 +9,5 @@ class MatchTuning:
     double_tap_ms: int = 3000  # within which asking again gives the game that has just been dealt
     latest_events: int = 200  # enough to reach back from a player's first move to their join
     # A player who cancels stays in the table's `users`, so joins are limited to keep that small.
-    max_visits: int = 3  # joins by one user, so that nobody can use up a table alone
-    max_visitors: int = 500  # joins by everyone together
+    max_joins_per_user: int = 3  # joins by one user, so that nobody can use up a table alone
+    max_joins: int = 500  # joins by everyone together

@@ -1,4 +1,4 @@
-"""Which moves are legal. A move is accepted exactly when `legal_moves` lists it."""
+"""Which moves are legal. Only a move that `legal_moves` lists is ever made."""
 
 from kings_corner.rules.cards import DECK, FITS_ON, KINGS, Card
 from kings_corner.rules.moves import DRAW, END_TURN, Move, Position, play, shift, tuck

@@ -51,7 +51,7 @@ class FinalHand:
 
 @dataclass(frozen=True, slots=True)
 class RoundResult:
-    """A finished round. It is kept apart from the game, which so never grows."""
+    """A finished round. It is kept apart from the game, so that the game does not grow."""
 
     number: int
     reason: RoundEnd
@@ -83,7 +83,7 @@ class Step(NamedTuple):
 
 
 def with_timed_out(step: Step, by_clock: bool) -> Step:
-    """`step`, with its round's end saying whether the clock made the last move, unless it does."""
+    """`step` with `timed_out` set on its `round_ended` event, unless that is already set."""
     events = (
         Event(timed_out=by_clock, type=e["type"]) | e if e["type"] == "round_ended" else e
         for e in step.events

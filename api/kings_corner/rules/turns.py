@@ -32,9 +32,10 @@ def make_moves(game: Game, seat: int, moves: Sequence[Move]) -> Step:
             raise
         if step.game.on_turn != seat:
             break
-    # Else a player could stall for ever by drawing, or by playing a card and taking it back.
-    is_final = step.game.on_turn != seat or not (DRAW in moves or step.game.dealt.turn.takebacks)
-    if is_final and game.players[seat].timeouts:
+    # Only progress resets the count of timeouts. If a draw did, or a card that is played and taken
+    # back, a player could stall for ever.
+    progressed = step.game.on_turn != seat or not (DRAW in moves or step.game.dealt.turn.takebacks)
+    if progressed and game.players[seat].timeouts:
         return step._replace(game=step.game.with_player(seat, timeouts=0))
     return step
 

@@ -8,7 +8,7 @@ from kings_corner.http.caller import Caller
 from kings_corner.refusal import unless_refused
 from kings_corner.rules.seating import own_reason
 from kings_corner.rules.step import Step
-from kings_corner.users.seat_walk import is_users
+from kings_corner.users.seat_walk import belongs_to
 
 
 def unseat(
@@ -32,10 +32,10 @@ def unseat(
         )
 
     with unless_refused("game_not_found"):
-        games.change(Caller().sent_to(game_id), decide)
+        games.change(Caller().for_game(game_id), decide)
 
 
 def seat_of(table: Table, user: str) -> int | None:
     """The user's seat. Unlike `Table.seat_of_user`, this also takes a user's hash."""
     players = enumerate(table.game.players)
-    return next((seat for seat, player in players if is_users(table, player.id, user)), None)
+    return next((seat for seat, player in players if belongs_to(table, player.id, user)), None)

@@ -11,7 +11,7 @@ from kings_corner.games.identity import (
     seat_of_player,
     token_secret,
 )
-from kings_corner.games.renaming import rename_in_past, renamed
+from kings_corner.games.renaming import rename_everywhere, rename_in_past
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller, no_such_game
@@ -54,7 +54,9 @@ def rename_player(
     """Rename the player in the game and in its kept ending. Either may be gone already."""
     outcome = None
     with unless_refused("game_not_found"):
-        outcome = games.change(caller, lambda t, _: (t, renamed(games, t, player_id, name)))
+        outcome = games.change(
+            caller, lambda t, _: (t, rename_everywhere(games, t, player_id, name))
+        )
     if outcome and (seat := outcome.table.game.seat_of(player_id)) is not None:
         name = outcome.table.game.players[seat].name
     kept.alter(caller.game_id, partial(name_in_kept, player_id, name))

@@ -9,7 +9,7 @@ from functools import partial
 
 from kings_corner.games.change import Decision
 from kings_corner.games.hosting import remove_waiting_player
-from kings_corner.games.renaming import rename_in_past, renamed
+from kings_corner.games.renaming import rename_everywhere, rename_in_past
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
@@ -22,7 +22,7 @@ from kings_corner.rules import seating
 from kings_corner.rules.step import Step
 from kings_corner.users.profiles import Users, merged_away
 from kings_corner.users.results import Results
-from kings_corner.users.seat_walk import SeatWalk, is_users, passes
+from kings_corner.users.seat_walk import SeatWalk, attempts, belongs_to
 from kings_corner.users.store.keys import user_hash
 from kings_corner.users.store.seat_index import Entry
 
@@ -51,7 +51,7 @@ class Erasure:
         """Erase the user from one game, from its kept ending, and from other subjects' data."""
         game_id, player_id = seat.game_id, seat.player_id
         with unless_refused("game_not_found", "not_found"):
-            caller = Caller(user=by).sent_to(game_id)
+            caller = Caller(user=by).for_game(game_id)
             self._games.change(caller, partial(self._erased, user, player_id))
         self._users.kept.alter(game_id, partial(_erased_from_kept, user, player_id))
         if self._games.store.load(game_id) is None:  # copies of the name may outlive the game
@@ -65,8 +65,9 @@ class Erasure:
 
     def _erase(self, user: str) -> None:
         records = self._users.records
-        for _ in passes():
-            if records.erase(user, self._users.tuning.erasure_margin_ms):
+        for _ in attempts():
+            # This fails while the user has seats or guests, so those are erased and it is repeated.
+            if records.erase_if_no_seats(user, self._users.tuning.erasure_margin_ms):
                 for data in self._users.data:
                     data.erase(user_hash(user))
                 return
@@ -81,9 +82,12 @@ class Erasure:
 
     def _erased(self, user: str, player_id: str, table: Table, _: int | None) -> Decision:
         """The decision to remove the user's ID and name, and to give up a seat still in play."""
-        if not is_users(table, player_id, user):
+        if not belongs_to(table, player_id, user):
             return table, Step(table.game)
-        step, seat = renamed(self._games, table, player_id, ""), table.game.seat_of(player_id)
+        step, seat = (
+            rename_everywhere(self._games, table, player_id, ""),
+            table.game.seat_of(player_id),
+        )
         table = _without_user(table, player_id)
         if seat is None or table.game.status == "finished" or table.game.players[seat].resigned:
             return table, step
@@ -95,7 +99,7 @@ class Erasure:
 
 
 def _erased_from_kept(user: str, player_id: str, ending: Table) -> Table:
-    if not is_users(ending, player_id, user):
+    if not belongs_to(ending, player_id, user):
         return ending
     return _without_user(name_in_kept(player_id, "", ending), player_id)
 

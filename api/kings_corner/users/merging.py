@@ -15,7 +15,7 @@ from kings_corner.refusal import Refusal, unless_refused
 from kings_corner.rules.step import Step
 from kings_corner.users.erasure import Erasure
 from kings_corner.users.profiles import Users, erased_meanwhile
-from kings_corner.users.seat_walk import SeatWalk, is_users, passes
+from kings_corner.users.seat_walk import SeatWalk, attempts, belongs_to
 from kings_corner.users.store.keys import user_hash
 from kings_corner.users.store.records import Record
 from kings_corner.users.store.seat_index import Entry, SeatIndex, index_key
@@ -50,11 +50,11 @@ class Merging:
         for data in self._users.data:
             data.begin_merge(guest, account, seen)
         hand_over = partial(self._hand_over, caller, account, guest)
-        for _ in passes():
+        for _ in attempts():
             self._walk.clear(guest, self._walk.entries_of(guest), hand_over)
             if not records.absorb(account, seen, guest):
                 raise erased_meanwhile()
-            if records.erase(guest):
+            if records.erase_if_no_seats(guest):
                 break
         for data in self._users.data:
             data.end_merge(account)
@@ -78,7 +78,7 @@ class Merging:
         self._users.kept.alter(game_id, inherited)
         snapshot = self._games.store.load(game_id)
         table = snapshot.table if snapshot else self._users.kept.ending(game_id)
-        if table and is_users(table, seat.player_id, guest):
+        if table and belongs_to(table, seat.player_id, guest):
             self._erasure.erase_seat(guest, seat, by=account)
         else:
             for data in self._users.data:
@@ -89,11 +89,11 @@ def _inherited(account: str, guest: str, player_id: str, table: Table) -> Table:
     """The table with the guest's player as the account's, unless the account sits there too."""
     is_seated = table.game.seat_of(player_id) is not None
     is_second_seat = is_seated and table.seat_of_user(account) is not None
-    if not is_users(table, player_id, guest):
+    if not belongs_to(table, player_id, guest):
         return table
     if is_second_seat:
         # If the guest was given the other seats' tokens, the same person still has them.
-        if is_users(table, table.token_holder or "", guest):
+        if belongs_to(table, table.token_holder or "", guest):
             own = table.game.players[table.seat_of_user(account) or 0]
             return replace(table, token_holder=own.id)
         return table

@@ -32,17 +32,17 @@ class SeatWalk:
         return self._index.read(user, *SEAT_STATES)
 
     def clear(
-        self, user: str, entries: Iterable[Entry], deal_with: Callable[[Entry], None]
+        self, user: str, entries: Iterable[Entry], handle_seat: Callable[[Entry], None]
     ) -> None:
         """Deal with each seat, and only then drop its entries, so that a repeat finds the rest."""
         seats, failure, end = defaultdict(list), None, self._end_of_seatings()
         for entry in entries:
             seats[entry.erasure_marker].append(entry)
-        for marker, theirs in seats.items():
+        for marker, seat_entries in seats.items():
             began = time.monotonic()
             try:
-                settled = self._once_settled(user, theirs, end)
-                deal_with(marker)
+                settled = self._once_settled(user, seat_entries, end)
+                handle_seat(marker)
                 self._index.remove(user, marker, *settled)
             except (StoreUnavailable, DamagedGame) as error:
                 if time.monotonic() > began + PATIENCE_SECONDS:
@@ -67,7 +67,7 @@ class SeatWalk:
             table = found.get(entry.game_id)
             has_gone = not table or table.game.seat_of(entry.player_id) is None
             if has_gone and self._games.database.breaker.reaches(state_key(entry.game_id)):
-                self._store.confirm(entry.game_id)
+                self._store.wait_for_replicas(entry.game_id)
         return [table for table in found.values() if table.game.status == "waiting"]
 
     def _end_of_seatings(self) -> float:
@@ -104,12 +104,12 @@ class SeatWalk:
         return self._store.now(entry.game_id) <= entry.at + self._games.tuning.seating_ms
 
 
-def passes() -> Iterator[int]:
+def attempts() -> Iterator[int]:
     """The rounds of a loop that runs until a user's index is empty. It raises after too many."""
     yield from range(ATTEMPTS)
     raise StoreUnavailable("This user's games keep changing. Repeat the request.")
 
 
-def is_users(table: Table, player_id: str, user: str) -> bool:
+def belongs_to(table: Table, player_id: str, user: str) -> bool:
     """Whether the player belongs to the user, who may be given by their ID or their hash."""
     return player_id in table.users and user_hash(table.users[player_id]) == user_hash(user)

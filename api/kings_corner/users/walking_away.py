@@ -69,7 +69,7 @@ class WalkingAway(CommitHook):
             return table, _resigned(table)
 
         with unless_refused("stale_version", "game_not_found"):
-            self._games.change(Caller(is_clock=True).sent_to(seen.id), decide)
+            self._games.change(Caller(is_clock=True).for_game(seen.id), decide)
         return None  # when the lease ends, the job sees what has become of the game
 
 

@@ -32,7 +32,7 @@ def deadline_after_outages(
     return deadline
 
 
-def with_time_back(
+def extended_for_outage(
     deadlines: Deadlines, table: Table, length: Length
 ) -> tuple[Table, Delay] | None:
     """The table with a later deadline, or None if there is no outage to make up for."""

@@ -55,6 +55,6 @@ def _apply_deadline(games: GameService, alarm: Alarm, now: int) -> bool:
         return time_up(games, table, alarm.deadline, now)
 
     with unless_refused("stale_version", "game_not_found"):
-        games.change(Caller(is_clock=True).sent_to(alarm.game_id), decide)
+        games.change(Caller(is_clock=True).for_game(alarm.game_id), decide)
         return True
     return False

@@ -4,7 +4,7 @@ from functools import partial
 
 from kings_corner.games.autoplay import deal_next
 from kings_corner.games.change import Decision
-from kings_corner.games.clocks.downtime import found_late, with_time_back
+from kings_corner.games.clocks.downtime import extended_for_outage, found_late
 from kings_corner.games.clocks.turns import turn_ms
 from kings_corner.games.refusals import stale_version
 from kings_corner.games.service import GameService
@@ -19,7 +19,7 @@ def time_up(games: GameService, table: Table, deadline: int, now: int) -> Decisi
     After an outage this is also called before the deadline, to give the time back at once.
     """
     deadlines, length = games.deadlines, partial(_length, games, table, deadline)
-    if put_off := with_time_back(deadlines, table, length) or found_late(
+    if put_off := extended_for_outage(deadlines, table, length) or found_late(
         deadlines, table, length, now
     ):
         later, delay = put_off

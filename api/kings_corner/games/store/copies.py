@@ -30,7 +30,7 @@ class Copies:
         with self._lock:
             self._copies[table.id] = Copy(state, table)
 
-    def take(self, game_id: str) -> Copy | None:
+    def pop(self, game_id: str) -> Copy | None:
         with self._lock:
             return self._copies.pop(game_id, None)
 

@@ -19,13 +19,13 @@ from kings_corner.games.store.table import (
     Logged,
     Receipt,
     Table,
-    as_found,
     decode_event,
     decode_receipt,
     decode_result,
     decode_table,
     encode,
     encode_table,
+    with_stored_hash,
 )
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
@@ -89,7 +89,7 @@ def key_beside_game(game_id: str, name: str) -> str:
     return f"kc:{{{game_id}}}:{name}"
 
 
-def over_key(game_id: str) -> str:
+def retired_id_key(game_id: str) -> str:
     """While this key exists, no game can be created with this ID."""
     return key_beside_game(game_id, "over")
 
@@ -131,7 +131,7 @@ class GameStore:
         A negative `after` counts from the end of the log.
         """
         span = (after, after + limit - 1) if limit else ("", "")
-        copy = self.copies.take(game_id)
+        copy = self.copies.pop(game_id)
         now, state, logged, scored, receipt, events, rounds = self._database.run(
             game_scripts.LOAD, _keys(game_id), receipt_id, *span, "yes" if results else ""
         )
@@ -158,7 +158,7 @@ class GameStore:
 
     def last_seen(self, game_id: str) -> Snapshot | None:
         """This worker's copy of the game, if any. It may be out of date: see `copies.py`."""
-        copy, now = self.copies.take(game_id), self.copies.now()
+        copy, now = self.copies.pop(game_id), self.copies.now()
         return Snapshot(now, copy.table, None, [], []) if copy and now else None
 
     def announced(self, game_id: str, message: bytes) -> Snapshot | None:
@@ -168,7 +168,7 @@ class GameStore:
         if sender != self._sender.encode() or not lines:
             return None
         try:
-            table = self.copies.decode(state, self.copies.take(game_id))
+            table = self.copies.decode(state, self.copies.pop(game_id))
             first = table.version - len(lines) + 1
             events = [Logged(n, *decode_event(e, table.format)) for n, e in enumerate(lines, first)]
         except (DamagedGame, StoreUnavailable, msgspec.DecodeError):
@@ -204,9 +204,9 @@ class GameStore:
         # The copy is kept before the commit, because this worker may hear the published change
         # before it gets the reply. If the commit fails, the copy matches nothing in Redis and does
         # no harm.
-        self.copies.keep(state, as_found(table, state))
+        self.copies.keep(state, with_stored_hash(table, state))
         version = table.version - len(events)
-        over = [] if version else [over_key(table.id)]
+        over = [] if version else [retired_id_key(table.id)]
         return self._write(
             game_scripts.COMMIT,
             [*_keys(table.id), *over],
@@ -245,7 +245,7 @@ class GameStore:
     def has_receipt(self, game_id: str, receipt_id: str) -> bool:
         return bool(self._database.call("HGET", _keys(game_id)[3], receipt_id))
 
-    def confirm(self, game_id: str) -> None:
+    def wait_for_replicas(self, game_id: str) -> None:
         """Wait until the replicas have the game's latest state, or its deletion."""
         self._database.confirm(state_key(game_id))
 

@@ -144,10 +144,10 @@ def decode_table(data: bytes) -> Table:
         places = (*round_.hands, *round_.piles.values(), round_.stock, round_.cleared)
         if sum(map(len, places)) != len(_DECK) or _DECK.difference(*places):
             raise DamagedGame("The round does not hold the 52 cards.")
-    return as_found(table, data)
+    return with_stored_hash(table, data)
 
 
-def as_found(table: Table, data: bytes) -> Table:
+def with_stored_hash(table: Table, data: bytes) -> Table:
     """The table with the `format` and the `state_hash` of `data`, which is its stored form."""
     state_hash = sha1(data, usedforsecurity=False).hexdigest()
     return replace(table, format=_decode_stored(data).format, state_hash=state_hash)

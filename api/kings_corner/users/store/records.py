@@ -144,7 +144,7 @@ class Records:
         """
         return str(self.run(scripts.BEGIN_ERASURE, user), "ascii")
 
-    def erase(self, user: str, margin_ms: int = 0) -> bool:
+    def erase_if_no_seats(self, user: str, margin_ms: int = 0) -> bool:
         """Delete the record. False if the user still has an index entry or a guest to erase.
 
         Its time is stored as `margin_ms` from now: see `UserTuning.erasure_margin_ms`.

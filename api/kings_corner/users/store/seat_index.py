@@ -92,6 +92,7 @@ class Entry(NamedTuple):
 
     @property
     def erasure_marker(self) -> "Entry":
+        """It is the same for all the entries of one seat, so it also identifies the seat."""
         return self._replace(state="left", at=0)
 
     def __str__(self) -> str:

@@ -113,7 +113,7 @@ class Webhooks(FollowUp):
         facts = {"facts": {"game_id": game_id, "seq": message.seq, "cause": failure.cause}}
         if failure.is_unwanted or status.now >= message.mark // 1000 + self._tuning.give_up_ms:
             metrics.WEBHOOKS_DROPPED.inc()
-            why = "at the receiver's request" if failure.is_unwanted else "after 24 hours"
+            why = "at the receiver's wish" if failure.is_unwanted else "after 24 hours"
             log.error(f"A webhook was dropped {why}", extra=facts)
             return None
         log.warning("A webhook failed", extra=facts)

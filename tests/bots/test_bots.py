@@ -64,7 +64,8 @@ def test_hard_minds_card_values_in_a_match_only():
 def test_hard_knows_that_an_opponent_lacks_what_they_would_have_had_to_play():
     game = position("2C", others=["QD 3H"], north="9H", stock="6C 6S 7C 7S 10C 10S JC JS")
     held = beliefs(after(game, END_TURN, DRAW, END_TURN).view()).held
-    only_by_the_next_draw = 1 - (1 - 1 / 7) ** 2
+    # Of the 47 cards that it cannot see, 44 are in the stock or out of play.
+    only_by_the_next_draw = 1 - (1 - 1 / 44) ** 2
     assert held[KIND["8S"]] == pytest.approx(only_by_the_next_draw)
     assert held[KIND["8H"]] > held[KIND["8S"]]
 

@@ -1,6 +1,7 @@
 """Judging turns, and going out."""
 
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import pytest
@@ -73,8 +74,8 @@ def random_position(chance):
 def test_going_out_agrees_with_an_exhaustive_search(options):
     rules, chance, answers = house_rules(**options), Random(0), []
     for _ in range(700):
-        start = random_position(chance)
-        answers.append(can_go_out(start))
+        start = random_position(chance)._replace(shifted=chance.random() < 0.5)
+        answers.append(can_go_out(rules, start))
         assert answers[-1] == goes_out_somehow(rules, start), start
         for move in (moves := way_out(rules, start)):
             assert move in table_moves(rules, start)
@@ -85,7 +86,7 @@ def test_going_out_agrees_with_an_exhaustive_search(options):
 
 def test_a_search_that_is_cut_short_still_goes_out():
     chance, rules = Random(1), house_rules("pagat")
-    for start in filter(can_go_out, (random_position(chance) for _ in range(300))):
+    for start in filter(partial(can_go_out, rules), (random_position(chance) for _ in range(300))):
         (line,) = search.lines(rules, start, lambda: True)
         assert line.position.hand == ()
 

@@ -5,8 +5,8 @@ with a king in a corner, and any other run needs a side of its own. A card fits 
 above it, so counting rank by rank gives the fewest runs that need a side.
 
 If there are enough sides for those runs, they can all be built as soon as one side is free, because
-a run that takes in a side pile frees that side again. Tucking does not help: it is allowed only
-after a shift, and the shift has freed a side already.
+a run that takes in a side pile frees that side again. If no side can be freed, the four side piles
+stay where they are, and only a player who may tuck can extend them upwards.
 """
 
 from collections import Counter
@@ -20,11 +20,7 @@ from kings_corner.rules.piles import SIDES
 _KINGS = KIND["KS"] // 2 * 2  # the lower of the two kinds of king
 
 
-def can_go_out(position: Position) -> bool:
-    """Whether the hand can be played out without tucking.
-
-    If nothing has been shifted yet this turn, the answer is the same with tucking.
-    """
+def can_go_out(rules: Rules, position: Position) -> bool:
     piles = position.piles
     hand = Counter(KIND[card] for card in position.hand)
     tops = Counter(KIND[pile[-1]] for pile in piles.values() if pile)
@@ -38,7 +34,8 @@ def can_go_out(position: Position) -> bool:
         """How many of `cards` are not kings and have no pile or card in the hand to go on."""
         return sum(max(n - tops[k + 2] - hand[k + 2], 0) for k, n in cards.items() if k < _KINGS)
 
-    if bases.total() < len(SIDES) or any(map(fits, bases)):
+    may_tuck = rules.tuck and position.shifted
+    if may_tuck or bases.total() < len(SIDES) or any(map(fits, bases)):
         return needing_a_side(hand + bases) <= len(SIDES)
     return needing_a_side(hand) == 0
 
@@ -53,5 +50,5 @@ def way_out(rules: Rules, position: Position) -> tuple[Move, ...]:
 
 
 def _step_out(rules: Rules, position: Position) -> Move | None:
-    moves = table_moves(rules, position) if can_go_out(position) else ()
-    return next((move for move in moves if can_go_out(position.after(move))), None)
+    moves = table_moves(rules, position) if can_go_out(rules, position) else ()
+    return next((move for move in moves if can_go_out(rules, position.after(move))), None)

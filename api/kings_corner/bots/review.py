@@ -89,4 +89,6 @@ def _without_end(moves: tuple[Move, ...]) -> list[Move]:
 def _can_fail(view: View, position: Position) -> bool:
     """Whether any legal move here would have lost the chance to go out."""
     moves = moves_after_draw(view.rules, position)
-    return END_TURN in moves or not all(can_go_out(position.after(move)) for move in moves)
+    return END_TURN in moves or not all(
+        can_go_out(view.rules, position.after(move)) for move in moves
+    )

@@ -25,10 +25,12 @@ def rebuilt(events, chips):
                 player["resigned"] = True
             case "round_started":
                 table |= {"status": "playing", "number": event["round"], "dealer": event["seat"]}
-                table |= {"stock_count": 52 - 7 * len(players), "cleared_count": 0}
+                counts = event.get("card_counts", [7] * len(players))
+                table["stock_count"] = 52 - sum(counts) - event.get("out_of_play", 0)
+                table["cleared_count"] = 0
                 table["piles"] = {name: [] for name in PILES}
-                for each in players:
-                    each["card_count"] = 7
+                for each, count in zip(players, counts, strict=True):
+                    each["card_count"] = count
                     if chips:
                         each.setdefault("chips", 80 // len(players))
                         table.setdefault("pot", 0)
@@ -80,8 +82,9 @@ def assert_log_tells_the_game(events, game):
         shown |= {key: round_[key] for key in ("number", "dealer", "stock_count", "cleared_count")}
         shown["piles"] = {pile["name"]: pile["cards"] for pile in round_["piles"]}
         on_table = sum(map(len, shown["piles"].values())) + 13 * round_["cleared_count"]
+        started = next(event for event in reversed(events) if event["type"] == "round_started")
         in_hands = sum(player["card_count"] for player in game["players"])
-        assert on_table + in_hands + round_["stock_count"] == 52
+        assert on_table + in_hands + round_["stock_count"] == 52 - started.get("out_of_play", 0)
     assert rebuilt(events, game["rules"]["scoring"] == "chips") == shown
 
 

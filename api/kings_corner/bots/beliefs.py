@@ -38,7 +38,10 @@ def beliefs(view: View) -> Beliefs:
                 chances[card] = min(chances[card], draws)
 
     total = sum(chances.values()) or 1.0
-    next_draw = 1 / view.stock_count if view.stock_count and view.rules.draw == "start" else 0.0
+    # The next draw is any unseen card that nobody holds. Those are the stock, and in a round from a
+    # chosen position also the cards that are out of play.
+    unheld = len(chances) - (sum(view.card_counts) - view.card_counts[view.seat])
+    next_draw = 1 / unheld if view.stock_count and view.rules.draw == "start" else 0.0
     unseen, held = [0] * KINDS, [0.0] * KINDS
     for card, weight in chances.items():
         in_hand = min(1.0, their_count * weight / total)

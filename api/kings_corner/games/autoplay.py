@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from random import Random, SystemRandom
 
 from kings_corner.bots.levels import choose
 from kings_corner.games.store.table import Table
-from kings_corner.rules.dealing import deal, next_round_number
+from kings_corner.rules.arrangement import Arrangement
+from kings_corner.rules.cards import Card
+from kings_corner.rules.dealing import deal, deal_position, next_round_number
 from kings_corner.rules.game import Game
 from kings_corner.rules.moves import Move
 from kings_corner.rules.step import Step
@@ -16,10 +19,18 @@ from kings_corner.rules.turns import make_moves
 THINK_SECONDS = 0.001  # the longest that a bot thinks before other requests get a turn
 LONG_SEARCH = 200  # a search counts as long once it has looked at this many positions
 
+Chosen = tuple[Card, ...] | Arrangement  # the top of the deck, or a whole position
 
-def deal_next(table: Table, stacked: tuple[str, ...] = ()) -> Step:
-    chance = _chance(table.seed, "deal", next_round_number(table.game))
-    return deal(table.game, chance, stacked, any_dealer=table.quick_match)
+
+def deal_next(table: Table, chosen: Chosen = ()) -> Step:
+    """Deal as the host has chosen. If they have not, a rematch starts from its game's position."""
+    game = table.game
+    chance = _chance(table.seed, "deal", next_round_number(game))
+    if not (chosen or game.round):
+        chosen = table.opening_for(len(game.players)) or ()
+    if isinstance(chosen, Arrangement):
+        return deal_position(game, chance, chosen)
+    return deal(game, chance, chosen, any_dealer=table.quick_match)
 
 
 def with_automatic_moves(table: Table, step: Step) -> Step:
@@ -31,7 +42,7 @@ def with_automatic_moves(table: Table, step: Step) -> Step:
         and len(game.players) == game.max_players
         and all(player.ready for player in game.players)
     ):
-        step = step.then(deal, _chance(table.seed, "deal", 1), any_dealer=table.quick_match)
+        step = step.then(lambda game: deal_next(replace(table, game=game)))
     return let_bots_move(step, table.seed)
 
 
@@ -58,7 +69,7 @@ def bot_moves(
         len(view.position.hand),
         *view.position.piles.values(),
     )
-    return choose(level, view, _chance(seed, "bot", moment), _SearchLimit(may_think_long))
+    return choose(level, view, _chance(seed, "bot", moment), SearchLimit(may_think_long))
 
 
 def _chance(seed: str | None, purpose: str, moment: object) -> Random:
@@ -78,7 +89,9 @@ class CpuYielder:
             self._since = time.monotonic()
 
 
-class _SearchLimit:
+class SearchLimit:
+    """Lets other requests run during a search, and asks once whether a long one may go on."""
+
     def __init__(self, may_think_long: Callable[[], bool]) -> None:
         self._yield_cpu, self._positions, self._may_think_long = CpuYielder(), 0, may_think_long
 

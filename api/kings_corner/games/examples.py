@@ -8,9 +8,10 @@ from typing import NamedTuple
 from kings_corner.games import present
 from kings_corner.games.change import Outcome
 from kings_corner.games.hosting import Admission, PlayerToken
-from kings_corner.games.schemas import requests, responses
+from kings_corner.games.schemas import position, requests, responses
 from kings_corner.games.store.table import Logged, Table
 from kings_corner.http.problems import problem
+from kings_corner.http.replies import Json
 from kings_corner.http.schemas import FieldError, Problem, ProblemParams
 from kings_corner.http.service import Examples
 from kings_corner.rules.dealing import deal
@@ -25,6 +26,13 @@ from kings_corner.rules.turns import make_move
 NOW = 1_798_196_400_000
 PLAYERS = [Player("c5r8w1zd", "Ada"), Player("p3j7g9ma", "Bot 1", "hard")]
 _PLAY = {"type": "play", "card": "8S", "to_pile": "north"}
+_POSITION: Json = {
+    "hands": [{"seat": 0, "cards": ["8S", "7H"]}, {"seat": 1, "cards": ["2C"]}],
+    "piles": [{"name": "north", "cards": ["9H"]}, {"name": "northeast", "cards": ["KS", "QD"]}],
+    "stock": ["3D"],
+    "stock_count": 5,
+    "drawn": True,
+}
 
 
 class ExampleGame(NamedTuple):
@@ -65,6 +73,9 @@ def examples() -> Examples:
         requests.NewPlayer: {"name": "Ada"},
         requests.RuleOptions: {"preset": "classic", "target_score": 25},
         requests.DealOptions: {},
+        position.StartingPosition: _POSITION,
+        position.GivenHand: _POSITION["hands"][0],
+        position.GivenPile: _POSITION["piles"][0],
         requests.CardPlay: {"card": "8S", "to_pile": "north"},
         requests.PileShift: {"from_pile": "north", "to_pile": "east"},
         requests.CardTuck: {"card": "10H", "to_pile": "north"},

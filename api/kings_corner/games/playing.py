@@ -4,15 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from kings_corner.games.autoplay import bot_moves, deal_next
+from kings_corner.games.autoplay import Chosen, bot_moves, deal_next
 from kings_corner.games.change import Outcome
 from kings_corner.games.identity import require_host, require_player, seat_of_player
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
+from kings_corner.http.problems import InvalidRequest
+from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.refusal import Refusal
 from kings_corner.rules import seating, turns
-from kings_corner.rules.cards import Card
+from kings_corner.rules.arrangement import Arrangement, Impossible
 from kings_corner.rules.moves import Move
 from kings_corner.rules.step import Step
 from kings_corner.rules.undo import undo
@@ -22,23 +24,31 @@ from kings_corner.rules.undo import undo
 LONG_HINT_COST = 20
 
 
-def deal(games: GameService, caller: Caller, deck: Sequence[Card]) -> Outcome:
+def deal(games: GameService, caller: Caller, chosen: Chosen) -> Outcome:
+    position = chosen if isinstance(chosen, Arrangement) else None
+
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         require_player(table, seat)
         if table.game.status == "waiting" and not table.is_anyones_deal:
             require_host(table, seat, "deal the first round")
-        if deck:
-            require_host(table, seat, "stack the deck")
+        if chosen:
+            require_host(table, seat, "choose the position" if position else "stack the deck")
             if table.seed is None:
-                raise Refusal("forbidden", "A deck can be stacked only in a game with a seed.")
+                what = "A position can be chosen" if position else "A deck can be stacked"
+                raise Refusal("forbidden", f"{what} only in a game with a seed.")
+            if table.game.round is None:
+                table = replace(table, opening=position)
         step = Step(table.game)
         # Dealing a rematch accepts it for the players with seat tokens. Only users must accept for
         # themselves.
         for player_id in table.tokens.values():
             step = step.then(seating.accept, seat_of_player(table, player_id))
-        return table, step.then(lambda game: deal_next(replace(table, game=game), tuple(deck)))
+        return table, step.then(lambda game: deal_next(replace(table, game=game), chosen))
 
-    return games.change(caller, decide)
+    try:
+        return games.change(caller, decide)
+    except Impossible as error:
+        raise InvalidRequest((f"position.{error.field}", str(error))) from None
 
 
 def make_moves(games: GameService, caller: Caller, moves: Sequence[Move]) -> Outcome:
@@ -69,5 +79,9 @@ def hint(games: GameService, caller: Caller) -> tuple[Move, ...]:
     if not game.rules.hints and sum(player.is_active_human for player in game.players) > 1:
         raise Refusal("hints_off", "This game is played without hints.")
     game.require_turn(seat)
-    may_think_long = partial(games.rate_limiter.allows, "long hint", caller.client, LONG_HINT_COST)
-    return bot_moves("hard", table.game, table.seed, may_think_long)
+    may_go_on = partial(may_think_long, games.rate_limiter, caller)
+    return bot_moves("hard", table.game, table.seed, may_go_on)
+
+
+def may_think_long(rate_limiter: RateLimiter, caller: Caller) -> bool:
+    return rate_limiter.allows("long hint", caller.client, LONG_HINT_COST)

@@ -1,6 +1,6 @@
 """Builds response bodies as plain values. It alone decides who sees a hand during a round."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Any
@@ -17,7 +17,7 @@ from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.lookahead import Way, look_ahead
 from kings_corner.rules.moves import Move
 from kings_corner.rules.options import Rules
-from kings_corner.rules.piles import COMPLETE, SIDES
+from kings_corner.rules.piles import COMPLETE, SIDES, Piles
 from kings_corner.rules.scoring import outcome, standings
 from kings_corner.rules.step import RoundResult
 from kings_corner.rules.undo import can_undo
@@ -82,10 +82,19 @@ def move(made: Move) -> Json:
     return {name: value for name, value in zip(Move._fields, made, strict=True) if value}
 
 
-def piles(round_: Round) -> list[Json]:
+def moves(made: Iterable[Move]) -> list[Json]:
+    return list(map(_known_move, made))
+
+
+def graph(positions: list[list[Way]]) -> list[Json]:
+    """A lookahead."""
+    return [{"steps": list(map(_step, ways))} for ways in positions]
+
+
+def piles(table: Piles) -> list[Json]:
     return [
         {"name": name, "kind": "side" if name in SIDES else "corner", "cards": cards}
-        for name, cards in round_.piles.items()
+        for name, cards in table.items()
     ]
 
 
@@ -144,12 +153,11 @@ def score(state: Game, results: list[RoundResult], users: Mapping[str, str] = {}
 
 
 def _own_turn(view: View, drawn: Card, lookahead: bool) -> Json:
-    shown: Json = {"legal_moves": list(map(_known_move, legal_moves(view)))}
+    shown: Json = {"legal_moves": moves(legal_moves(view))}
     if drawn:
         shown["drawn"] = drawn
     if lookahead and not view.must_draw:
-        graph = look_ahead(view.rules, view.position)
-        shown["lookahead"] = [{"steps": list(map(_step, ways))} for ways in graph]
+        shown["lookahead"] = graph(look_ahead(view.rules, view.position))
     return shown
 
 
@@ -190,8 +198,9 @@ def _round(round_: Round) -> Json:
         "dealer": round_.dealer,
         "stock_count": len(round_.stock),
         "cleared_count": len(round_.cleared) // COMPLETE,
-        "piles": piles(round_),
+        "piles": piles(round_.piles),
         "deck_commitment": round_.deck_commitment,
+        **({"from_position": True} if round_.from_position else {}),
     }
 
 

@@ -112,7 +112,8 @@ def _create_for_those_who_can_come(
     is_anyone_erased = any(not (player.bot or player.id in present) for player in game.players)
     last_refusal = CannotInvite("") if is_anyone_erased else None
     while True:
-        step = seating.rematch(game, invited=_who_must_accept(old) - {asking})
+        # After a chosen position everyone keeps their seat, and so gets the same hand again.
+        step = seating.rematch(game, _who_must_accept(old) - {asking}, same_seats=bool(old.opening))
         if last_refusal and len(step.game.players) < MIN_PLAYERS:
             raise last_refusal
         try:
@@ -144,6 +145,7 @@ def _create(games: GameService, caller: Caller, old: Table, step: Step) -> str:
     game_id = derived_id(f"{old.id}:{old.rematch_id}")
     staying = {player.id for player in step.game.players}
     users = {id_: user for id_, user in old.users.items() if id_ in staying}
+    opening = old.opening_for(step.game.max_players)
 
     def new(now: int) -> Table:
         return Table(
@@ -159,6 +161,8 @@ def _create(games: GameService, caller: Caller, old: Table, step: Step) -> str:
             bank_seconds=old.bank_seconds,
             token_holder=_token_holder(old),
             absent=tuple(users),
+            opening=opening,
+            seed=old.seed if opening else None,  # which also tells everyone that the deal is fixed
         )
 
     def decide(table: Table, _: int | None) -> Decision:

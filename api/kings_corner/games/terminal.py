@@ -1,12 +1,20 @@
 """Shows a game as plain text. It is built from the JSON view, so it cannot reveal anything more."""
 
 import json
+from collections.abc import Iterable
 
 from kings_corner.http.replies import Json
 from kings_corner.rules.cards import CLASSIC_PENALTIES, RANK_SIGNS
 
 LATEST_EVENTS = 8
 
+_MOVES = {
+    "draw": "draw",
+    "play": "{card} on {to_pile}",
+    "tuck": "{card} under {to_pile}",
+    "shift": "{from_pile} onto {to_pile}",
+    "end_turn": "end turn",
+}
 _SENTENCES = {
     "player_joined": "{name} joined",
     "player_ready": "{name} accepted",
@@ -48,7 +56,7 @@ def table(game: Json, events: list[Json], drawn: str | None = None) -> str:
         parts.append(
             [
                 f"Round {round_['number']}, stock {round_['stock_count']}{pot}",
-                *(f"  {p['name']:<10} {' '.join(p['cards']) or '-'}" for p in round_["piles"]),
+                *pile_lines(round_["piles"]),
             ]
         )
     parts.append([f"{'>' if p['seat'] == on_turn else ' '} {_player(p)}" for p in game["players"]])
@@ -61,7 +69,7 @@ def table(game: Json, events: list[Json], drawn: str | None = None) -> str:
         parts.append(["Your moves:", *(f"  {request}" for request in requests)])
     else:
         parts.append([_status(game, names)])
-    return _joined(parts)
+    return joined(parts)
 
 
 def score(shown: Json) -> str:
@@ -78,7 +86,26 @@ def score(shown: Json) -> str:
     ]
     parts.append(["Standings:", *(f"  {_player(player)}" for player in shown["standings"])])
     over = shown["status"] == "finished"
-    return _joined([*parts, [_status(shown, names) if over else "The game goes on."]])
+    return joined([*parts, [_status(shown, names) if over else "The game goes on."]])
+
+
+def said(moves: Iterable[Json]) -> str:
+    """Some moves in words."""
+    return ", ".join(_MOVES[move["type"]].format_map(move) for move in moves)
+
+
+def pile_lines(piles: list[Json]) -> list[str]:
+    return [f"  {pile['name']:<10} {' '.join(pile['cards']) or '-'}" for pile in piles]
+
+
+def position_parts(shown: Json, legal_moves: list[Json]) -> list[list[str]]:
+    """The piles, the hand and the legal moves of a position that belongs to no game."""
+    entries = [f"  {json.dumps(move, separators=(',', ':'))}" for move in legal_moves]
+    return [
+        pile_lines(shown["piles"]),
+        [f"Your hand: {' '.join(shown['hand']) or '-'}"],
+        ["Your moves:", *entries] if entries else [],
+    ]
 
 
 def _card_values(rules: Json) -> list[str]:
@@ -132,5 +159,5 @@ def _count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def _joined(parts: list[list[str]]) -> str:
+def joined(parts: list[list[str]]) -> str:
     return "\n\n".join("\n".join(lines) for lines in parts if lines) + "\n"

@@ -1,21 +1,12 @@
 """Turning a replay or a review into a response body, as JSON or as text for a terminal."""
 
-from collections.abc import Iterable
-
 from kings_corner.bots.review import DIGITS
 from kings_corner.games import present
+from kings_corner.games.terminal import said
 from kings_corner.http.replies import Json
 from kings_corner.replays.rounds import PastRound, ReviewedTurn, frames
 from kings_corner.rules.game import Player
 from kings_corner.rules.replay import Frame
-
-_WORDS = {
-    "draw": "draw",
-    "play": "{card} on {to_pile}",
-    "tuck": "{card} under {to_pile}",
-    "shift": "{from_pile} onto {to_pile}",
-    "end_turn": "end turn",
-}
 
 
 def replay(past: PastRound) -> Json:
@@ -46,7 +37,7 @@ def replay_text(shown: Json) -> str:
     for number, frame in enumerate(shown["frames"]):
         if "move" in frame:
             drew = f" ({frame['drawn']})" if "drawn" in frame else ""
-            lines.append(f"{number:>3}. {names[frame['seat']]}: {_said([frame['move']])}{drew}")
+            lines.append(f"{number:>3}. {names[frame['seat']]}: {said([frame['move']])}{drew}")
         if frame.get("move", {}).get("type") in (None, "end_turn") or frame is shown["frames"][-1]:
             places = [(pile["name"], pile["cards"]) for pile in frame["piles"] if pile["cards"]]
             places += [(names[hand["seat"]], hand["cards"]) for hand in frame["hands"]]
@@ -60,9 +51,9 @@ def review_text(shown: Json, names: list[str]) -> str:
         lines += ["", f"{names[seat['seat']]} lost {seat['chance_lost']:.0%} in winning chances"]
         for turn in seat["turns"]:
             head = f"{turn['frame']:>3}. {turn['verdict'].replace('_', ' ')}"
-            lines.append(f"{head:<15} {turn['win_chance']:>4.0%}  {_said(turn['moves'])}")
+            lines.append(f"{head:<15} {turn['win_chance']:>4.0%}  {said(turn['moves'])}")
             if round(turn["best_win_chance"], 2) > round(turn["win_chance"], 2):
-                better = f"{turn['best_win_chance']:>4.0%}  {_said(turn['best_moves'])}"
+                better = f"{turn['best_win_chance']:>4.0%}  {said(turn['best_moves'])}"
                 lines.append(f"{'     better':<15} {better}{', and out' * turn['could_go_out']}")
     return "\n".join(lines) + "\n"
 
@@ -79,7 +70,7 @@ def _frame(frame: Frame) -> Json:
         **({"seat": frame.seat, "move": present.move(frame.move)} if frame.move else {}),
         **({"drawn": frame.drawn} if frame.drawn else {}),
         "hands": [{"seat": seat, "cards": cards} for seat, cards in enumerate(round_.hands)],
-        "piles": present.piles(round_),
+        "piles": present.piles(round_.piles),
         "stock_count": len(round_.stock),
     }
 
@@ -88,7 +79,3 @@ def _turn(turn: ReviewedTurn) -> Json:
     shown = turn.judgement._asdict()
     lines = {name: list(map(present.move, shown[name])) for name in ("moves", "best_moves")}
     return {"frame": turn.frame, **shown, **lines}
-
-
-def _said(moves: Iterable[Json]) -> str:
-    return ", ".join(_WORDS[move["type"]].format_map(move) for move in moves)

@@ -9,7 +9,14 @@ from typing import NamedTuple
 from kings_corner.games.renaming import default_name
 from kings_corner.games.store.formats import Decoder
 from kings_corner.games.store.game_store import GameStore, key_beside_game
-from kings_corner.games.store.table import Logged, Table, decode_table, encode, encode_table
+from kings_corner.games.store.table import (
+    Logged,
+    Table,
+    decode_table,
+    encode,
+    encode_table,
+    with_stored_hash,
+)
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script
 
@@ -42,7 +49,10 @@ class KeptGames:
         """The two keys of a finished game, each with the value to store there."""
         game = replace(table.game, round=None)
         users = {id_: u for id_, u in table.users.items() if game.seat_of(id_) is not None}
-        ending = replace(table, game=game, users=users, tokens={}, seed=table.seed and "kept")
+        # The rounds are read in the ending's format, so it must be as high as the last round needs.
+        ending = with_stored_hash(table, encode_table(table))
+        seed = table.seed and "kept"
+        ending = replace(ending, game=game, users=users, tokens={}, seed=seed, opening=None)
         stored = encode_table(ending), b64encode(zlib.compress(encode(rounds)))
         return dict(zip(_keys(table.id), map(bytes.decode, stored), strict=True))
 

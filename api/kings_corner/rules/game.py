@@ -78,6 +78,8 @@ class Round:
     cleared: tuple[Card, ...] = ()
     idle_turns: int = 0  # in a row, in which no card moved
     recent_tops: tuple[tuple[Card, ...], ...] = ()
+    from_position: bool = False  # whether it began from a chosen position
+    out_of_play: tuple[Card, ...] = ()  # the cards that such a position left out, which nobody sees
 
     def with_hand(self, hand: tuple[Card, ...], **changes: Any) -> "Round":
         """This round with another hand for the player on turn."""

@@ -19,17 +19,20 @@ class Way(NamedTuple):
     clears: bool = False
 
 
-def look_ahead(rules: Rules, start: Position) -> list[list[Way]]:
-    """The ways out of each position, breadth first from `start`. No draw may be due."""
-    found = [(start, moves_after_draw(rules, start))]
+def look_ahead(rules: Rules, start: Position, depth: int = MAX_POSITIONS) -> list[list[Way]]:
+    """The ways out of each position, breadth first from `start`. No draw may be due.
+
+    No position is more than `depth` moves from the start.
+    """
+    found = [(start, moves_after_draw(rules, start), 0)]
     numbers: dict[Hashable, int] = {}  # no move leads back to the start
     steps, fewest = len(found[0][1]), len(start.hand)  # of the cards held in any position
 
-    def way(position: Position, move: Move) -> Way:
+    def way(position: Position, move: Move, made: int) -> Way:
         nonlocal steps, fewest
         if move == END_TURN:
             return Way(move)
-        is_full = len(found) >= MAX_POSITIONS or steps >= MAX_STEPS
+        is_full = len(found) >= MAX_POSITIONS or steps >= MAX_STEPS or made == depth
         if is_full and move.card and len(position.hand) == fewest:  # it can lead to none of them
             return Way(move, None, len(position.built(move)) == COMPLETE)
         piles, hand, shifted = after = position.after(move)
@@ -37,8 +40,9 @@ def look_ahead(rules: Rules, start: Position) -> list[list[Way]]:
         number = numbers.get(key)
         if number is None and hand and not is_full:
             number = numbers[key] = len(found)
-            found.append((after, moves_after_draw(rules, after)))
+            found.append((after, moves_after_draw(rules, after), made + 1))
             steps, fewest = steps + len(found[-1][1]), min(fewest, len(hand))
         return Way(move, number, not piles[move.to_pile])
 
-    return [[way(position, move) for move in moves] for position, moves in found]  # which grows
+    # `found` grows while this loop goes through it.
+    return [[way(position, move, made) for move in moves] for position, moves, made in found]

@@ -6,11 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from kings_corner.rules.cards import Card
-from kings_corner.rules.dealing import start_round
+from kings_corner.rules.dealing import start_position, start_round
 from kings_corner.rules.game import Game, Player
 from kings_corner.rules.moves import DRAW, END_TURN, Move, play, shift, tuck
 from kings_corner.rules.options import Rules
-from kings_corner.rules.step import Event, EventType
+from kings_corner.rules.step import Event, EventType, Step
 from kings_corner.rules.turns import make_move
 
 Entry = tuple[int, int, Event]  # an event, after its seq and its time
@@ -57,7 +57,7 @@ def replay(record: Record) -> Iterator[ReplayedTurn]:
     """Each turn, with the moves that stood. A resignation may leave the last one unfinished."""
     rules = replace(record.rules, auto_draw=False, undo=False, scoring="points")
     players = tuple(Player("", "") for _ in range(record.players))
-    game = start_round(Game(rules, players=players), record.dealer, record.deck).game
+    game = _as_dealt(Game(rules, players=players), record).game
     # For each seat: the seq from which a stand-in has played it.
     given_up = dict.fromkeys(record.resigned, 0)
     given_up |= {e["seat"]: seq for seq, _, e in record.log if e["type"] == "player_resigned"}
@@ -75,6 +75,14 @@ def replay(record: Record) -> Iterator[ReplayedTurn]:
             frames.append(latest)
             del traces[:count]
         yield ReplayedTurn(before, frames, is_own)
+
+
+def _as_dealt(game: Game, record: Record) -> Step:
+    started = record.log[0][2]
+    if "card_counts" not in started:
+        return start_round(game, record.dealer, record.deck)
+    layout = [event for _, _, event in record.log if event["type"] == "card_laid"]
+    return start_position(game, started, layout, record.deck)
 
 
 def _turns(log: Sequence[Entry]) -> list[Sequence[Entry]]:

@@ -81,13 +81,14 @@ def resign(game: Game, seat: int, if_one_is_left: GameEnd = "last_player") -> St
     return step.then(end_game, "abandoned") if game.host is None else step
 
 
-def rematch(game: Game, invited: Container[str] = ()) -> Step:
+def rematch(game: Game, invited: Container[str] = (), same_seats: bool = False) -> Step:
     """A new game for the unresigned players, with whoever would deal next sitting last.
 
-    The players whose IDs are `invited` have yet to accept.
+    The players whose IDs are `invited` have yet to accept. With `same_seats`, nobody moves.
     """
     game.require_status("finished")
-    staying = [game.players[seat] for seat in game.seats_from(next_dealer(game))]
+    last = len(game.players) - 1 if same_seats else next_dealer(game)
+    staying = [game.players[seat] for seat in game.seats_from(last)]
     players = [
         Player(p.id, p.name, p.bot, ready=p.id not in invited) for p in staying if not p.resigned
     ]

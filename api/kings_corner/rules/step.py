@@ -39,6 +39,9 @@ class Event(TypedDict, total=False):
     winners: list[int]
     game_id: str
     timed_out: bool
+    card_counts: list[int]
+    out_of_play: int
+    drawn: bool
 
 
 @dataclass(frozen=True, slots=True)

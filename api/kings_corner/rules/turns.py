@@ -15,6 +15,7 @@ from kings_corner.rules.scoring import end_round
 from kings_corner.rules.step import Event, EventType, Step, happened
 from kings_corner.rules.terms import TurnEnd
 from kings_corner.rules.undo import remember
+from kings_corner.rules.view import View
 
 IDLE_TURNS_EACH = 2  # a round is blocked after this many idle turns for each player
 REMEMBERED_TURNS = 12
@@ -45,10 +46,7 @@ def make_move(game: Game, move: Move) -> Step:
     view = game.view()
     if view.must_draw and move != DRAW and game.rules.missed_draw != "refuse":
         return end_turn(game, "missed_draw")
-    if move.type == "play" and not move.to_pile:
-        move = first_play(game.rules, view.position, move.card) or move
-    if move not in legal_moves(view):
-        raise why_not(view, move)
+    move = accepted(view, move)
 
     if move == DRAW:
         return _draw(game)
@@ -58,9 +56,18 @@ def make_move(game: Game, move: Move) -> Step:
     return step if step.game.dealt.hands[view.seat] else step.then(end_round, "went_out")
 
 
+def accepted(view: View, move: Move) -> Move:
+    """The legal move that `move` means, with a play's pile filled in. Otherwise it is refused."""
+    if move.type == "play" and not move.to_pile:
+        move = first_play(view.rules, view.position, move.card) or move
+    if move not in legal_moves(view):
+        raise why_not(view, move)
+    return move
+
+
 def start_turn(game: Game) -> Step:
     step = happened(game, Event(type="turn_started", seat=game.dealt.turn.seat))
-    if game.rules.auto_draw and game.dealt.stock:
+    if game.rules.auto_draw and game.dealt.stock and not game.dealt.turn.drawn:
         # Not in `drawn`, which goes to whoever brought this turn about.
         return step.then(_draw)._replace(drawn=None)
     return step

@@ -6,6 +6,7 @@ from flask import Response
 from marshmallow import Schema
 
 from kings_corner.games import playing, present
+from kings_corner.games.autoplay import Chosen
 from kings_corner.games.routes.shared import move_result
 from kings_corner.games.schemas.requests import CardPlay, CardTuck, DealOptions, MoveList, PileShift
 from kings_corner.games.schemas.responses import MoveResult
@@ -37,13 +38,14 @@ def _move(name: str, body: type[Schema] | None = None) -> Callable[[View], View]
 
 
 @_move("deal", DealOptions)
-def deal(caller: Caller, deck: list[str], lookahead: bool = False) -> Response:
+def deal(caller: Caller, chosen: Chosen, lookahead: bool = False) -> Response:
     """Deal a round
 
     The host deals round 1, and any player may deal later rounds. In a rematch or a full listed
-    game, any player may deal round 1 too.
+    game, any player may deal round 1 too. The host of a game with a seed may choose the `deck` or
+    the whole `position`.
     """
-    return move_result(playing.deal(use(GameService), caller, deck), lookahead)
+    return move_result(playing.deal(use(GameService), caller, chosen), lookahead)
 
 
 @_move("draw")

@@ -6,8 +6,10 @@ from typing import Any
 from marshmallow import ValidationError, fields, post_load, validate
 
 from kings_corner.games import hosting
+from kings_corner.games.autoplay import Chosen
 from kings_corner.games.schemas.fields import BotLevel, Card, Name, PileName
 from kings_corner.games.schemas.options import option_fields
+from kings_corner.games.schemas.position import StartingPosition
 from kings_corner.http.caller import MAX_USER_ID
 from kings_corner.http.fields import (
     Boolean,
@@ -125,12 +127,21 @@ class DealOptions(Body):
         ),
     )
 
+    position = one(
+        StartingPosition,
+        "In place of `deck`, and on the same terms: the round starts from this position.",
+        required=False,
+    )
+
     @post_load
-    def _deck(self, data: dict[str, Any], **_: Any) -> list[str]:
-        deck: list[str] = data.get("deck", [])
+    def _chosen(self, data: dict[str, Any], **_: Any) -> Chosen:
+        deck = tuple(data.get("deck", ()))
+        if deck and "position" in data:
+            raise ValidationError("Must be left out when there is a position.", "deck")
         if repeated := [card for card, count in Counter(deck).items() if count > 1]:
             raise ValidationError(f"Must not repeat {', '.join(repeated)}.", "deck")
-        return deck
+        chosen: Chosen = data.get("position", deck)
+        return chosen
 
 
 class CardPlay(Body):

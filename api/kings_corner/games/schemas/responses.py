@@ -59,6 +59,7 @@ class Round(Reply):
     cleared_count = Integer(**about("Complete piles that have left the table.", 0))
     piles = many(Pile, "All eight: the sides from north, then the corners from northeast.")
     deck_commitment = String(**about(_COMMITMENT, _HASH))
+    from_position = Boolean(**optional("True if it started from a chosen position.", True))
 
 
 class Turn(Reply):
@@ -206,6 +207,14 @@ class GameEvent(Reply):
             "For `round_ended` in a game with a clock: whether a timeout made the last move.", False
         )
     )
+    card_counts = List(
+        Integer(),
+        **optional("For `round_started` from a position: each seat's cards, not seven.", [2, 1]),
+    )
+    out_of_play = Integer(
+        **optional("With `card_counts`: how many of the 52 cards this round does not use.", 40)
+    )
+    drawn = Boolean(**optional("With `card_counts`: whether the first turn's draw is made.", True))
 
 
 class MoveResult(Reply):

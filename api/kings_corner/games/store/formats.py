@@ -59,6 +59,7 @@ ADDITIONS: dict[int, Addition] = {
             table["is_rematch"] and table["deadline"] and table["game"]["status"] == "waiting"
         ),
     ),
+    7: Addition({"opening": None, "game.round.from_position": False, "game.round.out_of_play": ()}),
 }
 
 

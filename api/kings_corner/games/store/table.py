@@ -9,6 +9,7 @@ import msgspec
 
 from kings_corner.games.store.formats import ADDITIONS, Decoder, shed_unused
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
+from kings_corner.rules.arrangement import Arrangement
 from kings_corner.rules.cards import DECK, Card
 from kings_corner.rules.game import Game
 from kings_corner.rules.step import Event, EventType, RoundResult
@@ -46,6 +47,7 @@ class Table:
     token_holder: str | None = None
     # In a rematch, the player IDs of the users who have done nothing since the deal.
     absent: tuple[str, ...] = ()
+    opening: Arrangement | None = None  # the position of round 1, from which a rematch starts too
     # These two describe the stored state from which the table was read, and are not fields of it.
     format: int = field(default=1, compare=False)  # never falls, because the log keeps its events
     state_hash: str = field(default="", compare=False)  # the SHA-1 of the stored state
@@ -86,6 +88,10 @@ class Table:
     def seated_users(self) -> list[str]:
         """The users who have a seat. Unlike `users`, it omits those who left before the deal."""
         return [self.users[player.id] for player in self.game.players if player.id in self.users]
+
+    def opening_for(self, players: int) -> Arrangement | None:
+        """The chosen position, if there is one and it has a hand for each of so many players."""
+        return self.opening if self.opening and len(self.opening.hands) == players else None
 
     def seat_of_user(self, user: str) -> int | None:
         players = enumerate(self.game.players)
@@ -141,7 +147,8 @@ def decode_table(data: bytes) -> Table:
     except (msgspec.DecodeError, UnicodeError) as error:
         raise DamagedGame("The state cannot be decoded.") from error
     if round_ := table.game.round:
-        places = (*round_.hands, *round_.piles.values(), round_.stock, round_.cleared)
+        left_table = round_.cleared + round_.out_of_play
+        places = (*round_.hands, *round_.piles.values(), round_.stock, left_table)
         if sum(map(len, places)) != len(_DECK) or _DECK.difference(*places):
             raise DamagedGame("The round does not hold the 52 cards.")
     return with_stored_hash(table, data)

@@ -107,11 +107,11 @@ function atDeal(latest, events) {
   for (const pile of game.round.piles) {
     pile.cards = laid.filter((event) => event.to_pile === pile.name).map((event) => event.card);
   }
-  for (const player of game.players) player.card_count = 7;
-  const number = events[0].round;
+  const { round: number, card_counts: counts = game.players.map(() => 7), out_of_play: unused = 0 } = events[0];
+  for (const player of game.players) player.card_count = counts[player.seat];
   const hand = number === latest.round.number ? game.you?.hand.filter((card) => card !== game.you.drawn) : []; // no longer known
   if (game.you) game.you = { ...game.you, hand, drawn: undefined };
-  Object.assign(game.round, { number, stock_count: 52 - 7 * game.players.length - laid.length });
+  Object.assign(game.round, { number, stock_count: counts.reduce((left, count) => left - count, 52 - unused - laid.length) });
   return { ...game, version: first.seq, status: "playing", turn: { seat: first.seat } };
 }
 

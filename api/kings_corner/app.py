@@ -10,6 +10,7 @@ from flask import Flask
 from gevent.monkey import is_module_patched
 
 from kings_corner import (
+    analysis,
     auth,
     games,
     lobby,
@@ -40,6 +41,7 @@ SUBJECTS: tuple[Subject, ...] = (
     auth.install,
     lobby.install,
     replays.install,
+    analysis.install,
     users.install,
     matchmaking.install,
     webhooks.install,

@@ -13,9 +13,18 @@ from kings_corner.infra.ids import digest
 from kings_corner.refusal import Refusal
 
 # Which bearer token an operation takes. "optional" and "required" take a seat's token or a user's.
-# The three kinds with "user" in their name ignore a seat's token. "user if valid" is for public
-# operations, and treats a bad token as none.
-Token = Literal["none", "optional", "required", "user if valid", "optional user", "user", "admin"]
+# "optional user" ignores a seat's token. "user if valid" is for public operations, and also ignores
+# a bad one. "user or none" refuses both, where ignoring them would silently lose something.
+Token = Literal[
+    "none",
+    "optional",
+    "required",
+    "user if valid",
+    "optional user",
+    "user or none",
+    "user",
+    "admin",
+]
 
 KEY_LENGTHS = 16, 255
 
@@ -33,6 +42,8 @@ def identify(request: Request, token: Token) -> Caller:
     except Refusal:
         if token not in ("none", "user if valid"):
             raise
+    if token == "user or none" and bearer is not None and not user:
+        raise Refusal("invalid_token", "Send a guest's token or a JWT, or else no token at all.")
     is_signed_in, has_api_key = bool(user and user.is_signed_in), bool(_valid_api_key(request))
     return Caller(
         digest(f"user {user.id}") if user and is_signed_in else client(request),

@@ -28,6 +28,7 @@ _SECURITY: dict[Token, list[dict[str, list[str]]]] = {
     "required": [{"token": []}],
     "user if valid": [{"token": []}, {}],
     "optional user": [{"token": []}, {}],
+    "user or none": [{"token": []}, {}],
     "user": [{"token": []}],
     "admin": [{"token": []}],
 }

@@ -1,5 +1,6 @@
 """How other subjects take part when a user is erased or merged."""
 
+from kings_corner.http.replies import Json
 from kings_corner.users.store.keys import UserHash
 from kings_corner.users.store.records import Record
 
@@ -11,7 +12,12 @@ class UserData:
 
     An erasure or a merge that fails is repeated from the start, so each method must be safe to call
     twice. A user may be given as their ID or as its `user_hash`, so keep data under that hash.
+    A key that is listed in `Records.other_parts` expires and is erased with the record.
     """
+
+    def shown_to_user(self, user: str) -> Json:
+        """The fields that this subject adds to the user's own record, as in `getMe`."""
+        return {}
 
     def erase(self, user: UserHash) -> None:
         """Delete what is kept under the user. It is also called for each guest they have merged.

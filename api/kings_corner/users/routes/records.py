@@ -23,7 +23,7 @@ def get_me(caller: Caller) -> Response:
     Your profile and statistics. For a new user, both are empty.
     """
     user = caller.user or ""
-    return as_json(present.me(user, use(Users).read(user)))
+    return _own_record(user, use(Users).read(user))
 
 
 @api.operation(
@@ -43,7 +43,7 @@ def set_profile(caller: Caller, profile: stored.ProfileChange) -> Response:
     """
     user = caller.user or ""
     record = use(Users).set_profile(caller, user, profile)
-    return as_json(present.me(user, record))
+    return _own_record(user, record)
 
 
 @api.operation(
@@ -93,4 +93,11 @@ def merge_guest(caller: Caller, guest: str) -> Response:
     The guest's token stops working. If the request fails, repeat it: nothing is counted twice.
     """
     account = caller.user or ""
-    return as_json(present.me(account, use(Merging).merge(caller, account, guest)))
+    return _own_record(account, use(Merging).merge(caller, account, guest))
+
+
+def _own_record(user: str, record: stored.Record) -> Response:
+    shown = present.me(user, record)
+    for data in use(Users).data:
+        shown |= data.shown_to_user(user)
+    return as_json(shown)

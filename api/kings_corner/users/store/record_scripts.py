@@ -9,6 +9,8 @@ START = (
     + """
 local record, results, counted, guests, under_way, erased, banned, blocks, blocked_by, history,
   user_id, index = unpack(KEYS)
+local other_parts = {} -- other subjects' keys, by the last part of their names
+for i = 13, #KEYS do other_parts[KEYS[i]:match('[^:]+$')] = KEYS[i] end
 local ask = cjson.decode(ARGV[1])
 local erasure = tonumber(redis.call('GET', erased) or 0)
 local merged_into = redis.call('HGET', record, 'merged_into')
@@ -37,6 +39,7 @@ local function renew()
   for _, key in ipairs({record, guests, blocks, blocked_by, history, user_id}) do
     redis.call('EXPIRE', key, ask.user_ttl)
   end
+  for _, key in pairs(other_parts) do redis.call('EXPIRE', key, ask.user_ttl) end
 end
 -- Ada's request reads her record, then she is erased or merged, and then the request writes. So a
 -- write names the last erasure that its request saw, and is refused if the record has gone since.
@@ -108,6 +111,9 @@ if merged_into and merged_into ~= ask.account then return 0 end
 if not merged_into and redis.call('EXISTS', banned, under_way) > 0 then return 0 end
 redis.call('HSET', record, 'merged_into', ask.account)
 local has_more_to_move = redis.call('HLEN', record) > 1 or redis.call('EXISTS', index, blocks) > 0
+for _, key in pairs(other_parts) do
+  has_more_to_move = has_more_to_move or redis.call('EXISTS', key) > 0
+end
 if has_more_to_move then redis.call('SET', under_way, '', 'EX', 300) end
 renew()
 return 1
@@ -190,6 +196,7 @@ ERASE = Script(
     + """
 if redis.call('EXISTS', index, guests) > 0 then return 0 end
 redis.call('DEL', record, results, history, user_id, blocks, under_way)
+for _, key in pairs(other_parts) do redis.call('DEL', key) end
 for _, blocker in ipairs(redis.call('HKEYS', blocked_by)) do
   redis.call('HSET', blocked_by, blocker, '')
 end

@@ -62,6 +62,9 @@ class Records:
     def __init__(self, database: Database, settings: Settings, tuning: UserTuning) -> None:
         self._database, self._tuning = database, tuning
         self._lifetimes = {"user_ttl": settings.user_ttl, "history_ttl": settings.history_ttl}
+        # A subject adds the last part of a `user_key` here. That key then expires and is erased
+        # with the record, and the scripts that `run` runs find it in their `other_parts`.
+        self.other_parts: list[str] = []
 
     def read(self, user: str) -> Record:
         now, erasure, bans, stored = self.run(scripts.READ, user, durable=False)
@@ -153,7 +156,8 @@ class Records:
 
     def run(self, script: Script, user: str, durable: bool = True, **fields: Any) -> Any:
         asked = named(most=self._tuning.max_results, **self._lifetimes, **fields)
-        return self._database.run(script, _keys(user), asked, durable=durable)
+        keys = _keys(user) + [user_key(user, part) for part in self.other_parts]
+        return self._database.run(script, keys, asked, durable=durable)
 
 
 def _keys(user: str) -> list[str]:

@@ -9,12 +9,10 @@ MISSPELT = """
 from kings_corner.rules.game import Game, Player
 from kings_corner.rules.moves import Move
 from kings_corner.rules.options import Rules
-from kings_corner.rules.refusal import Refusal
 from kings_corner.rules.step import Event
 
 Rules(scoring="chip")
 Rules().draw == "stat"
-Refusal("game_ful", "")
 Event(type="card_drawm")
 Event(type="turn_ended", reason="timed_out")
 Game(Rules()).require_status("wating")
@@ -24,5 +22,6 @@ Move("pass")
 
 
 def test_mypy_refuses_a_misspelt_word():
-    with pytest.raises(AssertionError, match="Found 8 errors in 1 file"):
+    with pytest.raises(AssertionError, match="Found 7 errors in 1 file") as failed:
         run(sys.executable, "-m", "mypy", "--config-file=", "--strict", "-c", MISSPELT, cwd=ROOT)
+    assert "[import" not in str(failed.value)

@@ -42,12 +42,12 @@ def check(response):
     request, status = response.request, response.status_code
     # Outside the operations, only an error has a shape to keep to.
     declared = SPEC["components"]["responses"]["Error404"] if status >= 400 else None
+    sent_path = request.url.raw_path.decode().partition("?")[0]
     for method, path, operation in OPERATIONS:
-        if method == request.method and path.fullmatch(
-            request.url.raw_path.decode().partition("?")[0]
-        ):
+        if method == request.method and path.fullmatch(sent_path):
             assert str(status) in operation["responses"], f"{operation['operationId']}: {status}"
             declared = resolved(operation["responses"][str(status)])
+            break  # /puzzles/daily comes before /puzzles/{puzzle_id}, which matches it too
     if declared is None:
         return
     for header in set(declared.get("headers", ())) - {"Idempotent-Replayed"}:

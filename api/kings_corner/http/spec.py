@@ -30,8 +30,8 @@ Responses never hold `null`, and may gain fields and values. Many clients cannot
 of a request, so in an optional field `null`, `""` and an empty list mean "not given". So does 0,
 where 0 is not a valid value.
 
-With `Accept: text/plain` alone, `getGame`, `getScore`, `getReplay`, `getReview`, errors and
-every operation that answers a MoveResult print text for a terminal."""
+With `Accept: text/plain` alone, `getGame`, `getScore`, `getReplay`, `getReview`, `analyzePosition`,
+the puzzles, errors and every operation that answers a MoveResult print text for a terminal."""
 
 _REQUEST_HEADERS = {
     # It has no example, because everyone who copied the example would get the same tokens.

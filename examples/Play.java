@@ -27,6 +27,17 @@ public class Play {
         }
         Game finished = new UsersApi(client).listMyGames(null, null, true, null).getGames().get(0);
         System.out.println("Winner: " + finished.getPlayers().get(finished.getWinners().get(0)).getName());
+
+        // Today's puzzle is solved with the line that an analysis finds.
+        PuzzlesApi puzzles = new PuzzlesApi(client);
+        Puzzle puzzle = puzzles.getDailyPuzzle(null);
+        SeenPosition seen = new SeenPosition().hand(puzzle.getHand());
+        for (Pile pile : puzzle.getPiles()) {
+            seen.addPilesItem(new GivenPile().name(pile.getName()).cards(pile.getCards()));
+        }
+        PuzzleMoves line = new PuzzleMoves().moves(new AnalysisApi(client).analyzePosition(seen).getBestMoves());
+        System.out.println("Puzzle: " + puzzles.tryPuzzle(puzzle.getId(), line).getStatus());
+        System.out.println("Streak: " + new RecordsApi(client).getMe().getPuzzles().getStreak());
     }
 
     private static String freshKey() {

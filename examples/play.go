@@ -46,4 +46,14 @@ func main() {
 	}
 	finished := must(api.UsersAPI.ListMyGames(me).Finished(true).Execute()).Games[0]
 	fmt.Println("Winner:", finished.Players[finished.Winners[0]].Name)
+
+	// Today's puzzle is solved with the line that an analysis finds.
+	puzzle := must(api.PuzzlesAPI.GetDailyPuzzle(me).Execute())
+	seen := kings.SeenPosition{Hand: puzzle.Hand}
+	for _, pile := range puzzle.Piles {
+		seen.Piles = append(seen.Piles, kings.GivenPile{Name: pile.Name, Cards: pile.Cards})
+	}
+	line := kings.PuzzleMoves{Moves: must(api.AnalysisAPI.AnalyzePosition(me).SeenPosition(seen).Execute()).BestMoves}
+	fmt.Println("Puzzle:", must(api.PuzzlesAPI.TryPuzzle(me, puzzle.Id).PuzzleMoves(line).Execute()).Status)
+	fmt.Println("Streak:", must(api.RecordsAPI.GetMe(me).Execute()).Puzzles.Streak)
 }

@@ -5,10 +5,24 @@ from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
 from kings_client import AuthenticatedClient, Client
+from kings_client.api.analysis import analyze_position
 from kings_client.api.events import list_events
 from kings_client.api.games import create_game, get_score
 from kings_client.api.moves import deal, draw, make_moves
-from kings_client.models import DealOptions, GameStatus, MoveList, NewGame, NewPlayer, Problem
+from kings_client.api.puzzles import get_daily_puzzle, try_puzzle
+from kings_client.models import (
+    DealOptions,
+    GameStatus,
+    GivenHand,
+    GivenPile,
+    MoveList,
+    NewGame,
+    NewPlayer,
+    Problem,
+    PuzzleMoves,
+    SeenPosition,
+    StartingPosition,
+)
 
 URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
 
@@ -41,3 +55,15 @@ if isinstance(refusal, Problem):
 with ThreadPoolExecutor() as players:
     list(players.map(take_turns, [game_id] * 2, [north, south]))
 print("Winner:", get_score.sync(game_id, client=north).standings[0].name)
+
+# Today's puzzle: have it analysed, solve it with the best line, and deal its hand in a game.
+anyone = Client(URL)
+puzzle = get_daily_puzzle.sync(client=anyone)
+piles = [GivenPile(pile.name, cards=pile.cards) for pile in puzzle.piles]
+best = analyze_position.sync(client=anyone, body=SeenPosition(puzzle.hand, piles=piles)).best_moves
+attempt = try_puzzle.sync(puzzle.id, client=anyone, body=PuzzleMoves(best))
+admission = create_game.sync(client=anyone, body=NewGame(players=[NewPlayer()] * 2, seed="puzzle"))
+host = AuthenticatedClient(URL, admission.tokens[0].token)
+position = StartingPosition([GivenHand(0, puzzle.hand), GivenHand(1, ["KS"])], drawn=True)
+game = deal.sync(admission.game.id, client=host, body=DealOptions(position=position)).game
+print(f"Puzzle: {attempt.status}. Dealt: {game.you.hand == puzzle.hand}")

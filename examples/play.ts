@@ -1,6 +1,7 @@
 // Two players finish a game through a generated client. docs/sdks.md says how to run this.
 
 import {
+  AnalysisApi,
   Configuration,
   EventsApi,
   GameStatus,
@@ -10,6 +11,7 @@ import {
   Move,
   MovesApi,
   ProblemFromJSON,
+  PuzzlesApi,
   ResponseError,
 } from "./kings-client";
 
@@ -58,6 +60,15 @@ async function main(): Promise<void> {
 
   await Promise.all([takeTurns(gameId, north), takeTurns(gameId, south)]);
   console.log("Winner:", (await games.getScore({ gameId })).standings[0].name);
+  await solvePuzzle(new Configuration({ basePath }));
+}
+
+/** Has today's puzzle analysed, and solves it with the best line. */
+async function solvePuzzle(anyone: Configuration): Promise<void> {
+  const { id, hand, piles } = await new PuzzlesApi(anyone).getDailyPuzzle();
+  const { bestMoves } = await new AnalysisApi(anyone).analyzePosition({ seenPosition: { hand, piles } });
+  const attempt = await new PuzzlesApi(anyone).tryPuzzle({ puzzleId: id, puzzleMoves: { moves: bestMoves } });
+  console.log("Puzzle:", attempt.status);
 }
 
 void main();

@@ -22,7 +22,7 @@ def run(instance, *blocks):
     return subprocess.check_output([program("bash"), "-ec", script], text=True, timeout=120)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/apps.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/apps.md", "docs/puzzles.md"])
 def test_commands_print_what_the_page_shows(serve, page):
     said = re.findall(r"^# (.+)$", "".join(shell_blocks(page)), re.M)
     assert said

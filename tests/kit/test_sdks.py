@@ -38,6 +38,7 @@ def follow(instance, tmp_path):
 def test_a_generated_python_client_plays_a_game(follow):
     printed = follow("play.py")
     assert PLAYED.search(printed)
+    assert "Puzzle: solved. Dealt: True\n" in printed
     assert "warning" not in printed.lower()
 
 
@@ -45,13 +46,14 @@ def test_a_generated_typescript_client_compiles_strictly_and_plays_a_game(follow
     program("java")
     printed = follow("play.ts")
     assert PLAYED.search(printed)
+    assert "Puzzle: solved\n" in printed
     assert "WARN" not in printed
 
 
 @pytest.mark.parametrize(("tool", "example"), [("go", "play.go"), ("javac", "Play.java")])
 def test_a_compiled_client_plays_a_game_as_a_guest(follow, tool, example):
     program(tool)
-    assert re.search("Winner: (Ada|Bot 1)\n", follow(example))
+    assert re.search("Winner: (Ada|Bot 1)\nPuzzle: solved\nStreak: 1\n", follow(example))
 
 
 def test_a_go_client_reads_a_response_that_has_gained_a_field(follow, instance, tmp_path):

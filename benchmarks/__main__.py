@@ -19,6 +19,7 @@ ALL = (
     "replicas",
     "bots",
     "review",
+    "positions",
 )
 
 if __name__ == "__main__":

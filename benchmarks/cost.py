@@ -47,7 +47,7 @@ class Recorder(Connection):
         return await super().send(kind, path, body, token)
 
 
-async def _round_of_moves(http: Recorder, scout: Match, twins: list[Match]) -> list[list[Request]]:
+async def round_of_moves(http: Recorder, scout: Match, twins: list[Match]) -> list[list[Request]]:
     """Deal all a round and play it on `scout`. Returns the same moves for each twin."""
     for match in (scout, *twins):
         match.game["status"] = "between_rounds"
@@ -118,7 +118,7 @@ async def by_stored_games() -> None:
         async def moves(repeat: int) -> list[list[Request]]:
             async with Recorder(instance.port) as http:
                 games = [await Match.create(http, seed=str(repeat)) for _ in range(TWINS + 1)]
-                return await _round_of_moves(http, games[0], games[1:])
+                return await round_of_moves(http, games[0], games[1:])
 
         async def listings(_: int) -> list[list[Request]]:
             return [[("/v1/games", None, "")] * 25] * CONNECTIONS
@@ -142,7 +142,7 @@ async def by_round() -> None:
 
         async def next_round(_: int) -> list[list[Request]]:
             async with Recorder(instance.port) as http:
-                return await _round_of_moves(http, scout, twins)
+                return await round_of_moves(http, scout, twins)
 
         print(f"a move, rounds 1 to {REPEATS}: {await _cost(instance, redis, next_round)}")
         for _ in tqdm(range(100 - 2 * REPEATS), "playing on", leave=False):

@@ -143,6 +143,8 @@ class GameService:
         """
         now, before = found.now, found.table
         step = with_automatic_moves(table, step)
+        for edit in self.slots.table_edits:
+            table = edit(caller, table, step)
         if table.absent and step.events and step.game.round:
             table = _with_caller_present(table, caller)
         if table.turn_seconds:

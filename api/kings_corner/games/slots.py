@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from kings_corner.games.change import Change, CommitHook, Decision
 from kings_corner.games.store.table import Table
+from kings_corner.http.caller import Caller
 from kings_corner.rules.step import Step
 from kings_corner.rules.terms import LeaveReason
 
@@ -54,6 +55,9 @@ class Slots:
 
     # Each is called with a change that has `newcomers`, before the commit hooks, and may refuse it.
     seat_checks: list[Callable[[Change], None]] = field(default_factory=list)
+    # Each may add to the table that is about to be committed with a step, whoever caused it. It is
+    # called again if the commit loses a race.
+    table_edits: list[Callable[[Caller, Table, Step], Table]] = field(default_factory=list)
     commit_hooks: list[CommitHook] = field(default_factory=list)
     table_kinds: list[TableKind] = field(default_factory=list)
     users: UserDirectory = field(default_factory=UserDirectory)

@@ -1,7 +1,7 @@
 """Seating a user with whoever else wants the same kind of game."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
@@ -32,8 +32,12 @@ class QuickMatch:
         self._games, self._users, self._tables = games, users, tables
         self._reservations, self._tuning = reservations, tuning
         self._queues = [threading.Lock() for _ in range(64)]
+        # Other subjects add functions that may refuse a request before it searches.
+        self.checks: list[Callable[[Caller, MatchRequest], None]] = []
 
     def find(self, caller: Caller, wanted: MatchRequest) -> Admission:
+        for check in self.checks:
+            check(caller, wanted)
         wanted = replace(wanted, name=wanted.name or self._users.name_of(caller.user or ""))
         if not self._reservations.has(caller.receipt_id):
             self._games.quota.spend(caller, index_key(caller.user or ""))

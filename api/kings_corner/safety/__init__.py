@@ -32,7 +32,7 @@ def install(service: Service) -> None:
     blocking = service.add(Blocking(games, users, service[MyGames], walk, blocks, tuning))
     reports = service.add(Reports(service.database))
     service.add(Reporting(games, service[KeptGames], reports, service.get(Webhooks)))
-    service.add(Bans(games, users.records, service[SeatIndex], walk))
+    service.add(Bans(games, users, service[SeatIndex], walk))
 
     games.slots.seat_checks.append(partial(keep_apart, blocks))
     games.slots.name_filters.append(ForbiddenWords(service.settings.forbidden_words).are_in)

@@ -65,7 +65,7 @@ class Results(FollowUp):
             if isinstance(counted, UserHash):
                 results.append(result._replace(user=counted))
             is_done &= counted is not None
-        return None if is_done else min(1000 * (status.failures + 1), LONGEST_PAUSE_MS)
+        return None if is_done else pause_ms_after(status)
 
     def _count(self, user: UserHash, result: PendingResult) -> UserHash | bool:
         """Count one result and mark the seat as finished. It returns what `Records.count` does."""
@@ -79,6 +79,11 @@ class Results(FollowUp):
         return counted
 
 
+def pause_ms_after(status: OutboxStatus) -> int:
+    """How long to wait before trying again to count a game."""
+    return min(1000 * (status.failures + 1), LONGEST_PAUSE_MS)
+
+
 def _pending_results(table: Table) -> Iterator[PendingResult]:
     players = table.game.players
     bots = [player.bot for player in players if player.bot]
@@ -86,13 +91,13 @@ def _pending_results(table: Table) -> Iterator[PendingResult]:
     for seat, player in enumerate(players):
         if user := table.users.get(player.id):
             entry = entry_of(table, player.id)
-            tally = Tally(table.id, entry.at, _verdict(table, seat), opponent)
+            tally = Tally(table.id, entry.at, verdict(table, seat), opponent)
             yield PendingResult(
                 str(user_hash(user)), tally, entry, table.created_at, table.expires_at
             )
 
 
-def _verdict(table: Table, seat: int) -> Verdict:
+def verdict(table: Table, seat: int) -> Verdict:
     game, player = table.game, table.game.players[seat]
     if table.seed is not None or _held_another_seat(table, table.users[player.id]):
         return "void"

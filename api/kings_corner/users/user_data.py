@@ -1,5 +1,8 @@
-"""How other subjects take part when a user is erased or merged."""
+"""How other subjects take part when a user is shown, banned, erased or merged."""
 
+from collections.abc import Sequence
+
+from kings_corner.games.store.table import Table
 from kings_corner.http.replies import Json
 from kings_corner.users.store.keys import UserHash
 from kings_corner.users.store.records import Record
@@ -18,6 +21,17 @@ class UserData:
     def shown_to_user(self, user: str) -> Json:
         """The fields that this subject adds to the user's own record, as in `getMe`."""
         return {}
+
+    def shown_to_anyone(self, user: str) -> Json:
+        """The fields that it adds both there and in `getUser`."""
+        return {}
+
+    def shown_in_results(self, user: str, endings: Sequence[Table]) -> dict[str, Json]:
+        """The fields that it adds to the user's results, by the game's ID."""
+        return {}
+
+    def ban_changed(self, user: UserHash) -> None:
+        """Called when the user has been banned or unbanned, but not when a ban runs out."""
 
     def erase(self, user: UserHash) -> None:
         """Delete what is kept under the user. It is also called for each guest they have merged.

@@ -59,7 +59,10 @@ def get_user(caller: Caller, user_id: str) -> Response:
     users = use(Users)
     user_id = users.current_id(user_id)
     versus = users.versus(caller.user or "", user_id)
-    return as_json(present.other(user_id, users.read(user_id), versus))
+    shown = present.other(user_id, users.read(user_id), versus)
+    for data in users.data:
+        shown |= data.shown_to_anyone(user_id)
+    return as_json(shown)
 
 
 @api.operation(
@@ -71,8 +74,14 @@ def list_my_results(caller: Caller, limit: int = 20, cursor: str | None = None) 
     Newest first. A result, with its replay and review, is kept after its game has expired. A page
     can be short: the list has ended only when there is no `next_cursor`.
     """
-    user = caller.user or ""
-    return as_json(present.result_page(user, *use(Users).results(user, cursor, limit)))
+    user, users = caller.user or "", use(Users)
+    found, cursor = users.results(user, cursor, limit)
+    shown = present.result_page(user, found, cursor)
+    for data in users.data:
+        added = data.shown_in_results(user, [ending for _, ending in found])
+        for result in shown["results"]:
+            result |= added.get(result["game_id"], {})
+    return as_json(shown)
 
 
 @api.operation(
@@ -99,5 +108,5 @@ def merge_guest(caller: Caller, guest: str) -> Response:
 def _own_record(user: str, record: stored.Record) -> Response:
     shown = present.me(user, record)
     for data in use(Users).data:
-        shown |= data.shown_to_user(user)
+        shown |= data.shown_to_anyone(user) | data.shown_to_user(user)
     return as_json(shown)

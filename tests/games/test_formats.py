@@ -48,7 +48,7 @@ def todays_shape():
 
 
 def test_the_stored_shape_is_the_sum_of_its_formats():
-    """If this fails, see "The stored format" in docs/architecture.md. Never edit a released one."""
+    """If this fails, see "Adding a stored field" in docs/storage.md. Never edit a released one."""
     pinned = json.loads((FIXTURES / "stored-shapes.json").read_text())
     assert list(map(int, pinned)) == list(formats.ADDITIONS)
     assert todays_shape() == {line for lines in pinned.values() for line in lines}

@@ -12,7 +12,7 @@ MOVES = {"draw": "draw", "play": "play", "shift": "shift", "tuck": "tuck", "endT
 FOR_USERS = {"createGame", "quickMatch", "listMyGames", "eraseMe", "getMe", "setProfile"}
 FOR_USERS |= {"getUser", "listMyResults", "getInbox", "mergeGuest"}
 FOR_USERS |= {"listBlocks", "blockUser", "unblockUser"}
-FOR_USERS |= {"getNextPuzzle", "tryPuzzle", "revealPuzzle"}
+FOR_USERS |= {"getNextPuzzle", "tryPuzzle", "revealPuzzle", "getLeaderboard"}
 GUESTS = []
 http = httpx.Client(trust_env=False)
 

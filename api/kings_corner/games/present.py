@@ -9,7 +9,7 @@ import msgspec
 
 from kings_corner.games.change import Outcome
 from kings_corner.games.hosting import Admission
-from kings_corner.games.store.table import Logged, Table
+from kings_corner.games.store.table import Logged, SeatRating, Table
 from kings_corner.http.replies import Json
 from kings_corner.rules.cards import Card
 from kings_corner.rules.game import Game, Round
@@ -43,6 +43,7 @@ def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bo
         if view and view.seat == seat:
             you |= _own_turn(view, state.dealt.turn.card, lookahead)
     users = table.users if trusted else users_known_to(table, seat)
+    ratings = table.ratings if state.round else {}
     return given(
         id=table.id,
         version=table.version,
@@ -56,8 +57,10 @@ def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bo
         deadline=table.deadline and timestamp(table.deadline),
         auto_deal=table.auto_deal,
         quick_match=table.quick_match,
+        rated=table.rated,
+        unrated_reason=table.unrated_reason,
         host=None if table.is_matchmaking else state.host,
-        players=[_player(state, number, users) for number in range(len(state.players))],
+        players=[_player(state, number, users, ratings) for number in range(len(state.players))],
         pot=state.pot,
         round=state.round and _round(state.round),
         turn=view and {"seat": view.seat, "must_draw": view.must_draw},
@@ -174,7 +177,9 @@ def _step(way: Way) -> Json:
 _known_move = cache(move)  # there are only about 650 different moves
 
 
-def _player(state: Game, seat: int, users: Mapping[str, str]) -> Json:
+def _player(
+    state: Game, seat: int, users: Mapping[str, str], ratings: Mapping[str, SeatRating] = {}
+) -> Json:
     player = state.players[seat]
     return given(
         id=player.id,
@@ -189,6 +194,7 @@ def _player(state: Game, seat: int, users: Mapping[str, str]) -> Json:
         timeouts=player.timeouts,
         bank_seconds=player.bank_ms and round(player.bank_ms / 1000),
         user_id=users.get(player.id),
+        rating=ratings[player.id].value if ratings else None,
     )
 
 

@@ -20,6 +20,7 @@ class MatchRequest:
     wait_seconds: int = 60
     bot: Level | None = None
     bank_seconds: int | None = None
+    rated: bool = False
 
     @property
     def kind(self) -> str:
@@ -31,7 +32,8 @@ class MatchRequest:
         classic = asdict(Rules(self.rules.preset))
         rules = sorted((k, v) for k, v in asdict(self.rules).items() if v != classic[k])
         bank = [self.bank_seconds] if self.bank_seconds else []
-        return digest(repr((self.max_players, self.turn_seconds, rules, *bank)))
+        rated = ["rated"] if self.rated else []
+        return digest(repr((self.max_players, self.turn_seconds, rules, *bank, *rated)))
 
     @property
     def longest_wait(self) -> int:
@@ -50,4 +52,5 @@ class MatchRequest:
             quick_match=True,
             stand_in=self.bot,
             bank_seconds=self.bank_seconds,
+            rated=self.rated,
         )

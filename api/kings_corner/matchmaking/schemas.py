@@ -7,7 +7,7 @@ from marshmallow import ValidationError, post_load
 
 from kings_corner.games.schemas.fields import BotLevel, Name
 from kings_corner.games.schemas.requests import TURN_SECONDS, RuleOptions, bank_seconds_field
-from kings_corner.http.fields import Integer, between, one, optional
+from kings_corner.http.fields import Boolean, Integer, between, one, optional
 from kings_corner.http.schemas import Body
 from kings_corner.matchmaking.request import (
     LONGEST_LIVE_WAIT,
@@ -45,6 +45,13 @@ class QuickMatchOptions(Body):
         )
     )
     bank_seconds = bank_seconds_field()
+    rated = Boolean(
+        **optional(
+            "Whether to play for ratings; false by default. A rated game has no `bot`, and of the "
+            "`rules` only `auto_draw` and `undo`. Where a sign-in is configured, it needs a JWT.",
+            False,
+        )
+    )
 
     @post_load(pass_original=True)
     def _request(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> MatchRequest:

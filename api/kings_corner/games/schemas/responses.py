@@ -40,6 +40,7 @@ class Player(Reply):
         **optional("How many turns in a row the clock has ended. At three, the player resigns.", 0)
     )
     bank_seconds = Integer(**optional("A human's time bank, as their last turn left it.", 300))
+    rating = Integer(**optional("In a rated Game, their rating as it was at the deal.", 1500))
 
 
 class Pile(Reply):
@@ -146,6 +147,13 @@ class Game(Reply):
     ended_at = DateTime(**optional("When it finished.", TIME))
     expires_at = DateTime(**about("When it is deleted, unless it changes before.", TIME))
     bank_seconds = Integer(**optional("What each human's time bank starts at, if any.", 300))
+    rated = Boolean(**optional("Whether its result changes the players' ratings.", False))
+    unrated_reason = String(
+        **optional(
+            "Why a table that was rated while it waited was dealt unrated: `played_too_often`.",
+            "played_too_often",
+        )
+    )
 
 
 class PlayerToken(Reply):

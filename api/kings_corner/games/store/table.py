@@ -19,6 +19,17 @@ FORMAT = max(ADDITIONS)  # the newest that this release reads
 
 
 @dataclass(frozen=True, slots=True)
+class SeatRating:
+    """A player's rating in a rated game, as it was at the deal."""
+
+    id: str
+    value: int
+    is_provisional: bool
+    unrated_against: tuple[str, ...] = ()  # the IDs of the players whom they have met too often
+    is_no_show: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Table:
     """A game as the rules know it, with all that the service adds: ID, tokens, clock and so on."""
 
@@ -48,6 +59,9 @@ class Table:
     # In a rematch, the player IDs of the users who have done nothing since the deal.
     absent: tuple[str, ...] = ()
     opening: Arrangement | None = None  # the position of round 1, from which a rematch starts too
+    rated: bool = False
+    ratings: dict[str, SeatRating] = field(default_factory=dict)  # by player ID
+    unrated_reason: str | None = None  # why a table that waited as a rated one was not dealt as one
     # These two describe the stored state from which the table was read, and are not fields of it.
     format: int = field(default=1, compare=False)  # never falls, because the log keeps its events
     state_hash: str = field(default="", compare=False)  # the SHA-1 of the stored state

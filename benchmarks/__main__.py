@@ -20,6 +20,9 @@ ALL = (
     "bots",
     "review",
     "positions",
+    "ratings",
+    "farming",
+    "leaderboard",
 )
 
 if __name__ == "__main__":

@@ -13,10 +13,11 @@ from kings_corner.infra.redis.scripts import Script
 # One example of each command that the service sends. The ? stands for the key.
 COMMANDS = (
     *("DEL ?", "SET ? 0", "GET ?", "MGET ?", "INCRBY ? 1", "EXISTS ?", "TIME"),
-    *("EXPIRE ? 1", "PEXPIREAT ? 1", "TTL ?"),
+    *("EXPIRE ? 1", "PEXPIREAT ? 1", "TTL ?", "PEXPIRE ? 1", "PTTL ?"),
     *("RPUSH ? 0", "LLEN ?", "LRANGE ? 0 0", "HSET ? 0 0", "HGET ? 0", "HLEN ?"),
     *("ZADD ? 0 0", "ZREM ? 0", "ZRANGE ? 0 0", "ZRANGEBYSCORE ? 0 0", "ZREVRANGEBYLEX ? + -"),
     *("ZSCORE ? 0", "ZCARD ?", "HGETALL ?", "HMGET ? 0"),
+    *("ZCOUNT ? 0 0", "ZREVRANGE ? 0 0", "ZREVRANGEBYSCORE ? 0 0"),
     *("LINDEX ? 0", "LPOP ?", "LPOS ? 0", "LSET ? 0 0"),
     *("HSETNX ? 0 0", "HINCRBY ? 0 1", "HDEL ? 0", "HKEYS ?"),
     *("ZREMRANGEBYSCORE ? 0 0", "ZREMRANGEBYLEX ? - +", "ZREMRANGEBYRANK ? 0 0"),

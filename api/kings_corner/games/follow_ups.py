@@ -23,9 +23,9 @@ class FollowUp(CommitHook, ABC):
     # If True, the request that commits a message makes the first attempt before it answers.
     waits = False
 
-    def __init__(self, outbox: Outbox, at_once: int) -> None:
+    def __init__(self, outbox: Outbox, at_once: int, poll_seconds: float = 3) -> None:
         self.outbox = outbox
-        self.runner = JobRunner(outbox.queue, self._work_through_outbox, at_once)
+        self.runner = JobRunner(outbox.queue, self._work_through_outbox, at_once, poll_seconds)
 
     @abstractmethod
     def outbox_messages(self, change: Change) -> Iterable[tuple[int, bytes]]:

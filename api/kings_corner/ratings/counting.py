@@ -25,6 +25,8 @@ from kings_corner.users.seat_walk import attempts
 from kings_corner.users.store.keys import UserHash, user_hash, user_key
 from kings_corner.users.store.records import Records
 
+POLL_SECONDS = 15  # a poll finds only what a dead worker left, and some Redis hosts bill each one
+
 
 class PendingChange(NamedTuple):
     """It names the user by their hash, so an erasure need not rewrite it."""
@@ -48,7 +50,7 @@ class Counting(FollowUp):
         leaderboard: Leaderboard,
     ) -> None:
         outbox = Outbox(games.database, games.tuning, "ratings", "unrated", "rater")
-        super().__init__(outbox, AT_ONCE)
+        super().__init__(outbox, AT_ONCE, POLL_SECONDS)
         self._records, self._ratings, self._breaker = records, ratings, games.database.breaker
         self._user_ratings, self._leaderboard = user_ratings, leaderboard
 

@@ -33,7 +33,7 @@ def test_the_guide_to_apps_holds_for_a_reader_who_lets_its_quick_match_run_out(s
     script = "".join(shell_blocks("docs/apps.md"))
     wait = "until [ $(as $ADA me/results | jq '.results | length') = 2 ]; do sleep 0.5; done\n"
     script = script.replace("quick-match -d '{", """quick-match -d '{"turn_seconds": 10, """)
-    script = script.replace("as $ADA me/results", f"{wait}as $ADA me/results")
+    script = script.replace("as $ADA me/results", f"{wait}as $ADA me/results", 1)
     assert run(serve(), script).splitlines() == re.findall(r"^# (.+)$", script, re.M)
 
 

@@ -123,7 +123,7 @@ def test_quick_match_keeps_such_tables_apart_and_takes_no_draw_for_a_move(
     api, monkeypatch, card, rules
 ):
     monkeypatch.setattr(
-        autoplay, "deal", lambda game, chance, **_: deal(game, chance, [*QUICK_WIN[:-1], card])
+        autoplay, "deal", lambda game, chance, *_, **__: deal(game, chance, [*QUICK_WIN[:-1], card])
     )
     (ada, bo, cy), options = (User(api) for _ in range(3)), {"rules": AUTO | rules}
     game = ada.quick(**options)

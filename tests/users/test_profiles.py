@@ -18,6 +18,7 @@ def names(game):
 
 def test_a_profile_is_replaced_whole_and_an_empty_one_is_not_stored(ada, bo, keys):
     new = {"user_id": "ada", "invitations_from": "anyone", "stats": NOTHING}
+    new["puzzles"] = {"solved": 0, "streak": 0, "best_streak": 0}
     assert (ok(ada.get("/v1/me")), keys()) == (new, [])
     profile = {"name": MARKUP, "avatar": "owl_2-b", "invitations_from": "nobody"}
     assert ok(ada.set_profile(**profile)) == ok(ada.get("/v1/me")) == new | profile

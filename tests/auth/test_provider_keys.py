@@ -23,6 +23,8 @@ from tests.helpers.users import SECRET, signed, verdict
 def frequent_fetches(tuning):
     tuning.auth.fetch_gap_seconds = 0.02
     tuning.auth.remember_seconds = 0
+    yield
+    tuning.auth.fetch_gap_seconds = 3600  # a save to a Redis that has gone is retried for ever
 
 
 @pytest.fixture

@@ -12,11 +12,16 @@ from kings_corner.infra.redis.database import Database
 
 @contextmanager
 def before_each_call(hook):
-    """Redis is the real one. `hook` may wait, or raise in place of the call."""
+    """Redis is the real one. `hook` may wait, or raise in place of the call.
+
+    Threads that earlier tests have left running are not hooked, since they would take a turn.
+    """
+    earlier = set(threading.enumerate()) - {threading.current_thread()}
 
     def hooked(method):
         def call(*args, **options):
-            hook()
+            if threading.current_thread() not in earlier:
+                hook()
             return method(*args, **options)
 
         return call

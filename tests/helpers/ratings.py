@@ -32,7 +32,7 @@ def rating(user):
 def changes(user):
     """Each result's change, or its change and its note, newest first."""
     shown = ((result.get("rating_change"), result.get("rating_note")) for result in user.results())
-    return [(change, note) if note else change for change, note in shown]
+    return [change if note is None else (change, note) for change, note in shown]
 
 
 def settled(user, value=1500, games=10):

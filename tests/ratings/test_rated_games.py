@@ -21,7 +21,7 @@ def users(api):
 def test_a_rated_game_moves_both_ratings_and_says_so_everywhere(users):
     ada, bo, cy, _ = users
     match = rated_game(ada, bo)
-    assert (match.game()["rated"], rating(ada)) == (True, None)
+    assert (match.game()["rated"], rating(ada), rating(cy)) == (True, None, None)
     winner, loser = (ada, bo) if match.play_out().game()["winners"] == [0] else (bo, ada)
     assert [player["rating"] for player in match.game()["players"]] == [1500, 1500]
     assert (changes(winner), changes(loser)) == ([4], [-4])

@@ -167,7 +167,8 @@ def test_a_job_that_gets_no_thread_uses_up_no_capacity(queue, monkeypatch, caplo
 def test_a_runner_keeps_nothing_of_the_jobs_that_it_has_finished(queue):
     def kept():
         gc.collect()
-        return sum(type(each) in (threading.Thread, threading.Event) for each in gc.get_objects())
+        kinds = threading.Thread, threading.Event, futures.Future
+        return sum(type(each) in kinds for each in gc.get_objects())
 
     runner = JobRunner(queue, lambda job, now: None, 1)
     before = kept()

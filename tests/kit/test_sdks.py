@@ -35,6 +35,11 @@ def follow(instance, tmp_path):
     return run_block
 
 
+def warnings_in(printed):
+    """The generator takes the parameter `date` for a model's name, but makes no such model."""
+    return [line for line in printed.splitlines() if "WARN" in line and "ModelDate" not in line]
+
+
 def test_a_generated_python_client_plays_a_game(follow):
     printed = follow("play.py")
     assert PLAYED.search(printed)
@@ -42,12 +47,13 @@ def test_a_generated_python_client_plays_a_game(follow):
     assert "warning" not in printed.lower()
 
 
-def test_a_generated_typescript_client_compiles_strictly_and_plays_a_game(follow):
+def test_a_generated_typescript_client_compiles_strictly_and_plays_a_game(follow, tmp_path):
     program("java")
     printed = follow("play.ts")
     assert PLAYED.search(printed)
     assert "Puzzle: solved\n" in printed
-    assert "WARN" not in printed
+    assert warnings_in(printed) == []
+    assert "date?: string" in (tmp_path / "kings-client/apis/PuzzlesApi.ts").read_text()
 
 
 @pytest.mark.parametrize(("tool", "example"), [("go", "play.go"), ("javac", "Play.java")])
@@ -80,9 +86,10 @@ def test_mobile_clients_generate_without_warnings_or_made_up_types(
     follow, tmp_path, generator, suffix
 ):
     program("java")
-    assert "WARN" not in follow(f"-g {generator}")
+    assert warnings_in(follow(f"-g {generator}")) == []
     files = {path.stem.replace("_", "").lower(): path for path in tmp_path.rglob(f"*.{suffix}")}
     assert not [name for name in files if re.search(r"\d00response|inner$|allof", name)]
+    assert not [name for name, path in files.items() if "ModelDate" in path.read_text()]
     assert "PileName?" in files["move"].read_text()
 
 

@@ -1,4 +1,4 @@
-"""Holds a response to the committed OpenAPI document."""
+"""Holds a response to the committed OpenAPI document, and an error to the manual."""
 
 import json
 import re
@@ -8,6 +8,7 @@ import jsonschema_rs
 
 from kings_corner.app import new_service
 from kings_corner.infra.settings import Settings
+from tests.helpers import english
 from tests.helpers.tools import ROOT
 
 CODES = new_service(Settings(redis_url="redis://")).error_codes
@@ -58,4 +59,7 @@ def check(response):
     elif media == "text/plain":
         assert request.headers["Accept"].startswith("text/plain")
     elif reference := declared["content"][media]["schema"].get("$ref"):
-        validator(reference).validate(json.loads(response.read()))
+        validator(reference).validate(body := json.loads(response.read()))
+        if status >= 400:
+            english.check(body)
+            assert body["request_id"] == response.headers["X-Request-ID"]

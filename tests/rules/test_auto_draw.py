@@ -5,10 +5,11 @@ from random import Random
 import pytest
 from hypothesis import given, settings
 
+from kings_corner.refusal import WrongField
 from kings_corner.rules.dealing import deal
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN, play
-from kings_corner.rules.options import Contradiction, house_rules
+from kings_corner.rules.options import house_rules
 from kings_corner.rules.step import Step
 from kings_corner.rules.timeouts import time_out
 from kings_corner.rules.turns import make_move
@@ -71,6 +72,6 @@ def test_a_drawn_king_goes_to_its_corner_and_an_empty_stock_gives_nothing():
     "other", [{"draw": "end"}, {"preset": "pagat"}, {"missed_draw": "lose_turn"}]
 )
 def test_it_needs_a_draw_at_the_start_that_cannot_be_missed(other):
-    with pytest.raises(Contradiction) as caught:
+    with pytest.raises(WrongField) as caught:
         house_rules(auto_draw=True, **other)
-    assert caught.value.option == "auto_draw"
+    assert caught.value.field == "auto_draw"

@@ -7,17 +7,27 @@ from marshmallow.fields import Boolean, Float, List, String
 
 from kings_corner.games.schemas.position import (
     GivenPiles,
-    at_most,
     cards_by,
     cards_field,
     stock_count_field,
 )
 from kings_corner.games.schemas.requests import MAX_MOVES, Move, RuleOptions
 from kings_corner.games.schemas.responses import LookaheadPosition, Pile
-from kings_corner.http.fields import Integer, Items, about, between, many, one, optional
+from kings_corner.http.fields import (
+    Integer,
+    Items,
+    Length,
+    about,
+    between,
+    invalid,
+    many,
+    one,
+    optional,
+)
 from kings_corner.http.schemas import Body, Reply
+from kings_corner.refusal import Param, WrongField
 from kings_corner.rules import moves
-from kings_corner.rules.arrangement import EMPTY_HAND, Impossible, check_cards, check_stock
+from kings_corner.rules.arrangement import check_cards, check_hand, check_stock
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.dealing import HAND_SIZE
 from kings_corner.rules.game import MAX_PLAYERS
@@ -41,7 +51,7 @@ class SeenPosition(Body):
     piles = GivenPiles()
     other_card_counts = Items(
         Integer(validate=between(1, len(DECK) - 1)),
-        validate=at_most(MAX_PLAYERS - 1, "players"),
+        validate=Length(max=MAX_PLAYERS - 1),
         **optional("The others' cards, going left from the player; `[7]` by default.", [7]),
     )
     stock_count = stock_count_field("By default every card that is left.")
@@ -49,7 +59,7 @@ class SeenPosition(Body):
         Move,
         "Plays, shifts and tucks to make first. They are refused as in `makeMoves`.",
         required=False,
-        validate=at_most(MAX_MOVES, "moves"),
+        validate=Length(max=MAX_MOVES),
     )
 
     @post_load
@@ -57,24 +67,24 @@ class SeenPosition(Body):
         first = data.get("moves", [])
         if moves.END_TURN in first:
             message = "Must not be end_turn: only a turn that is still open can be analysed."
-            raise ValidationError(message, f"moves.{first.index(moves.END_TURN)}.type")
+            raise invalid("end_not_allowed", message, f"moves.{first.index(moves.END_TURN)}.type")
         try:
             return Question(_view(data), first)
-        except Impossible as error:
-            raise ValidationError(str(error), error.field) from None
+        except WrongField as error:
+            raise ValidationError([error]) from None
 
 
 def _view(data: dict[str, Any]) -> View:
     rules, hand = data.get("rules", _CLASSIC), tuple(data["hand"])
     piles = cards_by("name", data.get("piles", ()), "piles")
-    if not hand:
-        raise Impossible("hand", EMPTY_HAND)
+    check_hand("hand", hand)
     check_cards(rules, {"hand": hand}, piles)
     unseen = len(DECK) - len(hand) - sum(map(len, piles.values()))
     others = data.get("other_card_counts", [HAND_SIZE])
     if sum(others) > unseen:
         message = f"Must add up to at most {unseen}, the number of cards left, not {sum(others)}."
-        raise Impossible("other_card_counts", message)
+        facts: dict[str, Param] = {"reason": "hands", "max": unseen, "count": sum(others)}
+        raise WrongField("other_card_counts", "too_few_cards", message, **facts)
     left = unseen - sum(others)
     check_stock(data.get("stock_count"), left)
     return drawn_view(rules, hand, piles, others, data.get("stock_count", left))

@@ -20,7 +20,9 @@ def guest_id(token: str) -> str:
     Without the checksum, a mistyped token would be accepted as a new guest who has no games.
     """
     if token != _with_checksum(token[:-_CHECK_LENGTH]):
-        raise Refusal("invalid_token", "That guest token is mistyped or cut short.")
+        raise Refusal(
+            "invalid_token", "That guest token is mistyped or cut short.", reason="guest_token"
+        )
     return ID_PREFIX + sha256(token.encode()).hexdigest()[:32]
 
 

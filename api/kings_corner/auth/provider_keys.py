@@ -66,7 +66,11 @@ class ProviderKeys:
         if key := known.keys.get(key_id):
             return key
         if is_in_time and not known.failure:
-            raise Refusal("invalid_token", "The JWT is not valid: its kid names no known key.")
+            raise Refusal(
+                "invalid_token",
+                "The JWT is not valid: its kid names no known key.",
+                reason="jwt_kid",
+            )
         raise Refusal("sign_in_unavailable", "Sign-in cannot be checked. Try again shortly.")
 
     def _queue_fetch(self) -> None:

@@ -16,7 +16,7 @@ from kings_corner.infra.ids import digest
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.setting_values import JwtProvider
 from kings_corner.infra.settings import Settings, providers_of
-from kings_corner.refusal import Refusal
+from kings_corner.refusal import Param, Refusal
 
 SKEW_SECONDS = 60
 _JWT = re.compile(r"[\w-]+\.[\w-]+\.[\w-]*", re.ASCII)
@@ -80,14 +80,14 @@ class SignIn:
         except jwt.ExpiredSignatureError:
             raise Refusal("token_expired", "The token has expired. Sign in again.") from None
         except (jwt.PyJWTError, KeyError, TypeError, OverflowError) as error:
-            reason = _REASONS.get(type(error), "it cannot be read, or lacks a claim that is needed")
-            raise _invalid(reason) from None
+            reason, why = _REASONS.get(type(error), _UNREADABLE)
+            raise _invalid(why, reason=reason) from None
 
     def _provider_of(self, issuer: object) -> JwtProvider:
         for provider in self._providers:
             if issuer in provider.issuers or not provider.issuers:
                 return provider
-        raise _invalid("its iss is not the expected one")
+        raise _invalid("its iss is not the expected one", reason="jwt_issuer")
 
     def _user_id(self, provider: JwtProvider, sub: str) -> str:
         """The user ID for a token's `sub`: `name:sub`, or just `sub` for the nameless provider.
@@ -98,9 +98,12 @@ class SignIn:
         prefix, reserved = (f"{provider.name}:", ()) if provider.name else ("", self._reserved)
         most = MAX_USER_ID - len(prefix)
         if not (0 < len(sub) <= most and sub.isprintable()):
-            raise _invalid(f"its sub must be 1 to {most} printable characters")
+            raise _invalid(
+                f"its sub must be 1 to {most} printable characters", reason="jwt_sub", max=most
+            )
         if sub.startswith(reserved):
-            raise _invalid(f"its sub must not start with {' or '.join(reserved)}")
+            why = f"its sub must not start with {' or '.join(reserved)}"
+            raise _invalid(why, reason="jwt_reserved_sub", prefixes=reserved)
         return prefix + sub
 
 
@@ -116,16 +119,18 @@ def _require_audience(provider: JwtProvider, claims: dict[str, Any]) -> None:
     claim = claims.get(provider.audience_claim)
     given = claim if isinstance(claim, list) else [claim]
     if provider.audiences and not any(audience in given for audience in provider.audiences):
-        raise _invalid(f"its {provider.audience_claim} is not this service")
+        name = provider.audience_claim
+        raise _invalid(f"its {name} is not this service", reason="jwt_audience", field=name)
 
 
-def _invalid(reason: str) -> Refusal:
-    return Refusal("invalid_token", f"The JWT is not valid: {reason}.")
+def _invalid(why: str, **params: Param) -> Refusal:
+    return Refusal("invalid_token", f"The JWT is not valid: {why}.", **params)
 
 
 # These are in our own words, because PyJWT's messages can quote the token.
-_REASONS: dict[type[Exception], str] = {
-    jwt.InvalidSignatureError: "its signature is wrong",
-    jwt.InvalidAlgorithmError: "its alg is not the one that this service takes",
-    jwt.ImmatureSignatureError: "its nbf or iat is in the future",
+_REASONS: dict[type[Exception], tuple[str, str]] = {
+    jwt.InvalidSignatureError: ("jwt_signature", "its signature is wrong"),
+    jwt.InvalidAlgorithmError: ("jwt_algorithm", "its alg is not the one that this service takes"),
+    jwt.ImmatureSignatureError: ("jwt_not_yet", "its nbf or iat is in the future"),
 }
+_UNREADABLE = "jwt_unreadable", "it cannot be read, or lacks a claim that is needed"

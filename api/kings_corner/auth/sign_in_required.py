@@ -11,8 +11,12 @@ def require_accounts(change: Change) -> None:
     caller = change.caller
     for _, user, _ in sorted(change.newcomers, key=lambda newcomer: newcomer.is_invited):
         if user is None:
-            raise Refusal("token_required", "Every seat here needs a signed-in user's JWT.")
+            raise Refusal(
+                "token_required", "Every seat here needs a signed-in user's JWT.", reason="sign_in"
+            )
         if user == caller.user and not caller.is_signed_in:
-            raise Refusal("forbidden", "Guests cannot take a seat here. Sign in first.")
+            raise Refusal(
+                "forbidden", "Guests cannot take a seat here. Sign in first.", reason="sign_in"
+            )
         if user != caller.user and user.startswith(ID_PREFIX):
             raise CannotInvite(user)

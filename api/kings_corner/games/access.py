@@ -16,9 +16,11 @@ def admit(rate_limiter: RateLimiter, caller: Caller, table: Table) -> int | None
         if _may_be_guessing(caller):
             rate_limiter.check("guess", caller.client)
         if caller.token is not None:
-            raise Refusal("invalid_token", "That token belongs to no player in this game.")
+            raise Refusal(
+                "invalid_token", "That token belongs to no player in this game.", reason="no_player"
+            )
         if caller.needs_token and caller.user:
-            raise Refusal("forbidden", "You have no seat in this game.")
+            raise Refusal("forbidden", "You have no seat in this game.", reason="no_seat")
         if caller.needs_token:
             raise token_required()
     return seat

@@ -10,15 +10,17 @@ from kings_corner.games.change import Outcome
 from kings_corner.games.hosting import Admission, PlayerToken
 from kings_corner.games.schemas import position, requests, responses
 from kings_corner.games.store.table import Logged, Table
-from kings_corner.http.problems import problem
+from kings_corner.http.fields import too_long
+from kings_corner.http.problem_schemas import FieldError, Problem, ProblemParams
+from kings_corner.http.problems import InvalidRequest, problem
 from kings_corner.http.replies import Json
-from kings_corner.http.schemas import FieldError, Problem, ProblemParams
 from kings_corner.http.service import Examples
 from kings_corner.rules.dealing import deal
 from kings_corner.rules.game import Game, Player
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW
 from kings_corner.rules.options import Rules
+from kings_corner.rules.reasons import not_taken
 from kings_corner.rules.seating import join_all
 from kings_corner.rules.step import Step
 from kings_corner.rules.turns import make_move
@@ -52,6 +54,9 @@ def example_game() -> ExampleGame:
     while ended.result is None:
         ended = ended.then(make_move, legal_moves(ended.game.view())[0])
     return ExampleGame(seated, dealt, drew, ended)
+
+
+_REFUSAL = not_taken({"north": ("7H",)}, "6D", "north")
 
 
 def outcome_of(step: Step, after: int = 0) -> Outcome:
@@ -99,7 +104,7 @@ def examples() -> Examples:
         responses.Score: score,
         responses.RoundResult: score["rounds"][0],
         responses.FinalHand: score["rounds"][0]["hands"][score["losers"][0]],
-        Problem: problem("does_not_fit", 409, "6D does not fit on 7H: it needs a black 6."),
-        ProblemParams: {"reason": "called_off", "cause": "declined"},
-        FieldError: {"field": "card", "message": "Must be a card, such as AS, 10H or QD."},
+        Problem: problem(_REFUSAL, 409, "9f2c4e0b7a1d83c6"),
+        ProblemParams: _REFUSAL.params,
+        FieldError: InvalidRequest(too_long("name", 40)).errors[0],
     }

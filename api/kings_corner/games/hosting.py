@@ -146,7 +146,11 @@ class Hosting:
             player = _player(caller, wanted)
             step = seating.join(table.game, player)
             if table.version >= MAX_LOBBY_EVENTS:
-                raise Refusal("game_full", "Too many players have come and gone. Start a new game.")
+                raise Refusal(
+                    "game_full",
+                    "Too many players have come and gone. Start a new game.",
+                    reason="joins",
+                )
             spend_once()
             joined = _with_identity(table, player, wanted, secret)
             return replace(joined, listed=_still_listed(table)), step
@@ -160,7 +164,7 @@ class Hosting:
             asking = require_player(table, seat)
             is_only_invited = leaving is not None and not players[leaving].ready
             if asking != leaving and not (is_only_invited and players[asking].ready):
-                require_host(table, seat, "remove another player")
+                require_host(table, seat, "remove_player")
             leaving = seat_of_player(table, player_id)
             reason = seating.own_reason(table.game, leaving) if leaving == asking else "removed"
             return remove_waiting_player(self._games, table, leaving, reason)
@@ -176,7 +180,7 @@ class Hosting:
 
         def decide(table: Table, seat: int | None) -> Decision:
             if (game := table.without_the_erased).host is not None:
-                require_host(replace(table, game=game), seat, "delete the game")
+                require_host(replace(table, game=game), seat, "delete")
             is_alone = caller.user and sum(not player.bot for player in game.players) == 1
             if is_alone and game.status in ("playing", "between_rounds"):
                 return table, seating.resign(table.game, require_player(table, seat))
@@ -246,9 +250,11 @@ def _with_identity(table: Table, player: Player, wanted: NewPlayer, secret: str)
 
 
 def _require_inviter(caller: Caller, table: Table, seat: int | None, wanted: NewPlayer) -> None:
-    require_host(table, seat, "add a bot" if wanted.bot else "invite a player")
+    require_host(table, seat, "add_bot" if wanted.bot else "invite")
     if wanted.user_id and not caller.user:
-        raise Refusal("forbidden", "Only a host who is a user may invite a user.")
+        raise Refusal(
+            "forbidden", "Only a host who is a user may invite a user.", reason="host_not_user"
+        )
 
 
 def _admission(

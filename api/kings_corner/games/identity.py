@@ -9,9 +9,19 @@ from kings_corner.http.caller import Caller
 from kings_corner.infra.ids import digest
 from kings_corner.refusal import Refusal
 
+HOST_ACTIONS = {
+    "deal": "deal the first round",
+    "choose_position": "choose the position",
+    "stack_deck": "stack the deck",
+    "add_bot": "add a bot",
+    "invite": "invite a player",
+    "remove_player": "remove another player",
+    "delete": "delete the game",
+}
+
 
 def no_such_player() -> Refusal:
-    return Refusal("not_found", "There is no such player in this game.")
+    return Refusal("not_found", "There is no such player in this game.", reason="player")
 
 
 def token_secret(caller: Caller) -> str:
@@ -43,19 +53,25 @@ def require_player(table: Table, seat: int | None) -> int:
     if seat is None:
         raise token_required()
     if table.game.players[seat].resigned:
-        raise Refusal("forbidden", "You have resigned from this game.")
+        raise Refusal("forbidden", "You have resigned from this game.", reason="resigned")
     return seat
 
 
 def require_host(table: Table, seat: int | None, action: str) -> None:
     if seat is not None and table.is_matchmaking:
-        raise Refusal("forbidden", f"Nobody may {action} while a quick match is being found.")
+        detail = f"Nobody may {HOST_ACTIONS[action]} while a quick match is being found."
+        raise Refusal("forbidden", detail, reason="quick_match", action=action)
     if require_player(table, seat) != table.game.host:
-        raise Refusal("forbidden", f"Only the host may {action}.")
+        detail = f"Only the host may {HOST_ACTIONS[action]}."
+        raise Refusal("forbidden", detail, reason="not_host", action=action)
 
 
 def token_required() -> Refusal:
-    return Refusal("token_required", "Send your player's token as 'Authorization: Bearer <token>'.")
+    return Refusal(
+        "token_required",
+        "Send your player's token as 'Authorization: Bearer <token>'.",
+        reason="player",
+    )
 
 
 def seat_of_caller(table: Table, caller: Caller) -> int | None:

@@ -6,15 +6,15 @@ from functools import partial
 
 from kings_corner.games.autoplay import Chosen, bot_moves, deal_next
 from kings_corner.games.change import Outcome
-from kings_corner.games.identity import require_host, require_player, seat_of_player
+from kings_corner.games.identity import HOST_ACTIONS, require_host, require_player, seat_of_player
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
 from kings_corner.http.problems import InvalidRequest
 from kings_corner.infra.rate_limiter import RateLimiter
-from kings_corner.refusal import Refusal
+from kings_corner.refusal import Refusal, WrongField
 from kings_corner.rules import seating, turns
-from kings_corner.rules.arrangement import Arrangement, Impossible
+from kings_corner.rules.arrangement import Arrangement
 from kings_corner.rules.moves import Move
 from kings_corner.rules.step import Step
 from kings_corner.rules.undo import undo
@@ -30,12 +30,13 @@ def deal(games: GameService, caller: Caller, chosen: Chosen) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         require_player(table, seat)
         if table.game.status == "waiting" and not table.is_anyones_deal:
-            require_host(table, seat, "deal the first round")
+            require_host(table, seat, "deal")
         if chosen:
-            require_host(table, seat, "choose the position" if position else "stack the deck")
+            action = "choose_position" if position else "stack_deck"
+            require_host(table, seat, action)
             if table.seed is None:
-                what = "A position can be chosen" if position else "A deck can be stacked"
-                raise Refusal("forbidden", f"{what} only in a game with a seed.")
+                detail = f"You can {HOST_ACTIONS[action]} only in a game with a seed."
+                raise Refusal("forbidden", detail, reason="no_seed", action=action)
             if table.game.round is None:
                 table = replace(table, opening=position)
         step = Step(table.game)
@@ -47,8 +48,8 @@ def deal(games: GameService, caller: Caller, chosen: Chosen) -> Outcome:
 
     try:
         return games.change(caller, decide)
-    except Impossible as error:
-        raise InvalidRequest((f"position.{error.field}", str(error))) from None
+    except WrongField as error:
+        raise InvalidRequest(error.within("position")) from None
 
 
 def make_moves(games: GameService, caller: Caller, moves: Sequence[Move]) -> Outcome:

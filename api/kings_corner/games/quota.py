@@ -25,10 +25,8 @@ class Quota(CommitHook):
         if daily_limit:
             requests = f"{daily_limit}/day"
             events = f"{max(daily_limit * tuning.events_each, tuning.least_daily_events)}/day"
-        self._requests = RateLimiter(counters, requests, "You have stored all that you may today.")
-        self._events = RateLimiter(
-            counters, events, "Your long games have grown all they may today."
-        )
+        self._requests = RateLimiter(counters, requests, "daily")
+        self._events = RateLimiter(counters, events, "long_games")
         self._uncounted: dict[str, int] = {}  # by client: events not yet counted in Redis
 
     def spend(self, caller: Caller, key: str) -> None:
@@ -67,4 +65,6 @@ class Quota(CommitHook):
 
     def _require_room(self, key: str, limit: float) -> None:
         if self._memory.is_fuller_than(limit, key):
-            raise StoreUnavailable("The game store is nearly full, and takes nothing new for now.")
+            raise StoreUnavailable(
+                "The game store is nearly full, and takes nothing new for now.", reason="full"
+            )

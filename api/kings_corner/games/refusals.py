@@ -5,22 +5,31 @@ from kings_corner.refusal import Refusal
 
 
 def stale_version(table: Table) -> Refusal:
-    return Refusal("stale_version", f"The game is at version {table.version}. Reload it.")
+    detail = f"The game is at version {table.version}. Reload it."
+    return Refusal("stale_version", detail, reason="game", version=table.version)
 
 
 def only_users() -> Refusal:
-    return Refusal("token_required", "This game seats only users. Send a guest token or a JWT.")
+    return Refusal(
+        "token_required",
+        "This game seats only users. Send a guest token or a JWT.",
+        reason="only_users",
+    )
 
 
 def seat_given_up() -> Refusal:
-    return Refusal("forbidden", "The seat that this request took has been given up since.")
+    return Refusal(
+        "forbidden",
+        "The seat that this request took has been given up since.",
+        reason="seat_given_up",
+    )
 
 
 class CannotJoin(Refusal):
     """A block and a quick match's table give this same refusal, so nobody can detect a block."""
 
     def __init__(self) -> None:
-        super().__init__("forbidden", "This game cannot be joined by its ID.")
+        super().__init__("forbidden", "This game cannot be joined by its ID.", reason="cannot_join")
 
 
 class CannotInvite(Refusal):

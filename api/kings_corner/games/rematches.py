@@ -47,7 +47,11 @@ def rematch(games: GameService, caller: Caller) -> Outcome:
             return table, Step(table.game)
         require_may_create(caller)
         if table.rematch_id and len(_rematch_ids(games, table.id, table.version)) >= MAX_REMATCHES:
-            raise Refusal("game_full", "This game has had too many rematches. Start a new game.")
+            raise Refusal(
+                "game_full",
+                "This game has had too many rematches. Start a new game.",
+                reason="rematches",
+            )
         spend_once()
         try:
             game_id = _create_for_those_who_can_come(games, caller, table, game, asking.id)
@@ -67,7 +71,7 @@ def rematch(games: GameService, caller: Caller) -> Outcome:
         raise called_off(games.database, caller._replace(game_id=game_id or "")) or no_such_game()
     table, seat = snapshot.table, seat_of_caller(snapshot.table, caller)
     if seat is None:
-        raise Refusal("forbidden", "The rematch has no seat for you.")
+        raise Refusal("forbidden", "The rematch has no seat for you.", reason="not_in_rematch")
     if not table.game.players[seat].ready:
         there = caller.for_game(table.id)._replace(key=None, if_version=None)
         name = games.slots.users.name_of(caller.user or "")

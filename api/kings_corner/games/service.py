@@ -121,7 +121,9 @@ class GameService:
                 return outcome._replace(
                     seat=seat if is_settled else seat_of_caller(outcome.table, caller)
                 )
-        raise StoreUnavailable("This game is changing too fast. Try again shortly.")
+        raise StoreUnavailable(
+            "This game is changing too fast. Try again shortly.", reason="game_busy"
+        )
 
     def look(self, caller: Caller, **parts: Any) -> tuple[Snapshot, int | None]:
         """Load the game and find the caller's seat. `parts` are passed to `GameStore.load`."""

@@ -3,6 +3,7 @@
 import re
 
 from kings_corner.http.problems import InvalidRequest
+from kings_corner.refusal import WrongField
 
 # What Swagger UI fills in, the UUIDs that documentation most often shows, and UUID patterns.
 _SAMPLE_KEYS = {
@@ -27,4 +28,4 @@ def require_secret_key(key: str | None) -> None:
     bare = (key or "").lower().strip('{}"').replace("-", "")
     if key and (len(set(bare)) <= 1 or bare in _SAMPLE_KEYS or _TEMPLATE.search(key)):
         message = "Must be a fresh random UUID. This one is a default or an unfilled template."
-        raise InvalidRequest(("Idempotency-Key", message))
+        raise InvalidRequest(WrongField("Idempotency-Key", "sample_key", message))

@@ -59,7 +59,11 @@ def parse_game_id(text: str) -> str:
 
 
 def no_such_game() -> Refusal:
-    return Refusal("game_not_found", "There is no such game. It may have expired or been deleted.")
+    return Refusal(
+        "game_not_found",
+        "There is no such game. It may have expired or been deleted.",
+        reason="unknown",
+    )
 
 
 def require_may_create(caller: Caller) -> None:
@@ -68,7 +72,9 @@ def require_may_create(caller: Caller) -> None:
 
 
 def user_required() -> Refusal:
-    return Refusal("token_required", "This needs a guest token or a JWT. See createGuest.")
+    return Refusal(
+        "token_required", "This needs a guest token or a JWT. See createGuest.", reason="user"
+    )
 
 
 MAX_USER_ID = 255

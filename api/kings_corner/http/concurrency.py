@@ -55,7 +55,9 @@ class ConcurrencyLimiter:
 
     def _wait(self) -> None:
         if not self._queue.acquire(timeout=self._tuning.queue_seconds):
-            raise Refusal("overloaded", "The service is too busy. Try again shortly.")
+            raise Refusal(
+                "overloaded", "The service is too busy. Try again shortly.", reason="busy"
+            )
         try:
             if len(self._working) >= self._tuning.at_once:
                 self._wait_for_an_end_or_a_lull()

@@ -10,7 +10,7 @@ from kings_corner.http.forwarding import is_from_this_machine, network_of
 from kings_corner.http.problems import InvalidRequest
 from kings_corner.http.service import current_service
 from kings_corner.infra.ids import digest
-from kings_corner.refusal import Refusal
+from kings_corner.refusal import Refusal, WrongField
 
 # Which bearer token an operation takes. "optional" and "required" take a seat's token or a user's.
 # "optional user" ignores a seat's token. "user if valid" is for public operations, and also ignores
@@ -43,7 +43,11 @@ def identify(request: Request, token: Token) -> Caller:
         if token not in ("none", "user if valid"):
             raise
     if token == "user or none" and bearer is not None and not user:
-        raise Refusal("invalid_token", "Send a guest's token or a JWT, or else no token at all.")
+        raise Refusal(
+            "invalid_token",
+            "Send a guest's token or a JWT, or else no token at all.",
+            reason="not_a_user",
+        )
     is_signed_in, has_api_key = bool(user and user.is_signed_in), bool(_valid_api_key(request))
     return Caller(
         digest(f"user {user.id}") if user and is_signed_in else client(request),
@@ -74,7 +78,9 @@ def idempotency_key(request: Request) -> str | None:
     least, most = KEY_LENGTHS
     if key is not None and not least <= len(key) <= most:
         message = f"Must be {least} to {most} characters, such as a fresh random UUID."
-        raise InvalidRequest(("Idempotency-Key", message))
+        raise InvalidRequest(
+            WrongField("Idempotency-Key", "key_length", message, min=least, max=most)
+        )
     return key
 
 
@@ -97,9 +103,12 @@ def require_metrics_access(request: Request) -> None:
         raise Refusal(
             "token_required",
             "From another machine or through a proxy, send KINGS_METRICS_KEY as the bearer token.",
+            reason="metrics_key",
         )
     if not _one_of((key,), given):
-        raise Refusal("invalid_token", "That is not this service's KINGS_METRICS_KEY.")
+        raise Refusal(
+            "invalid_token", "That is not this service's KINGS_METRICS_KEY.", reason="metrics_key"
+        )
 
 
 def _admin(request: Request) -> Caller:
@@ -107,10 +116,14 @@ def _admin(request: Request) -> Caller:
     if not service.settings.admin_keys:
         abort(404)
     if given is None:
-        raise Refusal("token_required", "Send an admin key as 'Authorization: Bearer <key>'.")
+        raise Refusal(
+            "token_required",
+            "Send an admin key as 'Authorization: Bearer <key>'.",
+            reason="admin_key",
+        )
     if not (key := _one_of(service.settings.admin_keys, given)):
         service.rate_limiter.spend("admin", address)
-        raise Refusal("invalid_token", "That is not an admin key.")
+        raise Refusal("invalid_token", "That is not an admin key.", reason="admin_key")
     request.environ["kings.facts"]["admin"] = service.settings.admin_keys.index(key) + 1
     return Caller(address, token=key, is_admin=True)
 

@@ -6,6 +6,16 @@ from typing import Any, ClassVar
 
 from marshmallow import Schema, ValidationError, fields, validate
 
+from kings_corner.refusal import Param, WrongField
+
+_TYPES = {
+    "object": "a JSON object",
+    "array": "a list",
+    "string": "a string",
+    "integer": "a whole number",
+    "boolean": "true or false",
+}
+
 
 def about(description: str, example: Any, required: bool = True) -> dict[str, Any]:
     return {"required": required, "metadata": {"description": description, "example": example}}
@@ -29,8 +39,52 @@ def listed(values: Iterable[str]) -> str:
     return ", ".join(f"`{value}`" for value in values)
 
 
+def invalid(code: str, message: str, at: str = "", /, **params: Param) -> ValidationError:
+    """The error that a field raises about itself, or a schema about its field `at`."""
+    return ValidationError([WrongField(at, code, message, **params)])
+
+
+def wrong_type(expected: str) -> WrongField:
+    return WrongField("", "wrong_type", f"Must be {_TYPES[expected]}.", expected=expected)
+
+
+# These subclass marshmallow's validators, so that their limits appear in the OpenAPI document.
+class _Range(validate.Range):
+    def __call__(self, value: Any) -> Any:
+        if not self.min <= value <= self.max:
+            message = f"Must be from {self.min} to {self.max}."
+            raise invalid("out_of_range", message, min=self.min, max=self.max)
+        return value
+
+
+class Length(validate.Length):
+    """Of a string or a list. A `min` is always 1."""
+
+    def __call__(self, value: Any) -> Any:
+        if self.equal and len(value) != self.equal:
+            raise invalid("wrong_count", f"Must have {self.equal} entries.", count=self.equal)
+        if self.min and not value:
+            raise invalid("empty", "Must not be empty.")
+        if self.max and len(value) > self.max:
+            if isinstance(value, str):
+                raise ValidationError([too_long("", self.max)])
+            raise invalid("too_many", f"Must have at most {self.max} entries.", max=self.max)
+        return value
+
+
+class CursorPattern(validate.Regexp):
+    def __call__(self, value: Any) -> Any:
+        if not self.regex.match(value):
+            raise invalid("not_a_cursor", "Must be a next_cursor.")
+        return value
+
+
 def between(least: int, most: int) -> validate.Range:
-    return validate.Range(least, most, error="Must be from {min} to {max}.")
+    return _Range(least, most)
+
+
+def too_long(field: str, most: int) -> WrongField:
+    return WrongField(field, "too_long", f"Must be at most {most} characters.", max=most)
 
 
 class Integer(fields.Integer):
@@ -41,7 +95,7 @@ class Integer(fields.Integer):
 
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> int:
         if (number := whole_number(value)) is None:
-            raise ValidationError("Must be a whole number.")
+            raise ValidationError([wrong_type("integer")])
         return number
 
 
@@ -85,7 +139,7 @@ class Boolean(fields.Boolean):
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> bool:
         word = str(value).strip().lower() if isinstance(value, bool | str) else ""
         if word not in ("true", "false", "on", "off"):
-            raise ValidationError("Must be true or false.")
+            raise ValidationError([wrong_type("boolean")])
         return word in ("true", "on")
 
 
@@ -105,7 +159,8 @@ class Choice(fields.String):
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
         spelled = self.spelled(value) if isinstance(value, str) else None
         if spelled is None or spelled not in self.values:
-            raise ValidationError(f"Must be one of: {', '.join(self.values)}.")
+            message = f"Must be one of: {', '.join(self.values)}."
+            raise invalid("not_a_choice", message, allowed=self.values)
         return spelled
 
     def spelled(self, text: str) -> str | None:

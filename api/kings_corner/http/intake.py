@@ -17,6 +17,7 @@ from kings_corner.http.schemas import NoFields
 from kings_corner.http.service import current_service
 from kings_corner.http.shortcuts import this_app, this_request
 from kings_corner.infra.ids import digest
+from kings_corner.refusal import WrongField
 
 View = Callable[..., flask.Response]
 # Whether an operation needs an API key, if the operator has set any. With "for newcomers", only a
@@ -90,12 +91,13 @@ def _require_user(caller: Caller) -> None:
 def _refuse_misplaced(request: flask.Request, body: Schema) -> None:
     if misplaced := [name for name in body.fields if name in request.args]:
         message = "Must be sent in the JSON body, not in the URL."
-        raise InvalidRequest(*((name, message) for name in misplaced))
+        raise InvalidRequest(*(WrongField(name, "not_in_body", message) for name in misplaced))
 
 
 def _refuse_ambiguous(request: flask.Request) -> None:
     if repeated := [name for name, values in request.args.lists() if len(set(values)) > 1]:
-        raise InvalidRequest(*((name, "Must be given once.") for name in repeated))
+        message = "Must be given once."
+        raise InvalidRequest(*(WrongField(name, "given_twice", message) for name in repeated))
 
 
 def _fingerprint(request: flask.Request, named: dict[str, Any], body: bytes) -> str:

@@ -11,31 +11,44 @@ from kings_corner.http.service import current_service
 from kings_corner.infra.logs import log
 from kings_corner.infra.rate_limiter import RateLimited
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
-from kings_corner.refusal import Refusal
+from kings_corner.refusal import Refusal, WrongField
 
 MAX_ERRORS = 12  # the most that one response lists, so that it is small whatever was sent
 
 
 class InvalidRequest(Refusal):
-    def __init__(self, *errors: tuple[str, str]) -> None:
-        """Each error is a dotted field name and a sentence about it."""
-        self.errors = [
-            {"field": _shortened(f), "message": _printable(m)} for f, m in errors[:MAX_ERRORS]
-        ]
+    def __init__(self, *errors: WrongField) -> None:
+        self.errors = [_field_error(error) for error in errors[:MAX_ERRORS]]
         named = [f"{error['field']}: {error['message']}" for error in self.errors]
         more = [f"And {len(errors) - 3} more."] if len(errors) > 3 else []
-        super().__init__("invalid_request", " ".join(named[:3] + more))
+        super().__init__("invalid_request", " ".join(named[:3] + more), count=len(errors))
 
 
-def problem(code: str, status: int, detail: str) -> Json:
+def problem(refusal: Refusal, status: int, request_id: str) -> Json:
+    code = refusal.code
     title = code.replace("_", " ").capitalize().replace("json", "JSON").replace("api", "API")
-    return {
+    body: Json = {
         "type": f"/problems/{code}",
         "title": title,
         "status": status,
-        "detail": detail,
+        "detail": refusal.detail,
         "code": code,
     }
+    if refusal.params:
+        body["params"] = refusal.params
+    if isinstance(refusal, InvalidRequest):
+        body["errors"] = refusal.errors
+    if refusal.move_index is not None:
+        body["move_index"] = refusal.move_index
+    return body | {"request_id": request_id}
+
+
+def service_failed() -> Refusal:
+    return Refusal("internal_error", COMMON[500]["internal_error"], reason="failed")
+
+
+def not_understood() -> Refusal:
+    return Refusal("malformed_request", COMMON[400]["malformed_request"])
 
 
 def status_of(refusal: Refusal) -> int:
@@ -54,17 +67,10 @@ def handle_errors(app: Flask) -> None:
 
 def _refused(refusal: Refusal) -> Response:
     status = status_of(refusal)
-    body = problem(refusal.code, status, refusal.detail)
-    if refusal.params:
-        body["params"] = refusal.params
-    if isinstance(refusal, InvalidRequest):
-        body["errors"] = refusal.errors
-    if refusal.move_index is not None:
-        body["move_index"] = refusal.move_index
-
     if wants_text():
         response = as_text(refusal.detail + "\n", status)
     else:
+        body = problem(refusal, status, request.environ["kings.facts"]["request_id"])
         response = as_json(body, status, "application/problem+json")
     if status == 401:
         is_wrong = refusal.code in ("invalid_token", "token_expired")
@@ -81,31 +87,45 @@ def _refused(refusal: Refusal) -> Response:
 
 def _unrouted(error: HTTPException) -> Response:
     if isinstance(error, MethodNotAllowed):
-        allowed = ", ".join(sorted(error.valid_methods or ()))
-        response = _refused(Refusal("method_not_allowed", f"This path takes only {allowed}."))
-        response.headers["Allow"] = allowed
+        allowed = sorted(error.valid_methods or ())
+        detail = f"This path takes only {', '.join(allowed)}."
+        response = _refused(Refusal("method_not_allowed", detail, allowed=allowed))
+        response.headers["Allow"] = ", ".join(allowed)
         return response
     if isinstance(error, RequestedRangeNotSatisfiable):
         response = _refused(Refusal("range_not_satisfiable", "That range is outside the file."))
         response.headers["Content-Range"] = f"bytes */{error.length}"
         return response
     if error.code == 404:
-        return _refused(Refusal("not_found", "There is nothing at this path. See /docs."))
-    return _refused(Refusal("malformed_request", f"The request was not understood: {error.name}."))
+        return _refused(
+            Refusal("not_found", "There is nothing at this path. See /docs.", reason="path")
+        )
+    return _refused(not_understood())
 
 
 def _failed(error: Exception) -> Response:
     log.error("The request failed", exc_info=error, extra={"facts": request.environ["kings.facts"]})
     if isinstance(error, DamagedGame):
-        return _refused(Refusal("internal_error", "This game is damaged and cannot be opened."))
-    return _refused(Refusal("internal_error", COMMON[500]["internal_error"]))
+        return _refused(
+            Refusal(
+                "internal_error",
+                "This game is damaged and cannot be opened.",
+                reason="damaged_game",
+            )
+        )
+    return _refused(service_failed())
+
+
+def _field_error(error: WrongField) -> Json:
+    shown = {"field": _shortened(error.field), "message": error.message, "code": error.code}
+    return {**shown, "params": error.params} if error.params else shown
 
 
 def _shortened(field: str) -> str:
-    shown = _printable(field[:31])
+    shown = printable(field[:31])
     return shown if len(shown) <= 30 else shown[:30] + "..."
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Escape control characters, since a client's own text may be shown in a terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -13,13 +13,15 @@ from kings_corner.http.codes import ErrorCodes
 from kings_corner.http.credentials import KEY_LENGTHS
 from kings_corner.http.fields import NamedEnum, listed
 from kings_corner.http.operations import Operations
+from kings_corner.http.problem_schemas import Problem
 from kings_corner.http.problems import problem
-from kings_corner.http.schemas import Problem
 from kings_corner.http.service import Examples, Service
+from kings_corner.refusal import Refusal
 
 _DESCRIPTION = """\
 Kings in the Corner for two to six players, human or bot. The service knows the rules: a player's
-view lists their `legal_moves`, and every refusal has a `code` and a sentence for the player.
+view lists their `legal_moves`, and every refusal has a sentence for the player, with the `code` and
+`params` from which to say it in another language.
 
 Start with `createGame`, then send its token as `Authorization: Bearer <token>` to `deal` and to
 move. With no token you are a spectator. An app does better with one token for each user, from
@@ -114,7 +116,8 @@ def _add_components(components: Any, codes: ErrorCodes) -> None:
     statuses = {code.status for code in codes.values()} - {405, 416}  # no operation has these
     for status in sorted(statuses):
         names = [name for name, code in codes.items() if code.status == status]
-        media = {"schema": Problem, "example": problem(names[0], status, codes[names[0]].meaning)}
+        refusal = Refusal(names[0], codes[names[0]].meaning)
+        media = {"schema": Problem, "example": problem(refusal, status, "9f2c4e0b7a1d83c6")}
         response = {"description": listed(names), "content": {"application/problem+json": media}}
         if header := _ERROR_HEADERS.get(status):
             response["headers"] = {header: header}

@@ -27,7 +27,7 @@ def track_requests(app: flask.Flask) -> None:
 
     def tracked(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         given, began = environ.get("HTTP_X_REQUEST_ID", ""), time.perf_counter()
-        request_id = given if _REQUEST_ID.fullmatch(given) else randbytes(8).hex()
+        request_id = given if _REQUEST_ID.fullmatch(given) else new_request_id()
         environ["kings.facts"], environ["kings.began"] = {"request_id": request_id}, began
 
         def start(status: str, headers: list[tuple[str, str]], exc_info: Any = None) -> Any:
@@ -40,6 +40,10 @@ def track_requests(app: flask.Flask) -> None:
         return inner(environ, start)
 
     app.wsgi_app = tracked  # type: ignore[method-assign]
+
+
+def new_request_id() -> str:
+    return randbytes(8).hex()
 
 
 def _record(environ: WSGIEnvironment, status: int, seconds: float) -> None:

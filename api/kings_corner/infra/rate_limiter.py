@@ -8,17 +8,24 @@ from limits.strategies import FixedWindowRateLimiter
 from kings_corner.infra.redis.counters import Counters
 from kings_corner.refusal import Refusal
 
+_CAUSES = {
+    "requests": "Too many requests.",
+    "daily": "You have stored all that you may today.",
+    "long_games": "Your long games have grown all they may today.",
+}
+
 
 class RateLimited(Refusal):
-    def __init__(self, seconds: int, cause: str) -> None:
+    def __init__(self, seconds: int, reason: str) -> None:
         seconds += randint(0, 2)  # so that clients refused together do not all retry together
-        super().__init__("rate_limited", f"{cause} Try again in {seconds} s.")
+        detail = f"{_CAUSES[reason]} Try again in {seconds} s."
+        super().__init__("rate_limited", detail, reason=reason, seconds=seconds)
         self.seconds = seconds
 
 
 class RateLimiter:
-    def __init__(self, counters: Counters, rate: str, cause: str = "Too many requests.") -> None:
-        self._counters, self._cause = counters, cause
+    def __init__(self, counters: Counters, rate: str, reason: str = "requests") -> None:
+        self._counters, self._reason = counters, reason
         self._limiter = FixedWindowRateLimiter(counters)
         self._rate = None if rate == "off" else limits.parse(rate)
 
@@ -38,4 +45,4 @@ class RateLimiter:
             raise self._refusal(self._rate.key_for(kind, client))
 
     def _refusal(self, key: str) -> RateLimited:
-        return RateLimited(self._counters.seconds_left(key), self._cause)
+        return RateLimited(self._counters.seconds_left(key), self._reason)

@@ -59,7 +59,11 @@ class QuickMatch:
         """
         queue = self._queues[hash(kind) % len(self._queues)]
         if not queue.acquire(timeout=self._tuning.queue_seconds):
-            raise Refusal("overloaded", "Too many are looking for a match. Try again shortly.")
+            raise Refusal(
+                "overloaded",
+                "Too many are looking for a match. Try again shortly.",
+                reason="quick_match",
+            )
         try:
             yield
         finally:

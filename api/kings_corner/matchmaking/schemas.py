@@ -3,11 +3,11 @@
 from dataclasses import replace
 from typing import Any
 
-from marshmallow import ValidationError, post_load
+from marshmallow import post_load
 
 from kings_corner.games.schemas.fields import BotLevel, Name
 from kings_corner.games.schemas.requests import TURN_SECONDS, RuleOptions, bank_seconds_field
-from kings_corner.http.fields import Boolean, Integer, between, one, optional
+from kings_corner.http.fields import Boolean, Integer, between, invalid, one, optional
 from kings_corner.http.schemas import Body
 from kings_corner.matchmaking.request import (
     LONGEST_LIVE_WAIT,
@@ -59,6 +59,7 @@ class QuickMatchOptions(Body):
         if not (sent.get("rules") or {}).get("hints"):
             data["rules"] = replace(data.get("rules", options.Rules()), hints=False)
         if (wanted := MatchRequest(**data)).wait_seconds > wanted.longest_wait:
-            limit = f"{wanted.longest_wait}, unless turn_seconds is {SLOW_TURN_SECONDS} or more"
-            raise ValidationError(f"Must be at most {limit}.", "wait_seconds")
+            most, slow = wanted.longest_wait, SLOW_TURN_SECONDS
+            message = f"Must be at most {most}, unless turn_seconds is {slow} or more."
+            raise invalid("wait_too_long", message, "wait_seconds", max=most, seconds=slow)
         return wanted

@@ -58,7 +58,9 @@ class Search:
             self._last_refused = reserved.game_id
             if is_current:
                 self._unlist_if_closed(reserved.game_id)
-        raise StoreUnavailable("Tables are filling too fast. Try again shortly.")
+        raise StoreUnavailable(
+            "Tables are filling too fast. Try again shortly.", reason="tables_busy"
+        )
 
     def _reserve_for_user(self) -> str:
         """The table that is reserved for the user. If there is none, reserve an open one."""

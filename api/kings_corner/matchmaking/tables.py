@@ -45,7 +45,7 @@ class QuickTables(TableKind, CommitHook):
             return table, Step(table.game)
         visits = countOf(table.users.values(), user)
         if not self.is_open(table) or visits >= self._tuning.max_joins_per_user:
-            raise Refusal("game_full", "This table has no seat for you.")
+            raise Refusal("game_full", "This table has no seat for you.", reason="table")
         player = Player(new_id(8), wanted.name)
         # A player who is neither the first nor the last to sit becomes the first if those before
         # them leave. The table will then need to know how they wanted to wait.

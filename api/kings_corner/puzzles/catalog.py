@@ -48,7 +48,11 @@ def puzzle_of(day: date) -> Puzzle:
 def find(puzzle_id: str) -> Puzzle:
     if puzzle := _by_id().get(parse_id(puzzle_id) or ""):
         return puzzle
-    raise Refusal("not_found", "There is no such puzzle. Use the `id` that a puzzle came with.")
+    raise Refusal(
+        "not_found",
+        "There is no such puzzle. Use the id that a puzzle came with.",
+        reason="puzzle",
+    )
 
 
 @cache

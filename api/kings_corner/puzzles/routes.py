@@ -44,7 +44,8 @@ def get_daily_puzzle(caller: Caller, date: datetime.date | None = None) -> Respo
     now = use(PuzzleTuning).now()
     day = date or now.date()
     if day > current_dates(now)[-1]:
-        raise Refusal("not_found", f"It is not yet {day} anywhere on earth.")
+        detail = f"It is not yet {day} anywhere on earth."
+        raise Refusal("not_found", detail, reason="future_date", date=str(day))
     shown = present.puzzle(catalog.puzzle_of(day)) | {"date": str(day)}
     return _answer(shown, present.puzzle_text)
 

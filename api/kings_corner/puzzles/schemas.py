@@ -5,14 +5,13 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
-from marshmallow import ValidationError, post_load
+from marshmallow import post_load
 from marshmallow.fields import Integer, List, String
 
 from kings_corner.bots.levels import LEVELS
-from kings_corner.games.schemas.position import at_most
 from kings_corner.games.schemas.requests import MAX_MOVES, Move
 from kings_corner.games.schemas.responses import LookaheadPosition, Pile
-from kings_corner.http.fields import Choice, about, listed, many, optional
+from kings_corner.http.fields import Choice, Length, about, invalid, listed, many, optional
 from kings_corner.http.schemas import Body, Query, Reply
 
 _DATE = "2026-12-29"
@@ -31,7 +30,7 @@ class CalendarDate(String):
         if parts := re.fullmatch(r"([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})", value.strip()):
             with suppress(ValueError):
                 return date(*map(int, parts.groups()))
-        raise ValidationError(f"Must be the player's own date, with no time, such as {_DATE}.")
+        raise invalid("not_a_date", "Must be the player's own date, with no time, as YYYY-MM-DD.")
 
 
 class DailyQuery(Query):
@@ -49,7 +48,7 @@ class PuzzleMoves(Body):
         Move,
         "All the moves so far, from the puzzle's own position.",
         required=False,
-        validate=at_most(MAX_MOVES, "moves"),
+        validate=Length(max=MAX_MOVES),
     )
 
     @post_load

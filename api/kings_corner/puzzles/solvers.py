@@ -50,8 +50,11 @@ class Solvers(UserData):
             for puzzle in all_puzzles()
             if level in (None, puzzle.level) and marks.get(puzzle.id) != "solved"
         ]
+        if not unsolved and level:
+            detail = f"You have solved every {level} puzzle."
+            raise Refusal("not_found", detail, reason="level_solved", level=level)
         if not unsolved:
-            raise Refusal("not_found", f"You have solved every {level or 'single'} puzzle.")
+            raise Refusal("not_found", "You have solved every single puzzle.", reason="all_solved")
         fresh = [puzzle for puzzle in unsolved if puzzle.id not in marks]
         return random.choice([p for p in fresh if p.id not in dailies] or fresh or unsolved)
 

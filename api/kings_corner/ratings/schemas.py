@@ -2,10 +2,9 @@
 
 from typing import get_args
 
-from marshmallow import validate
 from marshmallow.fields import Boolean, Integer, String
 
-from kings_corner.http.fields import Choice, about, many, optional
+from kings_corner.http.fields import Choice, CursorPattern, about, many, optional
 from kings_corner.http.schemas import PageQuery, Reply
 from kings_corner.ratings.leaderboard import RECENT_RESULTS, View
 
@@ -23,7 +22,7 @@ class LeaderboardQuery(PageQuery):
         ),
     )
     cursor = String(
-        validate=validate.Regexp(r"^-?[0-9]{1,17}$", error="Must be a next_cursor."),
+        validate=CursorPattern(r"^-?[0-9]{1,17}$"),
         **optional("The `next_cursor` of the page before.", CURSOR),
     )
 

@@ -11,7 +11,7 @@ from kings_corner.http.problems import InvalidRequest
 from kings_corner.matchmaking.request import MatchRequest
 from kings_corner.ratings.store.pairs import Pairs
 from kings_corner.ratings.store.ratings import Ratings
-from kings_corner.refusal import Refusal
+from kings_corner.refusal import Refusal, WrongField
 from kings_corner.rules.options import Rules
 from kings_corner.rules.step import Step
 from kings_corner.users.profiles import Users, erased_meanwhile
@@ -33,12 +33,18 @@ def require_rated_rules(_: Caller, wanted: MatchRequest) -> None:
     # A preset changes several other rules, which the request may not have named.
     fields = [f"rules.{name}" for name in (["preset"] if "preset" in differing else differing)]
     if fields := fields + ["bot"] * bool(wanted.bot):
-        raise InvalidRequest(*((field, why) for field in fields))
+        raise InvalidRequest(
+            *(WrongField(field, "conflict", why, reason="rated") for field in fields)
+        )
 
 
 def require_account(caller: Caller, wanted: MatchRequest) -> None:
     if wanted.rated and not caller.is_signed_in:
-        raise Refusal("forbidden", "Guests cannot play rated games here. Sign in first.")
+        raise Refusal(
+            "forbidden",
+            "Guests cannot play rated games here. Sign in first.",
+            reason="rated_sign_in",
+        )
 
 
 class RatedSeating:

@@ -51,11 +51,11 @@ def past_round(
     number = _dealt(number or (len(snapshot.results) if seat is None else over), dealt)
     if number > len(snapshot.results):
         if game.status == "playing":
-            raise Refusal("wrong_status", f"Not now: round {number} is being played.")
+            detail = f"Not now: round {number} is being played."
+            raise Refusal("wrong_status", detail, reason="round", round=number)
         if seat is None:
-            raise Refusal(
-                "forbidden", "A round cut short by resignation is shown only to its players."
-            )
+            detail = "A round cut short by resignation is shown only to its players."
+            raise Refusal("forbidden", detail, reason="round_cut_short")
     latest_first = played_rounds(table, snapshot.results, _backwards(games, snapshot))
     return _past(table, number, over, next(islice(latest_first, dealt - number, None)))
 
@@ -114,7 +114,8 @@ def reviewed(record: Record) -> Iterator[ReviewedTurn]:
 
 def _dealt(number: int, dealt: int) -> int:
     if (number := max(number, 1)) > dealt:
-        raise Refusal("not_found", f"Round {number} has not been dealt.")
+        detail = f"Round {number} has not been dealt."
+        raise Refusal("not_found", detail, reason="round", round=number)
     return number
 
 

@@ -1,14 +1,13 @@
 """A position that someone has chosen, from which a round starts in place of an ordinary deal."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
+from kings_corner.refusal import WrongField
 from kings_corner.rules.cards import DECK, FITS_ON, KINGS, Card
 from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import COMPLETE, CORNERS, Pile
-
-EMPTY_HAND = "Must hold a card: a round is over once a hand is empty."
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,25 +22,17 @@ class Arrangement:
     drawn: bool = False
 
 
-class Impossible(ValueError):
-    """No game with these rules and players could come to this position."""
-
-    def __init__(self, field: str, message: str) -> None:
-        super().__init__(message)
-        self.field = field
-
-
 def check(arranged: Arrangement, rules: Rules, players: int) -> None:
-    """Raise Impossible for the first thing that is wrong."""
+    """Raise WrongField if no game with these rules and players could come to the position."""
     _check_seats(arranged, players)
     hands = {f"hands.{n}.cards": cards for n, cards in enumerate(arranged.hands.values())}
     check_cards(rules, hands | {"stock": arranged.stock}, arranged.piles)
     for field, cards in hands.items():
-        if not cards:
-            raise Impossible(field, EMPTY_HAND)
+        check_hand(field, cards)
     count, named = arranged.stock_count, len(arranged.stock)
     if count is not None and count < named:
-        raise Impossible("stock_count", f"Must be at least {named}, the number of cards in stock.")
+        message = f"Must be at least {named}, the number of cards in stock."
+        raise WrongField("stock_count", "less_than_stock", message, min=named)
     check_stock(count, len(DECK) - len(open_cards(arranged)))
 
 
@@ -61,38 +52,50 @@ def check_cards(rules: Rules, held: dict[str, tuple[Card, ...]], piles: dict[str
     for field, cards in (held | dict(zip(fields, piles.values(), strict=True))).items():
         for card in cards:
             if card in seen:
-                where = "twice" if seen[card] == field else f"as well as {seen[card]}"
-                raise Impossible(field, f"Must not hold {card} {where}: the deck has only one.")
+                message = f"Must not hold {card}, which is already in {seen[card]}."
+                raise WrongField(field, "card_twice", message, card=card, field=seen[card])
             seen[card] = field
     for field, (name, pile) in zip(fields, piles.items(), strict=True):
-        if pile and (fault := next(_faults(rules, name, pile), None)):
-            raise Impossible(field, fault)
+        if pile:
+            _check_pile(rules, field, name, pile)
+
+
+def check_hand(field: str, cards: tuple[Card, ...]) -> None:
+    if not cards:
+        message = "Must hold a card: a round is over once a hand is empty."
+        raise WrongField(field, "empty_hand", message)
 
 
 def check_stock(count: int | None, left: int) -> None:
     if count is not None and count > left:
-        raise Impossible("stock_count", f"Must be at most {left}, the number of cards left.")
+        message = f"Must be at most {left}, the number of cards left."
+        raise WrongField("stock_count", "too_few_cards", message, reason="stock", max=left)
 
 
 def _check_seats(arranged: Arrangement, players: int) -> None:
-    not_a_seat = f"Must be one of this game's seats, from 0 to {players - 1}."
-    for number, seat in enumerate(arranged.hands):
+    named = {f"hands.{number}.seat": seat for number, seat in enumerate(arranged.hands)}
+    for field, seat in (named | {"on_turn": arranged.on_turn}).items():
         if seat >= players:
-            raise Impossible(f"hands.{number}.seat", not_a_seat)
+            message = f"Must be one of this game's seats, from 0 to {players - 1}."
+            raise WrongField(field, "not_a_seat", message, max=players - 1)
     for seat in range(players):
         if seat not in arranged.hands:
-            raise Impossible("hands", f"Must have a hand for every seat: seat {seat} is missing.")
-    if arranged.on_turn >= players:
-        raise Impossible("on_turn", not_a_seat)
+            message = f"Must have a hand for every seat: seat {seat} is missing."
+            raise WrongField("hands", "missing_hand", message, seat=seat)
 
 
-def _faults(rules: Rules, name: str, pile: Pile) -> Iterator[str]:
-    for below, card in pairwise(pile):
-        if card not in FITS_ON[below]:
-            yield f"Must be a run, from the base down to the top: {card} does not fit on {below}."
-    if name in CORNERS and pile[0] not in KINGS:
-        yield f"Must have a king at its base, since {name} is a corner, and not {pile[0]}."
-    if name not in CORNERS and pile[0] in KINGS and not rules.kings_on_sides:
-        yield f"Must not have {pile[0]} at its base: a king on a side needs kings_on_sides."
+def _check_pile(rules: Rules, field: str, name: str, pile: Pile) -> None:
+    wrong, base = partial(WrongField, field, "impossible_pile"), pile[0]
+    for top, card in pairwise(pile):
+        if card not in FITS_ON[top]:
+            message = f"Must be a run, from the base down to the top: {card} does not fit on {top}."
+            raise wrong(message, reason="not_a_run", card=card, top=top)
+    if name in CORNERS and base not in KINGS:
+        message = f"Must have a king at its base, since {name} is a corner, and not {base}."
+        raise wrong(message, reason="corner_needs_king", pile=name, card=base)
+    if name not in CORNERS and base in KINGS and not rules.kings_on_sides:
+        message = f"Must not have {base} at its base: a king on a side needs kings_on_sides."
+        raise wrong(message, reason="king_on_side", card=base)
     if len(pile) == COMPLETE:
-        yield "Must not be complete: a pile that runs from king to ace leaves the table."
+        message = "Must not be complete: a pile that runs from king to ace leaves the table."
+        raise wrong(message, reason="complete")

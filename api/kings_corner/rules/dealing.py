@@ -102,9 +102,11 @@ def next_dealer(game: Game) -> int:
 def _require_ready(game: Game) -> None:
     game.require_status("waiting", "between_rounds")
     if len(game.players) < MIN_PLAYERS:
-        raise Refusal("not_enough_players", "A game needs at least two players.")
-    if awaited := [player.name for player in game.players if not player.ready]:
-        raise Refusal("not_ready", f"Waiting for {' and '.join(awaited)} to accept.")
+        raise Refusal("not_enough_players", "A game needs at least two players.", min=MIN_PLAYERS)
+    if seats := [seat for seat, player in enumerate(game.players) if not player.ready]:
+        names = [game.players[seat].name for seat in seats]
+        detail = f"Waiting for {' and '.join(names)} to accept."
+        raise Refusal("not_ready", detail, seats=seats, names=names)
 
 
 def _shuffled(top: Sequence[Card], chance: Random) -> tuple[list[Card], str]:

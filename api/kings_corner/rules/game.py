@@ -142,10 +142,17 @@ class Game:
 
     def require_status(self, *statuses: Status) -> None:
         if self.status not in statuses:
-            raise Refusal("wrong_status", f"Not now: the game {STATUSES[self.status]}.")
+            raise Refusal(
+                "wrong_status",
+                f"Not now: the game {STATUSES[self.status]}.",
+                reason="game",
+                status=self.status,
+            )
 
     def require_turn(self, seat: int) -> None:
         self.require_status("playing")
         if seat != self.dealt.turn.seat:
             name = self.players[self.dealt.turn.seat].name
-            raise Refusal("not_your_turn", f"It is {name}'s turn.")
+            raise Refusal(
+                "not_your_turn", f"It is {name}'s turn.", seat=self.dealt.turn.seat, name=name
+            )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
+from kings_corner.refusal import WrongField
 from kings_corner.rules.cards import CLASSIC_PENALTIES
 
 Preset = Literal["classic", "pagat"]
@@ -45,14 +46,6 @@ RANGES = {"target_score": (1, 500), "max_rounds": (1, 100), "chip_ante": (0, 5)}
 PENALTY_RANGE = 1, 100
 
 
-class Contradiction(ValueError):
-    """An option that cannot stand beside the others."""
-
-    def __init__(self, option: str, message: str) -> None:
-        super().__init__(message)
-        self.option = option
-
-
 def house_rules(preset: Preset = "classic", **options: Any) -> Rules:
     """The preset overridden by `options`, whose values come from CHOICES and RANGES."""
     chosen = PRESETS[preset] | options
@@ -64,16 +57,12 @@ def house_rules(preset: Preset = "classic", **options: Any) -> Rules:
     rules = Rules(preset, **chosen)
 
     if rules.scoring == "chips" and rules.target_score is not None:
-        raise Contradiction(
-            "target_score", "Must be left out when scoring is chips; 1 to 500 needs scoring points."
-        )
+        message = "Must be left out when scoring is chips, since it needs scoring points."
+        raise WrongField("target_score", "conflict", message, reason="chips")
     if rules.draw == "end" and rules.missed_draw != "refuse":
-        raise Contradiction(
-            "missed_draw",
-            "Must be refuse when draw is end; lose_turn and penalty_card need draw start.",
-        )
+        message = "Must be refuse when draw is end; lose_turn and penalty_card need draw start."
+        raise WrongField("missed_draw", "conflict", message, reason="draw_at_end")
     if rules.auto_draw and (rules.draw, rules.missed_draw) != ("start", "refuse"):
-        raise Contradiction(
-            "auto_draw", "Must be false unless draw is start and missed_draw is refuse."
-        )
+        message = "Must be false unless draw is start and missed_draw is refuse."
+        raise WrongField("auto_draw", "conflict", message, reason="other_draw")
     return rules

@@ -1,6 +1,8 @@
 """Why a move that is not legal is refused, in words for the player."""
 
-from kings_corner.refusal import Refusal
+from typing import Literal
+
+from kings_corner.refusal import Param, Refusal
 from kings_corner.rules.cards import ACE, COLOR, FITS_ON, RANK, RANK_NAMES, Card
 from kings_corner.rules.legality import forced_plays, table_moves
 from kings_corner.rules.moves import Move
@@ -17,8 +19,9 @@ def why_not(view: View, move: Move) -> Refusal:
         return Refusal("draw_first", "Draw a card first.")
     if move.type == "end_turn":
         forced = forced_plays(view.rules, table_moves(view.rules, view.position))
-        cards = ", ".join(dict.fromkeys(play.card for play in forced))
-        return Refusal("must_play", f"You cannot end your turn while you can play {cards}.")
+        cards = list(dict.fromkeys(play.card for play in forced))
+        detail = f"You cannot end your turn while you can play {', '.join(cards)}."
+        return Refusal("must_play", detail, cards=cards)
     if move.type == "shift":
         return _no_shift(piles, move)
     if move.type == "tuck" and not view.rules.tuck:
@@ -26,12 +29,13 @@ def why_not(view: View, move: Move) -> Refusal:
     if move.type == "tuck" and not shifted:
         return Refusal("shift_first", "You may tuck a card only after a shift in the same turn.")
     if move.card not in hand:
-        return Refusal("card_not_in_hand", f"You do not hold {move.card}.")
+        return Refusal("card_not_in_hand", f"You do not hold {move.card}.", card=move.card)
     if move.type == "tuck":
         return _no_tuck(piles, move)
     if not move.to_pile:
-        return Refusal("does_not_fit", f"{move.card} does not fit on any pile.")
-    return _not_taken(piles, move.card, move.to_pile)
+        detail = f"{move.card} does not fit on any pile."
+        return Refusal("does_not_fit", detail, reason="no_pile", card=move.card)
+    return not_taken(piles, move.card, move.to_pile)
 
 
 def _no_draw(view: View) -> Refusal:
@@ -44,40 +48,50 @@ def _no_draw(view: View) -> Refusal:
 
 def _no_shift(piles: Piles, move: Move) -> Refusal:
     if not piles[move.from_pile]:
-        return Refusal("pile_empty", f"There is nothing on {move.from_pile} to shift.")
+        detail = f"There is nothing on {move.from_pile} to shift."
+        return Refusal("pile_empty", detail, reason="shift", from_pile=move.from_pile)
     if move.from_pile in CORNERS:
         return Refusal("corner_cannot_move", "A corner pile stays where it is.")
     if move.from_pile == move.to_pile:
-        return Refusal("does_not_fit", "A pile cannot be shifted onto itself.")
+        return Refusal("does_not_fit", "A pile cannot be shifted onto itself.", reason="same_pile")
     if not piles[move.to_pile] and move.to_pile not in CORNERS:
         return Refusal("shift_to_empty_side", "Fill an empty side from your hand, not by a shift.")
-    return _not_taken(piles, piles[move.from_pile][0], move.to_pile)
+    return not_taken(piles, piles[move.from_pile][0], move.to_pile)
 
 
 def _no_tuck(piles: Piles, move: Move) -> Refusal:
     if not piles[move.to_pile]:
-        return Refusal("pile_empty", f"There is nothing on {move.to_pile} to tuck under.")
+        detail = f"There is nothing on {move.to_pile} to tuck under."
+        return Refusal("pile_empty", detail, reason="tuck", to_pile=move.to_pile)
     base = piles[move.to_pile][0]
     if base in FITS_ON[move.card]:
         return _king_on_side(move.card)
-    return Refusal("does_not_fit", f"{move.card} does not fit under {base}: {_needs(base, +1)}.")
+    return _misfit(move.card, move.to_pile, "base", base)
 
 
-def _not_taken(piles: Piles, card: Card, name: str) -> Refusal:
+def not_taken(piles: Piles, card: Card, name: str) -> Refusal:
     if piles[name]:
-        top = piles[name][-1]
-        return Refusal("does_not_fit", f"{card} does not fit on {top}: {_needs(top, -1)}.")
+        return _misfit(card, name, "top", piles[name][-1])
     if name in CORNERS:
-        return Refusal("corner_needs_king", f"Only a king can start a corner, not {card}.")
+        detail = f"Only a king can start a corner, not {card}."
+        return Refusal("corner_needs_king", detail, card=card)
     return _king_on_side(card)
 
 
 def _king_on_side(king: Card) -> Refusal:
-    return Refusal("king_belongs_in_corner", f"{king} belongs in a corner, not on a side.")
+    detail = f"{king} belongs in a corner, not on a side."
+    return Refusal("king_belongs_in_corner", detail, card=king)
 
 
-def _needs(card: Card, step: int) -> str:
-    rank = RANK[card] + step
-    if not ACE <= rank <= len(RANK_NAMES):
-        return "no card does"
-    return f"it needs a {'black' if COLOR[card] == 'red' else 'red'} {RANK_NAMES[rank - 1]}"
+def _misfit(card: Card, pile: str, end: Literal["top", "base"], other: Card) -> Refusal:
+    """`other` is the card at that end of the pile."""
+    where, rank = ("on", RANK[other] - 1) if end == "top" else ("under", RANK[other] + 1)
+    facts: dict[str, Param] = {"card": card, "to_pile": pile, end: other}
+    if ACE <= rank <= len(RANK_NAMES):
+        color = "black" if COLOR[other] == "red" else "red"
+        facts |= {"needs_rank": rank, "needs_color": color}
+        reason, needs = f"wrong_{end}", f"it needs a {color} {RANK_NAMES[rank - 1]}"
+    else:
+        reason, needs = f"closed_{end}", "no card does"
+    detail = f"{card} does not fit {where} {other}: {needs}."
+    return Refusal("does_not_fit", detail, reason=reason, **facts)

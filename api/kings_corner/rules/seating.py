@@ -17,7 +17,8 @@ def join(game: Game, player: Player, reserved_names: frozenset[str] = frozenset(
     game.require_status("waiting")
     seat = len(game.players)
     if seat >= game.max_players:
-        raise Refusal("game_full", f"All {game.max_players} seats are taken.")
+        detail = f"All {game.max_players} seats are taken."
+        raise Refusal("game_full", detail, reason="seats", max=game.max_players)
     if not player.name:
         player = replace(player, name=unused_name(game, bool(player.bot), reserved_names))
     joined = Event(type="player_joined", seat=seat, player_id=player.id, name=player.name)

@@ -32,9 +32,10 @@ def undo(game: Game, seat: int) -> Step:
     if not game.rules.undo:
         raise Refusal("undo_not_allowed", "This game is played without undo.")
     if not can_undo(game, seat):
-        is_spent = game.on_turn == seat and game.dealt.turn.undos >= MAX_UNDOS
-        reason = f"A turn has only {MAX_UNDOS} undos." if is_spent else "You have no move to undo."
-        raise Refusal("nothing_to_undo", reason)
+        if game.on_turn == seat and game.dealt.turn.undos >= MAX_UNDOS:
+            detail = f"A turn has only {MAX_UNDOS} undos."
+            raise Refusal("nothing_to_undo", detail, reason="limit", max=MAX_UNDOS)
+        raise Refusal("nothing_to_undo", "You have no move to undo.", reason="no_move")
     round_, turn = game.dealt, game.dealt.turn
     *earlier, last = turn.takebacks
     move, cleared = last.move, round_.cleared

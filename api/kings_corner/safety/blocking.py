@@ -43,7 +43,7 @@ class Blocking(UserData):
         own, other = self._users.require_active(caller, user), self._current_hash(user_id)
         seen = self._users.read(other)
         if other == user_hash(user):
-            raise Refusal("forbidden", "You cannot block yourself.")
+            raise Refusal("forbidden", "You cannot block yourself.", reason="block_self")
         if not self._blocks.has(user, other):
             self._games.quota.spend(caller, index_key(user))
         label = Label(user_id, seen.profile.name or self._name_at_table(user, user_id))
@@ -55,7 +55,7 @@ class Blocking(UserData):
         if not (added := self._blocks.add(user, own, other, most)):
             if added is None:
                 self._blocks.remove(user, other)
-                raise Refusal("too_many_blocks", f"You have blocked {most:,} users.")
+                raise Refusal("too_many_blocks", f"You have blocked {most} users.", max=most)
             self._users.require_active(caller, user)
             raise erased_meanwhile()
         # Ada blocks a guest who is being merged. The merge moves the guest's blocks to the account

@@ -34,7 +34,7 @@ class Reporting:
             if caller.if_version not in (None, table.version):
                 raise stale_version(table)
             if reporter_id == player_id:
-                raise Refusal("forbidden", "You cannot report yourself.")
+                raise Refusal("forbidden", "You cannot report yourself.", reason="report_self")
             wanted = Report(
                 derived_id(f"{table.id}:{reporter_id}:{player_id}:{reason}"),
                 self.games.store.now(table.id),
@@ -50,7 +50,9 @@ class Reporting:
             filed = self.reports.file(wanted)
             if self.webhooks is None or self.webhooks.tell(_news(filed, table, table_key)):
                 return
-        raise StoreUnavailable("This game is changing too fast. Try again shortly.")
+        raise StoreUnavailable(
+            "This game is changing too fast. Try again shortly.", reason="game_busy"
+        )
 
     def _find(self, caller: Caller) -> tuple[Table, str, str]:
         """The table, the ID of the caller's player, and the Redis key that holds the table.

@@ -3,6 +3,7 @@
 from flask import Response
 
 from kings_corner.http.caller import MAX_USER_ID, Caller
+from kings_corner.http.fields import too_long
 from kings_corner.http.operations import GAME, Operations, Tag
 from kings_corner.http.problems import InvalidRequest
 from kings_corner.http.replies import as_json, no_content
@@ -35,7 +36,7 @@ def block_user(caller: Caller, user_id: str) -> Response:
     Running games go on. The other user is not told. If the request fails, repeat it.
     """
     if len(user_id) > MAX_USER_ID:
-        raise InvalidRequest(("user_id", f"Must be at most {MAX_USER_ID} characters."))
+        raise InvalidRequest(too_long("user_id", MAX_USER_ID))
     use(Blocking).block(caller, caller.user or "", user_id)
     return no_content()
 

@@ -16,9 +16,9 @@ import gevent
 from gunicorn.http.errors import ParseException
 from gunicorn.workers.ggevent import GeventWorker
 
-from kings_corner.http.codes import COMMON
 from kings_corner.http.forwarding import is_public, network_of
-from kings_corner.http.problems import problem
+from kings_corner.http.problems import not_understood, problem, service_failed
+from kings_corner.http.tracking import new_request_id
 from kings_corner.infra.logs import log
 from kings_corner.server.connections import Connections
 
@@ -86,18 +86,19 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
         gunicorn's own handler would log and echo the faulty line, which may contain a token.
         """
+        request_id = new_request_id()
+        facts = {"facts": {"request_id": request_id}}
         if isinstance(error, ParseException):
-            code, status = "malformed_request", 400
-            detail = f"This is not valid HTTP ({type(error).__name__})."
-            log.warning(detail)
+            refusal, status = not_understood(), 400
+            log.warning(f"This is not valid HTTP ({type(error).__name__}).", extra=facts)
         else:
-            code, status = "internal_error", 500
-            detail = COMMON[status][code]
-            log.error("The request failed outside the application", exc_info=error)
-        answer = problem(code, status, detail)
+            refusal, status = service_failed(), 500
+            log.error("The request failed outside the application", exc_info=error, extra=facts)
+        answer = problem(refusal, status, request_id)
         body = json.dumps(answer)
         head = (
             f"HTTP/1.1 {status} {answer['title']}\r\nConnection: close\r\n"
+            f"X-Request-ID: {request_id}\r\n"
             f"Content-Type: application/problem+json\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         with suppress(OSError):

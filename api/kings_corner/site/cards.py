@@ -56,7 +56,9 @@ def get_card_image(name: str) -> Response:
     """
     card = _BY_NAME.get(name) or parse_card(name)
     if name != "back" and not card:
-        raise Refusal("not_found", "There is no such card. Try ace-of-diamonds.svg, or AD.svg.")
+        raise Refusal(
+            "not_found", "There is no such card. Try ace-of-diamonds.svg, or AD.svg.", reason="card"
+        )
     kind = request.accept_mimetypes.best_match(_PICTURE_TYPES, _PICTURE_TYPES[0])
     response = Response(card_art.face(card) if card else card_art.back(), content_type=kind)
     response.vary.add("Accept")

@@ -82,5 +82,9 @@ def replace_token(games: GameService, caller: Caller, player_id: str) -> tuple[P
 
     outcome = games.change(caller, decide)
     if (seat := seat_of(outcome.table, token)) is None:
-        raise Refusal("forbidden", "The token that this request made has been withdrawn since.")
+        raise Refusal(
+            "forbidden",
+            "The token that this request made has been withdrawn since.",
+            reason="token_withdrawn",
+        )
     return PlayerToken(player_id, seat, token), outcome.replayed

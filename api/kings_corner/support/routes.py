@@ -153,5 +153,7 @@ def admin_close_report(caller: Caller, report_id: str) -> Response:
     The report is deleted, with the player's name and user ID that it held.
     """
     if not use(Reports).close(report_id):
-        raise Refusal("not_found", "There is no such report. It may have been closed.")
+        raise Refusal(
+            "not_found", "There is no such report. It may have been closed.", reason="report"
+        )
     return no_content()

@@ -41,7 +41,9 @@ class Erasure:
         if unless_merged and state != "begun":
             raise merged_away()
         if state == "merging":
-            raise StoreUnavailable("This guest is being merged into an account. Repeat it later.")
+            raise StoreUnavailable(
+                "This guest is being merged into an account. Repeat it later.", reason="merging"
+            )
         self._erase(user)
         request_rewrite(self._games.database)
         # The caller's next request must not look as if it had raced with this erasure.

@@ -30,7 +30,11 @@ class Merging:
 
     def merge(self, caller: Caller, account: str, guest: str) -> Record:
         if not caller.is_signed_in:
-            raise Refusal("forbidden", "Only a signed-in user may merge a guest. Send their JWT.")
+            raise Refusal(
+                "forbidden",
+                "Only a signed-in user may merge a guest. Send their JWT.",
+                reason="merge_sign_in",
+            )
         records = self._users.records
         # A merge that has begun can be finished even if the account has been banned since.
         is_begun = records.read(guest).merged_into == user_hash(account)
@@ -43,10 +47,14 @@ class Merging:
         if not records.claim(guest, account):
             records.forget_guest(account, guest)
             if (theirs := records.read(guest)).merged_into:
-                raise Refusal("forbidden", "That guest has been merged into another account.")
+                raise Refusal(
+                    "forbidden",
+                    "That guest has been merged into another account.",
+                    reason="guest_merged",
+                )
             if theirs.is_banned:
-                raise Refusal("banned", "That guest has been banned.")
-            raise Refusal("forbidden", "That guest is being erased.")
+                raise Refusal("banned", "That guest has been banned.", reason="guest")
+            raise Refusal("forbidden", "That guest is being erased.", reason="guest_erased")
         for data in self._users.data:
             data.begin_merge(guest, account, seen)
         hand_over = partial(self._hand_over, caller, account, guest)

@@ -83,7 +83,7 @@ class Users(UserDirectory):
         elif record.erased_at > caller.began:
             refusal = erased_meanwhile()
         elif record.is_banned and unbanned:
-            refusal = Refusal("banned", "You have been banned from new games.")
+            refusal = Refusal("banned", "You have been banned from new games.", reason="you")
         else:
             return record
         raise refusal if user == caller.user else CannotInvite(user)
@@ -151,8 +151,12 @@ class Users(UserDirectory):
 
 
 def merged_away() -> Refusal:
-    return Refusal("invalid_token", "This guest has been merged into an account. Sign in.")
+    return Refusal(
+        "invalid_token", "This guest has been merged into an account. Sign in.", reason="merged"
+    )
 
 
 def erased_meanwhile() -> Refusal:
-    return Refusal("forbidden", "You were erased while this request was on its way.")
+    return Refusal(
+        "forbidden", "You were erased while this request was on its way.", reason="erased"
+    )

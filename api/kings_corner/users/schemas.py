@@ -1,9 +1,10 @@
 """The bodies of a user's record, results and inbox."""
 
 import re
+from contextlib import suppress
 from typing import Any, get_args
 
-from marshmallow import ValidationError, fields, post_load, validate
+from marshmallow import fields, post_load
 from marshmallow.fields import Boolean, DateTime, Integer, String
 
 from kings_corner.auth.guests import TOKEN_PREFIX, guest_id
@@ -11,9 +12,11 @@ from kings_corner.games.schemas.fields import BotLevel, GameStatus, Name
 from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID
 from kings_corner.http.fields import (
     Choice,
+    Length,
     QueryInteger,
     about,
     between,
+    invalid,
     listed,
     many,
     one,
@@ -30,7 +33,7 @@ _CURSOR = "1B2M2Y8AsgTpgAmY7PhCfg"
 
 def _require_plain(avatar: str) -> None:
     if not re.fullmatch("[a-z0-9_-]*", avatar):
-        raise ValidationError("Must hold only a-z, 0-9, _ and -.")
+        raise invalid("not_plain", "Must hold only a-z, 0-9, _ and -.")
 
 
 class Profile(Body):
@@ -39,7 +42,7 @@ class Profile(Body):
     name = Name(**optional("Used for each seat that you take without giving a name.", "Ada"))
     avatar = String(
         validate=[
-            validate.Length(max=40, error="Must be at most {max} characters."),
+            Length(max=40),
             _require_plain,
         ],
         **optional("Made of `a-z0-9_-`. Your app decides what it means.", "owl"),
@@ -66,12 +69,11 @@ class GuestMerge(Body):
     @post_load
     def _guest(self, data: dict[str, str], **_: Any) -> str:
         token = data["guest_token"].strip()
-        if not token.startswith(TOKEN_PREFIX):
-            raise ValidationError(f"Must be a guest's token: {TOKEN_PREFIX}...", "guest_token")
-        try:
-            return guest_id(token)
-        except Refusal as refusal:  # a 401 would say that the JWT is wrong
-            raise ValidationError(refusal.detail, "guest_token") from None
+        if token.startswith(TOKEN_PREFIX):
+            with suppress(Refusal):  # a 401 would say that the JWT is wrong
+                return guest_id(token)
+        message = f"Must be a guest's token, whole and exactly as it came: {TOKEN_PREFIX}..."
+        raise invalid("not_a_guest_token", message, "guest_token")
 
 
 class InboxQuery(Query):

@@ -107,7 +107,9 @@ class SeatWalk:
 def attempts() -> Iterator[int]:
     """The rounds of a loop that runs until a user's index is empty. It raises after too many."""
     yield from range(ATTEMPTS)
-    raise StoreUnavailable("This user's games keep changing. Repeat the request.")
+    raise StoreUnavailable(
+        "This user's games keep changing. Repeat the request.", reason="user_busy"
+    )
 
 
 def belongs_to(table: Table, player_id: str, user: str) -> bool:

@@ -134,13 +134,12 @@ def _opens_rematch(change: Change) -> bool:
 
 
 def _too_many_games(most: int) -> Refusal:
-    return Refusal("too_many_games", f"You have {most} unfinished games. Finish one first.")
+    detail = f"You have {most} unfinished games. Finish one first."
+    return Refusal("too_many_games", detail, reason="own", max=most)
 
 
 class TooManyInvitations(CannotInvite):
     def __init__(self, user: str) -> None:
         super().__init__(user)
-        self.code, self.detail = (
-            "too_many_games",
-            "An invited player has too many invitations waiting.",
-        )
+        self.code, self.params = "too_many_games", {"reason": "invitations"}
+        self.detail = "An invited player has too many invitations waiting."

@@ -77,11 +77,15 @@ class Feed:
         name = name or state_key(game_id)
         with self._lock:
             if not self._room:
-                raise Refusal("too_many_listeners", "Too many listeners. Try again shortly.")
+                raise Refusal(
+                    "too_many_listeners", "Too many listeners. Try again shortly.", reason="worker"
+                )
             if client and self._held[client] >= self._client_listeners:
                 raise Refusal(
                     "too_many_listeners",
                     f"You have {self._client_listeners} streams and long polls open. Close one.",
+                    reason="client",
+                    max=self._client_listeners,
                 )
             self._room -= 1
             self._held[client] += 1

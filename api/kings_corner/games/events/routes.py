@@ -26,7 +26,7 @@ from kings_corner.http.replies import as_json, encode_json, no_content
 from kings_corner.http.service import current_service, use
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.errors import DamagedGame
-from kings_corner.refusal import Refusal
+from kings_corner.refusal import Refusal, WrongField
 
 api = Operations(
     __name__, Tag("events", "Follow a game. Events are public, and the same for everyone.")
@@ -81,7 +81,9 @@ def stream_events(
     """
     if last := request.headers.get("Last-Event-ID"):
         if not (seq := re.fullmatch(r"([0-9]{1,9})(\.0+)?", last)):
-            raise InvalidRequest(("Last-Event-ID", "Must be the seq of an event."))
+            raise InvalidRequest(
+                WrongField("Last-Event-ID", "not_a_seq", "Must be the seq of an event.")
+            )
         after = int(seq[1])
     try:
         if watching.has_ended(use(GameService), caller, after):

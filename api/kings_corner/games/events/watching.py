@@ -88,7 +88,7 @@ class Stream:
         if not self._behind:
             listener.wait(self._heartbeat)
         if self._feed.closed:
-            raise StoreUnavailable("This instance is shutting down.")
+            raise StoreUnavailable("This instance is shutting down.", reason="shutting_down")
         # The wait timed out. A message may have been lost, so check that the game is unchanged.
         if not (self._behind or listener.was_woken):
             now, state_hash = listener.state_hash()

@@ -30,6 +30,7 @@ from kings_corner.http.replies import (
     wants_text,
 )
 from kings_corner.http.service import use
+from kings_corner.refusal import WrongField
 
 GAMES = Tag("games", "Create, find, join and leave games, and read their state.")
 api = Operations(__name__, GAMES)
@@ -187,6 +188,8 @@ def _with_callers_seat(caller: Caller, wanted: hosting.NewGame) -> hosting.NewGa
     elif caller.user not in named:
         seat = next((seat for seat, player in enumerate(players) if player.needs_token), None)
         if seat is None:
-            raise InvalidRequest(("players", "Must have a seat for you: put {} first."))
+            raise InvalidRequest(
+                WrongField("players", "no_own_seat", "Must have a seat for you: put {} first.")
+            )
         players[seat] = players[seat]._replace(user_id=caller.user)
     return replace(wanted, players=players)

@@ -7,13 +7,15 @@ from kings_corner.games.change import Outcome
 from kings_corner.http.problems import InvalidRequest
 from kings_corner.http.replies import Json, as_json, as_text, marked, wants_text
 from kings_corner.http.service import current_service
+from kings_corner.refusal import WrongField
 
 
 def require_within_lifetime(**times: int | None) -> None:
     lifetime = current_service().settings.game_ttl
     for name, seconds in times.items():
         if seconds and seconds >= lifetime:
-            raise InvalidRequest((name, f"Must be less than a game's lifetime, {lifetime}."))
+            message = f"Must be less than a game's lifetime, {lifetime}."
+            raise InvalidRequest(WrongField(name, "over_lifetime", message, seconds=lifetime))
 
 
 def admitted_response(admitted: hosting.Admission, lookahead: bool) -> Response:

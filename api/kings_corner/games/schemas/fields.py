@@ -3,11 +3,11 @@
 import unicodedata
 from typing import Any
 
-from marshmallow import ValidationError, fields, validate
+from marshmallow import fields
 
 from kings_corner.bots.levels import LEVELS
 from kings_corner.games.service import GameService
-from kings_corner.http.fields import NamedEnum
+from kings_corner.http.fields import Length, NamedEnum, invalid
 from kings_corner.http.service import use
 from kings_corner.infra.text import INVISIBLE
 from kings_corner.rules.cards import parse_card
@@ -44,23 +44,22 @@ class Card(fields.String):
     def _deserialize(self, value: Any, *_: Any, **__: Any) -> str:
         if card := isinstance(value, str) and parse_card(value):
             return card
-        raise ValidationError("Must be a card, such as AS, 10H or QD.")
+        raise invalid("not_a_card", "Must be a card, such as AS, 10H or QD.")
 
 
 class Name(fields.String):
     def __init__(self, **options: Any) -> None:
-        length = validate.Length(1, MAX_NAME, error="Must be {min} to {max} characters.")
-        super().__init__(validate=length, **options)
+        super().__init__(validate=Length(1, MAX_NAME), **options)
 
     def _deserialize(self, value: Any, *args: Any, **kwargs: Any) -> str:
         name = super()._deserialize(value, *args, **kwargs)
         if len(name) > 10 * MAX_NAME:  # too long anyway, and slow to normalise
             return name
         if "Cc" in map(unicodedata.category, name) or not _LAYOUT_CONTROLS.isdisjoint(name):
-            raise ValidationError("Must not hold control characters.")
+            raise invalid("control_character", "Must not hold control characters.")
         if set(map(unicodedata.category, INVISIBLE.sub("", name))) <= {"Zs", "Cf"}:
-            raise ValidationError("Must not be blank.")
+            raise invalid("blank", "Must not be blank.")
         if use(GameService).slots.forbids_name(name):
-            raise ValidationError("Must not hold a forbidden word.")
+            raise invalid("forbidden_word", "Must not hold a forbidden word.")
         # A few letters grow when they are normalised, which must not make a name too long.
         return min(unicodedata.normalize("NFC", name), name, key=len).strip()

@@ -4,9 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from marshmallow.fields import Field
-from marshmallow.validate import Length
 
-from kings_corner.http.fields import Boolean, Choice, Integer, Items, about, between, listed
+from kings_corner.http.fields import Boolean, Choice, Integer, Items, Length, about, between, listed
 from kings_corner.rules.options import CHOICES, PENALTY_RANGE, RANGES, Rules
 
 _DESCRIPTIONS = {
@@ -49,7 +48,7 @@ def option_fields(complete: bool) -> dict[str, Field[Any]]:
             fields[name] = Choice(CHOICES[name], **about(description, default, required))
         elif name == "penalties":
             each = Integer(validate=None if complete else between(*PENALTY_RANGE))
-            length = Length(equal=len(default), error="Must be {equal} numbers, from ace to king.")
+            length = Length(equal=len(default))
             fields[name] = Items(each, validate=length, **about(description, default, required))
         elif isinstance(default, bool):
             fields[name] = Boolean(**about(description, default, required))

@@ -3,12 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
-from marshmallow import ValidationError, post_load
+from marshmallow import post_load
 from marshmallow.fields import Nested
-from marshmallow.validate import Length
 
 from kings_corner.games.schemas.fields import Card, PileName
-from kings_corner.http.fields import Boolean, Choice, Integer, Items, about, between, many, optional
+from kings_corner.http.fields import (
+    Boolean,
+    Choice,
+    Integer,
+    Items,
+    Length,
+    about,
+    between,
+    invalid,
+    many,
+    optional,
+)
 from kings_corner.http.schemas import Body
 from kings_corner.rules.arrangement import Arrangement
 from kings_corner.rules.cards import DECK, RANK
@@ -18,12 +28,8 @@ from kings_corner.rules.piles import PILE_NAMES
 _SEATS = between(0, MAX_PLAYERS - 1)
 
 
-def at_most(count: int, things: str) -> Length:
-    return Length(max=count, error=f"Must be at most {count} {things}.")
-
-
 def cards_field(**options: Any) -> Items:
-    return Items(Card(), validate=at_most(len(DECK), "cards"), **options)
+    return Items(Card(), validate=Length(max=len(DECK)), **options)
 
 
 def stock_count_field(description: str) -> Integer:
@@ -52,7 +58,7 @@ class GivenPiles(Items):
     """
 
     def __init__(self) -> None:
-        limit = at_most(len(PILE_NAMES), "piles")
+        limit = Length(max=len(PILE_NAMES))
         text = "A pile that is left out is empty."
         super().__init__(Nested(GivenPile), validate=limit, metadata={"description": text})
 
@@ -72,7 +78,7 @@ def _is_clean_pile(pile: Any) -> bool:
 class StartingPosition(Body):
     """A position from which a round starts."""
 
-    hands = many(GivenHand, "One for each seat.", validate=at_most(MAX_PLAYERS, "hands"))
+    hands = many(GivenHand, "One for each seat.", validate=Length(max=MAX_PLAYERS))
     piles = GivenPiles()
     stock = cards_field(**optional("The top of the stock, top first.", ["3D"]))
     stock_count = stock_count_field(
@@ -97,6 +103,7 @@ def cards_by(key: str, entries: Sequence[dict[str, Any]], field: str) -> dict[An
     found: dict[Any, tuple[str, ...]] = {}
     for number, entry in enumerate(entries):
         if entry[key] in found:
-            raise ValidationError(f"Must not repeat {entry[key]}.", f"{field}.{number}.{key}")
+            at = f"{field}.{number}.{key}"
+            raise invalid("repeated", f"Must not repeat {entry[key]}.", at, found=str(entry[key]))
         found[entry[key]] = tuple(entry.get("cards", ()))
     return found

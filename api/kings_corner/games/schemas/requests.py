@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from marshmallow import ValidationError, fields, post_load, validate
+from marshmallow import ValidationError, fields, post_load
 
 from kings_corner.games import hosting
 from kings_corner.games.autoplay import Chosen
@@ -16,15 +16,18 @@ from kings_corner.http.fields import (
     Choice,
     Integer,
     Items,
+    Length,
     QueryInteger,
     about,
     between,
+    invalid,
     listed,
     many,
     one,
     optional,
 )
 from kings_corner.http.schemas import MAX_SEQ, Body, Query
+from kings_corner.refusal import WrongField
 from kings_corner.rules import moves, options
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS
@@ -49,8 +52,8 @@ class RuleOptions(Body):
     def _rules(self, data: dict[str, Any], **_: Any) -> options.Rules:
         try:
             return options.house_rules(**data)
-        except options.Contradiction as error:
-            raise ValidationError(str(error), error.option) from None
+        except WrongField as error:
+            raise ValidationError([error]) from None
 
 
 class NewPlayer(Body):
@@ -59,7 +62,7 @@ class NewPlayer(Body):
     name = Name(**optional('In any script. By default an unused "Player N" or "Bot N".', "Ada"))
     bot = BotLevel(**optional("Makes this player a bot of that level.", "hard"))
     user_id = fields.String(
-        validate=validate.Length(1, MAX_USER_ID),
+        validate=Length(1, MAX_USER_ID),
         **optional(
             "Invites this user: the seat is kept for them. Needs a user token.", "auth0|5f7c"
         ),
@@ -68,7 +71,7 @@ class NewPlayer(Body):
     @post_load
     def _player(self, data: dict[str, Any], **_: Any) -> hosting.NewPlayer:
         if "bot" in data and "user_id" in data:
-            raise ValidationError("Must be left out for a bot.", "user_id")
+            raise invalid("conflict", "Must be left out for a bot.", "user_id", reason="bot")
         return hosting.NewPlayer(**data)
 
 
@@ -79,7 +82,7 @@ class NewGame(Body):
         NewPlayer,
         "Seated in this order, with at least one human. By default one human.",
         required=False,
-        validate=validate.Length(max=MAX_PLAYERS, error="Must be at most {max} players."),
+        validate=Length(max=MAX_PLAYERS),
     )
     max_players = Integer(
         validate=between(MIN_PLAYERS, MAX_PLAYERS), **optional("Seats in all; 4 by default.", 2)
@@ -92,7 +95,7 @@ class NewGame(Body):
     listed = Boolean(**optional("Whether `listGames` shows the game; false by default.", False))
     auto_deal = Boolean(**optional("Deal as soon as all seats are taken and ready.", False))
     seed = fields.String(
-        validate=validate.Length(1, 200),
+        validate=Length(1, 200),
         **optional("For tests: makes every shuffle and bot move repeatable.", "test-1"),
     )
     bank_seconds = bank_seconds_field()
@@ -101,16 +104,19 @@ class NewGame(Body):
     def _game(self, data: dict[str, Any], **_: Any) -> hosting.NewGame:
         game = hosting.NewGame(**data)
         if all(player.bot for player in game.players):
-            raise ValidationError("Must include a human.", "players")
+            raise invalid("no_human", "Must include a human.", "players")
         if len(game.players) > game.max_players:
-            raise ValidationError(f"Must be at most max_players, {game.max_players}.", "players")
+            message = f"Must be at most max_players, {game.max_players}."
+            raise invalid("over_max_players", message, "players", max=game.max_players)
         users = [player.user_id for player in game.players if player.user_id]
         if len(set(users)) < len(users):
-            raise ValidationError("Must not have the same user_id twice.", "players")
+            raise invalid("user_twice", "Must not have the same user_id twice.", "players")
         if game.listed and game.seed is not None:
-            raise ValidationError("Must be false in a game with a seed.", "listed")
+            message = "Must be false in a game with a seed."
+            raise invalid("conflict", message, "listed", reason="seed")
         if game.bank_seconds and not game.turn_seconds:
-            raise ValidationError("Must be left out unless there is turn_seconds.", "bank_seconds")
+            message = "Must be left out unless there is turn_seconds."
+            raise invalid("conflict", message, "bank_seconds", reason="no_clock")
         return game
 
 
@@ -119,7 +125,7 @@ class DealOptions(Body):
 
     deck = Items(
         Card(),
-        validate=validate.Length(max=len(DECK)),
+        validate=Length(max=len(DECK)),
         **optional(
             "For tests, by the host of a game with a seed: distinct cards for the top of the "
             "deck, top first. The rest are shuffled below them.",
@@ -137,9 +143,11 @@ class DealOptions(Body):
     def _chosen(self, data: dict[str, Any], **_: Any) -> Chosen:
         deck = tuple(data.get("deck", ()))
         if deck and "position" in data:
-            raise ValidationError("Must be left out when there is a position.", "deck")
+            message = "Must be left out when there is a position."
+            raise invalid("conflict", message, "deck", reason="position")
         if repeated := [card for card, count in Counter(deck).items() if count > 1]:
-            raise ValidationError(f"Must not repeat {', '.join(repeated)}.", "deck")
+            message = f"Must not repeat {', '.join(repeated)}."
+            raise invalid("repeated_cards", message, "deck", cards=repeated)
         chosen: Chosen = data.get("position", deck)
         return chosen
 
@@ -189,9 +197,13 @@ class Move(Body):
     def _move(self, data: dict[str, Any], **_: Any) -> moves.Move:
         kind = data["type"]
         needed, allowed = _MOVE_FIELDS.get(kind, (set(), set()))
-        errors = {name: [f"Must be given for {kind}."] for name in needed - set(data)}
-        for name in set(data) - needed - allowed - {"type"}:
-            errors[name] = [f"Must be left out for {kind}."]
+        errors = [
+            WrongField(name, "required_for_move", f"Must be given for {kind}.", move=kind)
+            for name in needed - set(data)
+        ] + [
+            WrongField(name, "not_for_move", f"Must be left out for {kind}.", move=kind)
+            for name in set(data) - needed - allowed - {"type"}
+        ]
         if errors:
             raise ValidationError(errors)
         return moves.Move(**data)
@@ -203,7 +215,7 @@ class MoveList(Body):
     moves = many(
         Move,
         "A `draw` must be the only move, and `end_turn` the last.",
-        validate=validate.Length(1, MAX_MOVES, error="Must be {min} to {max} moves."),
+        validate=Length(1, MAX_MOVES),
     )
 
     @post_load
@@ -212,9 +224,13 @@ class MoveList(Body):
         for index, move in enumerate(batch):
             # A batch that could fail after drawing would show the top of the stock for free.
             if move.type == "draw" and len(batch) > 1:
-                raise ValidationError("A draw must be the only move.", f"moves.{index}.type")
+                raise invalid(
+                    "draw_not_alone", "A draw must be the only move.", f"moves.{index}.type"
+                )
             if move.type == "end_turn" and index < len(batch) - 1:
-                raise ValidationError("end_turn must be the last move.", f"moves.{index}.type")
+                raise invalid(
+                    "end_not_last", "end_turn must be the last move.", f"moves.{index}.type"
+                )
         return batch
 
 

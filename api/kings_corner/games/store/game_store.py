@@ -268,7 +268,9 @@ class GameStore:
             script, [*keys, *extras.values, *outboxes], change, durable=True
         )
         if written < 0:
-            raise StoreUnavailable("This took too long, and changed nothing. Repeat the request.")
+            raise StoreUnavailable(
+                "This took too long, and changed nothing. Repeat the request.", reason="too_slow"
+            )
         return bool(written)
 
     def _get_all(self, keys: list[str]) -> list[bytes | None]:

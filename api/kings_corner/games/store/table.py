@@ -156,7 +156,9 @@ def decode_table(data: bytes) -> Table:
         stored = _decode_stored(data)
         if stored.format > FORMAT:
             # A 503, because during an upgrade the retry may reach an instance that can read it.
-            raise StoreUnavailable("This game was saved by a newer version of the service.")
+            raise StoreUnavailable(
+                "This game was saved by a newer version of the service.", reason="newer_format"
+            )
         table = decode_state(bytes(stored.table), stored.format)
     except (msgspec.DecodeError, UnicodeError) as error:
         raise DamagedGame("The state cannot be decoded.") from error

@@ -33,7 +33,7 @@ def check_up(url: str, min_replicas: int | Auto = 0, is_trusted: bool = False) -
         try:
             return list(dict.fromkeys(_probe_shards(database, is_trusted) + _url_warnings(url)))
         except StoreUnavailable as error:
-            reason = error.reason if isinstance(error, Unfit) else _reason(error.__cause__, url)
+            reason = error.why if isinstance(error, Unfit) else _reason(error.__cause__, url)
             if database.is_cluster:
                 reason = _IN_A_CLUSTER.get(reason, reason)
             raise CannotStart(f"Cannot use Redis at {database.address}: {reason}.") from None

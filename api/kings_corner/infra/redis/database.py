@@ -109,7 +109,7 @@ class Database:
                     return work(client)
         except TooFewReplicas as error:
             raise StoreUnavailable(
-                "Too few replicas have the change yet. Repeat the request."
+                "Too few replicas have the change yet. Repeat the request.", reason="replicas"
             ) from error
         except FAILURES as error:
             if _is_wrong_type(error):

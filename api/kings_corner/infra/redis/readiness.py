@@ -9,6 +9,7 @@ from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.pool import Command
 from kings_corner.infra.redis.scripts import Script
+from kings_corner.refusal import Param
 
 # One example of each command that the service sends. The ? stands for the key.
 COMMANDS = (
@@ -42,12 +43,12 @@ return refused
 class Unfit(StoreUnavailable):
     """Redis answers, but refuses something that the service needs.
 
-    The reason is in our own words and never the server's, because /readyz shows it to anyone.
+    `why` is in our own words and never the server's, because /readyz shows it to anyone.
     """
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(f"Redis cannot be used: {reason}.")
-        self.reason = reason
+    def __init__(self, why: str, reason: str, **params: Param) -> None:
+        super().__init__(f"Redis cannot be used: {why}.", reason, **params)
+        self.why = why
 
 
 def require_ready(database: Database) -> None:
@@ -96,32 +97,32 @@ def probe(database: Database, key: str) -> None:
         refused |= {name.decode(): error.decode(errors="replace") for name, error in replies[0]}
     if any("READONLY" in why for why in refused.values()):
         pool.renew()
-        raise Unfit("it is a read-only replica, not the primary")
-    if reason := _reason(refused, database.is_cluster):
-        raise Unfit(reason)
+        raise Unfit("it is a read-only replica, not the primary", reason="read_only")
+    _require_fit(refused, database.is_cluster)
 
 
-def _reason(refused: dict[str, str], is_cluster: bool) -> str | None:
-    """Why Redis is unfit, if it is. `refused` maps each refused command to Redis's error."""
+def _require_fit(refused: dict[str, str], is_cluster: bool) -> None:
+    """`refused` maps each refused command to Redis's error."""
 
     def answered(*words: str) -> list[str]:
         return [name for name, why in refused.items() if any(word in why for word in words)]
 
     if answered("MOVED", "CROSSSLOT", "CLUSTERDOWN") and not is_cluster:
-        return USE_CLUSTER_URL
+        raise Unfit(USE_CLUSTER_URL, reason="cluster_url")
     if answered("MISCONF"):
-        return "it refuses writes because it cannot save to its disk"
+        raise Unfit("it refuses writes because it cannot save to its disk", reason="disk")
     if answered("NOREPLICAS"):
-        return "it refuses writes because it has too few replicas"
+        raise Unfit("it refuses writes because it has too few replicas", reason="no_replicas")
     unknown = answered("nknown command", "nknown Redis command", "nknown Valkey command")
     if {"EVAL", "MGET"} <= set(unknown):
-        return NO_DATA
+        raise Unfit(NO_DATA, reason="sentinel")
     if unknown == ["WAIT"]:
-        return "it has no WAIT, which KINGS_MIN_REPLICAS needs"
+        raise Unfit("it has no WAIT, which KINGS_MIN_REPLICAS needs", reason="no_wait")
     if unknown:
-        return f"it has no {', '.join(unknown)}"
-    if names := ", ".join(answered("NOPERM", "ACL", "executing the script can't")):
-        return f"it refuses {names}. Its ACL must allow them on keys and channels kc:*"
+        raise Unfit(f"it has no {', '.join(unknown)}", reason="missing", commands=unknown)
+    if names := answered("NOPERM", "ACL", "executing the script can't"):
+        why = f"it refuses {', '.join(names)}. Its ACL must allow them on keys and channels kc:*"
+        raise Unfit(why, reason="acl", commands=names)
     harmless = answered("OOM", "NOSCRIPT", "WRONGTYPE", "no such key")
-    names = ", ".join(name for name in refused if name not in harmless)
-    return f"it refuses {names}" if names else None
+    if names := [name for name in refused if name not in harmless]:
+        raise Unfit(f"it refuses {', '.join(names)}", reason="refused", commands=names)

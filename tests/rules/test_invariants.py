@@ -141,7 +141,7 @@ def test_a_move_succeeds_exactly_when_it_is_listed(game, chance):
 def test_rearranging_hidden_cards_changes_nothing_that_is_sent(game, chance):
     def sent(state, viewer):
         shown = present.game(Table("id", state, {}, 0), viewer, lookahead=True)
-        return shown, present.score(state, [])
+        return shown, present.score(Table("", state, {}, 0), [])
 
     for state in states(game, chance):
         viewer = chance.choice([None, *range(len(state.players))])

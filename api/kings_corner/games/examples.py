@@ -70,7 +70,10 @@ def examples() -> Examples:
     assert ended.result
     outcome = outcome_of(drew, after=len(dealt.events))
     token = PlayerToken(PLAYERS[0].id, 0, "kc_example")
-    game, score = present.game(outcome.table, 0), present.score(ended.game, [ended.result])
+    game, score = (
+        present.game(outcome.table, 0),
+        present.score(outcome_of(ended).table, [ended.result]),
+    )
     ahead = present.game(outcome.table, 0, lookahead=True)["you"]["lookahead"]
     listed_table = replace(outcome_of(seated).table, listed=True)
     return {

@@ -57,6 +57,7 @@ class NewGame:
     seed: str | None = None
     auto_deal: bool = False
     bank_seconds: int | None = None
+    tag: str | None = None
 
     def table(self, game_id: str, now: int) -> Table:
         return Table(
@@ -69,6 +70,7 @@ class NewGame:
             turn_seconds=self.turn_seconds,
             auto_deal=self.auto_deal,
             bank_seconds=self.bank_seconds,
+            tag=self.tag,
         )
 
 

@@ -9,16 +9,17 @@ import msgspec
 
 from kings_corner.games.change import Outcome
 from kings_corner.games.hosting import Admission
-from kings_corner.games.store.table import Logged, SeatRating, Table
+from kings_corner.games.store.table import Logged, Table
 from kings_corner.http.replies import Json
 from kings_corner.rules.cards import Card
-from kings_corner.rules.game import Game, Round
+from kings_corner.rules.game import Round
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.lookahead import Way, look_ahead
 from kings_corner.rules.moves import Move
 from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import COMPLETE, SIDES, Piles
 from kings_corner.rules.scoring import outcome, standings
+from kings_corner.rules.seating import is_default_name
 from kings_corner.rules.step import RoundResult
 from kings_corner.rules.undo import can_undo
 from kings_corner.rules.view import View
@@ -43,7 +44,6 @@ def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bo
         if view and view.seat == seat:
             you |= _own_turn(view, state.dealt.turn.card, lookahead)
     users = table.users if trusted else users_known_to(table, seat)
-    ratings = table.ratings if state.round else {}
     return given(
         id=table.id,
         version=table.version,
@@ -57,10 +57,11 @@ def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bo
         deadline=table.deadline and timestamp(table.deadline),
         auto_deal=table.auto_deal,
         quick_match=table.quick_match,
+        tag=table.tag,
         rated=table.rated,
         unrated_reason=table.unrated_reason,
         host=None if table.is_matchmaking else state.host,
-        players=[_player(state, number, users, ratings) for number in range(len(state.players))],
+        players=[_player(table, number, users) for number in range(len(state.players))],
         pot=state.pot,
         round=state.round and _round(state.round),
         turn=view and {"seat": view.seat, "must_draw": view.must_draw},
@@ -102,7 +103,13 @@ def piles(table: Piles) -> list[Json]:
 
 
 def event(logged: Logged) -> Json:
-    return {"seq": logged.seq, **logged.event, "at": timestamp(logged.at)}
+    shown = {"seq": logged.seq, **logged.event, "at": timestamp(logged.at)}
+    return shown | named(logged.event["name"]) if "name" in shown else shown
+
+
+def named(name: str) -> Json:
+    """A player's name, marked if the service made it up, so that an app can translate it."""
+    return {"name": name, "default_name": True} if is_default_name(name) else {"name": name}
 
 
 def move_result(result: Outcome, lookahead: bool = False) -> Json:
@@ -142,12 +149,13 @@ def game_page(
     return given(games=games, next_cursor=next_cursor)
 
 
-def score(state: Game, results: list[RoundResult], users: Mapping[str, str] = {}) -> Json:
+def score(table: Table, results: list[RoundResult], users: Mapping[str, str] = {}) -> Json:
+    state = table.game
     winners, losers = outcome(state)
     return given(
         scoring=state.rules.scoring,
         status=state.status,
-        standings=[_player(state, seat, users) for seat in standings(state)],
+        standings=[_player(table, seat, users) for seat in standings(state)],
         pot=state.pot,
         rounds=list(map(_round_result, results)),
         winners=winners,
@@ -177,14 +185,12 @@ def _step(way: Way) -> Json:
 _known_move = cache(move)  # there are only about 650 different moves
 
 
-def _player(
-    state: Game, seat: int, users: Mapping[str, str], ratings: Mapping[str, SeatRating] = {}
-) -> Json:
-    player = state.players[seat]
+def _player(table: Table, seat: int, users: Mapping[str, str]) -> Json:
+    state, player = table.game, table.game.players[seat]
     return given(
         id=player.id,
         seat=seat,
-        name=player.name,
+        **named(player.name),
         bot=player.bot,
         card_count=len(state.round.hands[seat]) if state.round else 0,
         points=player.points,
@@ -194,7 +200,8 @@ def _player(
         timeouts=player.timeouts,
         bank_seconds=player.bank_ms and round(player.bank_ms / 1000),
         user_id=users.get(player.id),
-        rating=ratings[player.id].value if ratings else None,
+        rating=table.ratings[player.id].value if table.ratings and state.round else None,
+        avatar=table.avatars.get(player.id),
     )
 
 

@@ -163,6 +163,7 @@ def _create(games: GameService, caller: Caller, old: Table, step: Step) -> str:
             users=users,
             auto_deal=old.auto_deal,
             bank_seconds=old.bank_seconds,
+            tag=old.tag,
             token_holder=_token_holder(old),
             absent=tuple(users),
             opening=opening,

@@ -21,6 +21,7 @@ class MatchRequest:
     bot: Level | None = None
     bank_seconds: int | None = None
     rated: bool = False
+    tag: str | None = None
 
     @property
     def kind(self) -> str:
@@ -33,7 +34,8 @@ class MatchRequest:
         rules = sorted((k, v) for k, v in asdict(self.rules).items() if v != classic[k])
         bank = [self.bank_seconds] if self.bank_seconds else []
         rated = ["rated"] if self.rated else []
-        return digest(repr((self.max_players, self.turn_seconds, rules, *bank, *rated)))
+        tag = [f"tag {self.tag}"] if self.tag else []
+        return digest(repr((self.max_players, self.turn_seconds, rules, *bank, *rated, *tag)))
 
     @property
     def longest_wait(self) -> int:
@@ -53,4 +55,5 @@ class MatchRequest:
             stand_in=self.bot,
             bank_seconds=self.bank_seconds,
             rated=self.rated,
+            tag=self.tag,
         )

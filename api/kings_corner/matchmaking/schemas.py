@@ -5,7 +5,7 @@ from typing import Any
 
 from marshmallow import post_load
 
-from kings_corner.games.schemas.fields import BotLevel, Name
+from kings_corner.games.schemas.fields import BotLevel, Label, Name
 from kings_corner.games.schemas.requests import TURN_SECONDS, RuleOptions, bank_seconds_field
 from kings_corner.http.fields import Boolean, Integer, between, invalid, one, optional
 from kings_corner.http.schemas import Body
@@ -20,7 +20,7 @@ from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS
 
 
 class QuickMatchOptions(Body):
-    """The game to look for. Those who want the same seats, rules and clock play together."""
+    """The game to look for. Those who want the same seats, rules, clock and tag play together."""
 
     name = Name(**optional('Your name. By default an unused "Player N".', "Ada"))
     max_players = Integer(
@@ -52,6 +52,7 @@ class QuickMatchOptions(Body):
             False,
         )
     )
+    tag = Label(**optional("Your own label, of `a-z0-9_-`. Only equal tags are paired.", "blitz"))
 
     @post_load(pass_original=True)
     def _request(self, data: dict[str, Any], sent: dict[str, Any], **_: Any) -> MatchRequest:

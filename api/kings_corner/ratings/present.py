@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from kings_corner.games.present import given
+from kings_corner.games.present import given, named
 from kings_corner.http.replies import Json
 from kings_corner.ratings.leaderboard import Entry
 from kings_corner.ratings.store.ratings import Rating
@@ -18,7 +18,7 @@ def change(points: int, note: str) -> Json:
 
 def leaderboard(entries: Iterable[Entry], cursor: str | None) -> Json:
     shown = [
-        given(**entry._asdict() | {"name": entry.name or "Player", "avatar": entry.avatar or None})
+        given(**entry._asdict() | named(entry.name or "Player") | {"avatar": entry.avatar or None})
         for entry in entries
     ]
     return given(entries=shown, next_cursor=cursor)

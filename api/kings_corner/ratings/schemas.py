@@ -4,6 +4,7 @@ from typing import get_args
 
 from marshmallow.fields import Boolean, Integer, String
 
+from kings_corner.games.schemas.responses import default_name_field
 from kings_corner.http.fields import Choice, CursorPattern, about, many, optional
 from kings_corner.http.schemas import PageQuery, Reply
 from kings_corner.ratings.leaderboard import RECENT_RESULTS, View
@@ -42,6 +43,7 @@ class LeaderboardEntry(Reply):
     name = String(
         **about('Their current name, or "Player". Escape it wherever you show it.', "Ada")
     )
+    default_name = default_name_field()
     avatar = String(**optional("Your app decides what it means.", "owl"))
     rating = Integer(**about("Their rating's value.", 1552))
     games = Integer(**about("The games that have counted towards it.", 48))

@@ -60,7 +60,7 @@ def review_text(shown: Json, names: list[str]) -> str:
 
 def _player(seat: int, player: Player) -> Json:
     bot = {"bot": player.bot} if player.bot else {}
-    return {"id": player.id, "seat": seat, "name": player.name, **bot}
+    return {"id": player.id, "seat": seat, **present.named(player.name), **bot}
 
 
 def _frame(frame: Frame) -> Json:

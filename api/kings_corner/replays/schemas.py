@@ -4,7 +4,7 @@ from marshmallow.fields import Boolean, Float, Integer, List, String
 
 from kings_corner.games.schemas.fields import BotLevel
 from kings_corner.games.schemas.requests import Move
-from kings_corner.games.schemas.responses import Pile, Rules
+from kings_corner.games.schemas.responses import Pile, Rules, default_name_field
 from kings_corner.http.fields import QueryInteger, about, between, many, one, optional
 from kings_corner.http.schemas import MAX_SEQ, Query, Reply
 
@@ -22,6 +22,7 @@ class ReplayPlayer(Reply):
     id = String(**about("The player's ID.", "c5r8w1zd"))
     seat = Integer(**about("The place in `players`.", 0))
     name = String(**about("Chosen by the player: show it as text, never as markup.", "Ada"))
+    default_name = default_name_field()
     bot = BotLevel(**optional("A bot's level. Absent for a human.", "hard"))
 
 

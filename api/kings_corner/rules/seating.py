@@ -6,10 +6,13 @@ from itertools import count
 
 from kings_corner.refusal import Refusal
 from kings_corner.rules.dealing import next_dealer
-from kings_corner.rules.game import MIN_PLAYERS, Game, Player
+from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS, Game, Player
 from kings_corner.rules.scoring import end_game
 from kings_corner.rules.step import Event, Step, happened
 from kings_corner.rules.terms import GameEnd, LeaveReason
+
+_DEFAULT_NAMES = {f"{kind} {n + 1}" for kind in ("Player", "Bot") for n in range(MAX_PLAYERS + 1)}
+_DEFAULT_NAMES.add("Player")
 
 
 def join(game: Game, player: Player, reserved_names: frozenset[str] = frozenset()) -> Step:
@@ -31,6 +34,11 @@ def unused_name(game: Game, for_bot: bool = False, reserved: frozenset[str] = fr
     taken = reserved | {player.name for player in game.players}
     names = (f"{'Bot' if for_bot else 'Player'} {number}" for number in count(1))
     return next(name for name in names if name not in taken)
+
+
+def is_default_name(name: str) -> bool:
+    """Whether it has the form of an `unused_name`, or is the "Player" of someone with no seat."""
+    return name in _DEFAULT_NAMES
 
 
 def rename(game: Game, seat: int, name: str) -> Step:

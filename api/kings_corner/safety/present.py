@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from msgspec.structs import asdict
 
-from kings_corner.games.present import given, timestamp
+from kings_corner.games.present import given, named, timestamp
 from kings_corner.http.replies import Json
 from kings_corner.safety.store.blocks import Label
 from kings_corner.safety.store.reports import Report
 
 
 def block_list(labels: Iterable[Label]) -> Json:
-    return {"blocks": [given(user_id=user, name=name or None) for user, name in labels]}
+    return {"blocks": [{"user_id": user, **(named(name) if name else {})} for user, name in labels]}
 
 
 def report_page(reports: Iterable[Report], cursor: str | None) -> Json:

@@ -4,7 +4,7 @@ from typing import get_args
 
 from marshmallow.fields import DateTime, String
 
-from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID
+from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID, default_name_field
 from kings_corner.http.fields import Choice, about, listed, many, optional
 from kings_corner.http.schemas import Body, Reply
 from kings_corner.safety.store.reports import Reason
@@ -31,6 +31,7 @@ class BlockedUser(Reply):
         )
     )
     name = String(**optional(f"Their name when you blocked them. {_NAME}", "Ada"))
+    default_name = default_name_field()
 
 
 class BlockList(Reply):

@@ -4,11 +4,14 @@ A user is a guest or a signed-in account. This folder also erases users, and mer
 account. Start with `seats.py`, which keeps the index of each user's games that the rest reads.
 """
 
+from functools import partial
+
 from kings_corner.games.events.feed import Feed
 from kings_corner.games.service import GameService
 from kings_corner.http.service import Service
 from kings_corner.replays.store import KeptGames
 from kings_corner.users import codes, examples
+from kings_corner.users.avatars import with_avatars
 from kings_corner.users.erasure import Erasure
 from kings_corner.users.inbox import Inboxes
 from kings_corner.users.merging import Merging
@@ -41,6 +44,7 @@ def install(service: Service) -> None:
     seats = Seats(games, users, my_games)
     games.slots.users = users
     games.slots.seat_checks.append(seats.admit)
+    games.slots.table_edits.append(partial(with_avatars, records))
     games.slots.commit_hooks += seats, results, inboxes, walking_away
     service.user_checks.append(users.refuse_if_merged)
 

@@ -107,4 +107,7 @@ def _erased_from_kept(user: str, player_id: str, ending: Table) -> Table:
 
 
 def _without_user(table: Table, player_id: str) -> Table:
-    return replace(table, users={id_: u for id_, u in table.users.items() if id_ != player_id})
+    users, avatars = dict(table.users), dict(table.avatars)
+    del users[player_id]
+    avatars.pop(player_id, None)
+    return replace(table, users=users, avatars=avatars)

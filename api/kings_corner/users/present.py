@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from kings_corner.bots.levels import LEVELS
-from kings_corner.games.present import given, timestamp
+from kings_corner.games.present import given, named, timestamp
 from kings_corner.games.store.table import Table
 from kings_corner.http.replies import Json
 from kings_corner.rules.scoring import outcome
@@ -63,7 +63,7 @@ def _result(user: str, tally: Tally, ending: Table) -> Json:
         "your_seat": ending.seat_of_user(user),
         "end_reason": game.end_reason,
         "players": players,
-    }
+    } | given(tag=ending.tag)
 
 
 def _inbox_game(table: Table, seat: int | None) -> Json:
@@ -77,10 +77,17 @@ def _inbox_game(table: Table, seat: int | None) -> Json:
         on_turn=game.on_turn,
         fixed_deal=table.seed is not None,
         is_rematch=table.is_rematch,
+        tag=table.tag,
         players=[_player(table, n) | {"ready": p.ready} for n, p in enumerate(game.players)],
     )
 
 
 def _player(table: Table, seat: int) -> Json:
     player = table.game.players[seat]
-    return given(seat=seat, name=player.name, user_id=table.users.get(player.id), bot=player.bot)
+    return given(
+        seat=seat,
+        **named(player.name),
+        avatar=table.avatars.get(player.id),
+        user_id=table.users.get(player.id),
+        bot=player.bot,
+    )

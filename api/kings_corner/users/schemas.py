@@ -1,6 +1,5 @@
 """The bodies of a user's record, results and inbox."""
 
-import re
 from contextlib import suppress
 from typing import Any, get_args
 
@@ -8,11 +7,17 @@ from marshmallow import fields, post_load
 from marshmallow.fields import Boolean, DateTime, Integer, String
 
 from kings_corner.auth.guests import TOKEN_PREFIX, guest_id
-from kings_corner.games.schemas.fields import BotLevel, GameStatus, Name
-from kings_corner.games.schemas.responses import GAME_ID, TIME, USER_ID
+from kings_corner.games.schemas.fields import BotLevel, GameStatus, Label, Name
+from kings_corner.games.schemas.responses import (
+    GAME_ID,
+    TIME,
+    USER_ID,
+    avatar_field,
+    default_name_field,
+    tag_field,
+)
 from kings_corner.http.fields import (
     Choice,
-    Length,
     QueryInteger,
     about,
     between,
@@ -31,22 +36,11 @@ _NAME = "Chosen by the user: show it as text, never as markup."
 _CURSOR = "1B2M2Y8AsgTpgAmY7PhCfg"
 
 
-def _require_plain(avatar: str) -> None:
-    if not re.fullmatch("[a-z0-9_-]*", avatar):
-        raise invalid("not_plain", "Must hold only a-z, 0-9, _ and -.")
-
-
 class Profile(Body):
     """How a user appears, and who may invite them. A name or avatar that is left out is cleared."""
 
     name = Name(**optional("Used for each seat that you take without giving a name.", "Ada"))
-    avatar = String(
-        validate=[
-            Length(max=40),
-            _require_plain,
-        ],
-        **optional("Made of `a-z0-9_-`. Your app decides what it means.", "owl"),
-    )
+    avatar = Label(**optional("Made of `a-z0-9_-`. Your app decides what it means.", "owl"))
     invitations_from = Choice(
         _INVITERS,
         **optional(
@@ -133,6 +127,8 @@ class UserRecord(_User):
 class _Seated(Reply):
     seat = Integer(**about("The place in `players`.", 0))
     name = String(**about(_NAME, "Ada"))
+    default_name = default_name_field()
+    avatar = avatar_field()
     user_id = String(**optional("The seat's user.", USER_ID))
     bot = BotLevel(**optional("A bot's level. Absent for a human.", "hard"))
 
@@ -158,6 +154,7 @@ class GameResult(Reply):
     your_seat = Integer(**about("Your place in `players`.", 0))
     end_reason = String(**about("Why it ended, as in a Game.", "completed"))
     players = many(ResultPlayer, "In seat order.")
+    tag = tag_field()
 
 
 class ResultPage(Reply):
@@ -187,6 +184,7 @@ class InboxGame(Reply):
         **optional("Whether it has a seed, from which its creator can know every card.", False)
     )
     players = many(InboxPlayer, "In seat order.")
+    tag = tag_field()
 
 
 class Inbox(Reply):

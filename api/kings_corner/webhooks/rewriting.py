@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from kings_corner.games.present import named
 from kings_corner.games.store.game_store import key_beside_game
 from kings_corner.games.store.names import edited, replace_entries, with_name
 from kings_corner.games.store.outbox import parse_message
@@ -19,7 +20,7 @@ class Rewriting(UserData):
     database: Database
 
     def rename(self, game_id: str, player_id: str, name: str) -> None:
-        self._rewrite(game_id, partial(with_name, player_id=player_id, name=name))
+        self._rewrite(game_id, partial(with_name, player_id=player_id, named=named(name)))
 
     def erase_from_game(self, user: str, game_id: str) -> None:
         self._rewrite(game_id, partial(_with_user_replaced, user, None))
@@ -47,9 +48,12 @@ def _with_user_replaced(user: str, account: str | None, message: Any) -> Any:
         data["notify"] = [entry for entry in data.get("notify", ()) if not is_theirs(entry)]
     for holder in filter(is_theirs, (data, *data["game"]["players"], *data.get("notify", ()))):
         del holder["user_id"]
-        holder.update({"user_id": account} if account else {})
+        if account:
+            holder["user_id"] = account
+            continue
+        holder.pop("avatar", None)
         # An erasure rewrites names first and IDs afterwards. A report's message belongs to no
         # commit, so it can be queued between the two, and would still have the name.
-        if message["type"] == "player_reported" and "name" in holder and not account:
-            holder["name"] = "Player"
+        if message["type"] == "player_reported" and "name" in holder:
+            holder |= named("Player")
     return message

@@ -175,7 +175,7 @@ def get_score(caller: Caller) -> Response:
     """
     snapshot, seat = use(GameService).look(caller, results=True)
     users = present.users_known_to(snapshot.table, seat)
-    score = present.score(snapshot.table.game, snapshot.results, users)
+    score = present.score(snapshot.table, snapshot.results, users)
     return as_text(terminal.score(score)) if wants_text() else as_json(score)
 
 

@@ -1,5 +1,6 @@
 """Fields for what games are made of: cards, piles, bots and players' names."""
 
+import re
 import unicodedata
 from typing import Any
 
@@ -45,6 +46,18 @@ class Card(fields.String):
         if card := isinstance(value, str) and parse_card(value):
             return card
         raise invalid("not_a_card", "Must be a card, such as AS, 10H or QD.")
+
+
+class Label(fields.String):
+    """An avatar or a tag, whose meaning is the app's own."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(validate=[Length(max=40), _require_plain], **options)
+
+
+def _require_plain(label: str) -> None:
+    if not re.fullmatch("[a-z0-9_-]*", label):
+        raise invalid("not_plain", "Must hold only a-z, 0-9, _ and -.")
 
 
 class Name(fields.String):

@@ -7,7 +7,7 @@ from marshmallow import ValidationError, fields, post_load
 
 from kings_corner.games import hosting
 from kings_corner.games.autoplay import Chosen
-from kings_corner.games.schemas.fields import BotLevel, Card, Name, PileName
+from kings_corner.games.schemas.fields import BotLevel, Card, Label, Name, PileName
 from kings_corner.games.schemas.options import option_fields
 from kings_corner.games.schemas.position import StartingPosition
 from kings_corner.http.caller import MAX_USER_ID
@@ -99,6 +99,7 @@ class NewGame(Body):
         **optional("For tests: makes every shuffle and bot move repeatable.", "test-1"),
     )
     bank_seconds = bank_seconds_field()
+    tag = Label(**optional("Your own label, of `a-z0-9_-`, such as one of your modes.", "blitz"))
 
     @post_load
     def _game(self, data: dict[str, Any], **_: Any) -> hosting.NewGame:

@@ -16,6 +16,18 @@ _HASH = "9f2c4e0b7a1d83c65e4f90ab12cd34ef56a7b8c9d0e1f23456789abcdef01234"
 _COMMITMENT = "SHA-256, in hex, of `salt:AS,10H,...`: the salt and the whole deck, top first."
 
 
+def default_name_field() -> Boolean:
+    return Boolean(**optional('True for a name that the service makes up, like "Player 2".', True))
+
+
+def avatar_field() -> String:
+    return String(**optional("The user's avatar, as it was when they sat down.", "owl"))
+
+
+def tag_field() -> String:
+    return String(**optional("The `tag` with which the game was made.", "blitz"))
+
+
 class Rules(Reply):
     """The effective house rules. They can be sent back as RuleOptions."""
 
@@ -29,6 +41,7 @@ class Player(Reply):
     id = String(**about("Stays the same for the whole game and its rematch.", _PLAYER_ID))
     seat = Integer(**about("The place in `players`, clockwise; fixed by the first deal.", 0))
     name = String(**about("Chosen by the player: show it as text, never as markup.", "Ada"))
+    default_name = default_name_field()
     bot = BotLevel(**optional("A bot's level. Absent for a human.", "hard"))
     card_count = Integer(**about("Cards in hand.", 7))
     points = Integer(**about("The penalties of finished rounds. Fewer is better.", 0))
@@ -41,6 +54,7 @@ class Player(Reply):
     )
     bank_seconds = Integer(**optional("A human's time bank, as their last turn left it.", 300))
     rating = Integer(**optional("In a rated Game, their rating as it was at the deal.", 1500))
+    avatar = avatar_field()
 
 
 class Pile(Reply):
@@ -154,6 +168,7 @@ class Game(Reply):
             "played_too_often",
         )
     )
+    tag = tag_field()
 
 
 class PlayerToken(Reply):
@@ -191,6 +206,7 @@ class GameEvent(Reply):
         **optional("Who joined, accepted, left, resigned or was renamed.", _PLAYER_ID)
     )
     name = String(**optional("That player's name.", "Ada"))
+    default_name = default_name_field()
     ready = Boolean(**optional("False if whoever joined is only invited.", False))
     round = Integer(**optional("The number of the round that started or ended.", 1))
     card = String(**optional("The card cut, laid, played, tucked or taken back.", "8S"))

@@ -25,7 +25,7 @@ return missing
 
 def rename_in_log(database: Database, game_id: str, player_id: str, name: str) -> bool:
     """Put `name` in each event that names the player. False if the log has no such player."""
-    log, rename = log_key(game_id), partial(with_name, player_id=player_id, name=name)
+    log, rename = log_key(game_id), partial(with_name, player_id=player_id, named={"name": name})
     events = [
         event
         for event in database.call("LRANGE", log, 0, -1)
@@ -46,12 +46,12 @@ def edited(data: bytes, edit: Callable[[Any], Any]) -> bytes:
     return msgspec.json.encode(edit(msgspec.json.decode(data)))
 
 
-def with_name(value: Any, player_id: str, name: str) -> Any:
-    """Any JSON value, with `name` in each object that names the player."""
+def with_name(value: Any, player_id: str, named: dict[str, Any]) -> Any:
+    """Any JSON value, with the fields of `named` in each object that names the player."""
     if isinstance(value, list):
-        return [with_name(item, player_id, name) for item in value]
+        return [with_name(item, player_id, named) for item in value]
     if not isinstance(value, dict):
         return value
     if "name" in value and player_id in (value.get("player_id"), value.get("id")):
-        return value | {"name": name}
-    return {field: with_name(item, player_id, name) for field, item in value.items()}
+        return {field: item for field, item in value.items() if field != "default_name"} | named
+    return {field: with_name(item, player_id, named) for field, item in value.items()}

@@ -62,6 +62,8 @@ class Table:
     rated: bool = False
     ratings: dict[str, SeatRating] = field(default_factory=dict)  # by player ID
     unrated_reason: str | None = None  # why a table that waited as a rated one was not dealt as one
+    tag: str | None = None  # the app's own label
+    avatars: dict[str, str] = field(default_factory=dict)  # by player ID
     # These two describe the stored state from which the table was read, and are not fields of it.
     format: int = field(default=1, compare=False)  # never falls, because the log keeps its events
     state_hash: str = field(default="", compare=False)  # the SHA-1 of the stored state

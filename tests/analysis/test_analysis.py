@@ -104,7 +104,7 @@ def test_a_move_is_refused_as_in_a_game(api, move, refusal):
     ("question", "field", "cause"),
     [
         (seen(""), "hand", "Must hold a card"),
-        (seen("AC"), "piles.0.cards", "AC as well as hand"),
+        (seen("AC"), "piles.0.cards", "AC, which is already in hand"),
         (seen("2C", east="9H 8H"), "piles.1.cards", "8H does not fit on 9H"),
         (seen("2C", east="KH"), "piles.1.cards", "kings_on_sides"),
         (seen("2C", other_card_counts=[40, 8]), "other_card_counts", "at most 47"),

@@ -130,10 +130,10 @@ def test_only_the_host_of_a_seeded_game_may_choose(api):
 @pytest.mark.parametrize(
     ("position", "field", "cause"),
     [
-        (given("8S 8s", "2C"), "hands.0.cards", "8S twice"),
-        (given("8S", "8S"), "hands.1.cards", "8S as well as hands.0.cards"),
-        (given("8S", "2C", stock="2C"), "stock", "2C as well as hands.1.cards"),
-        (given("8S", "2C", east="9H 8S"), "piles.1.cards", "8S as well as hands.0.cards"),
+        (given("8S 8s", "2C"), "hands.0.cards", "8S, which is already in hands.0"),
+        (given("8S", "8S"), "hands.1.cards", "8S, which is already in hands.0.cards"),
+        (given("8S", "2C", stock="2C"), "stock", "2C, which is already in hands.1.cards"),
+        (given("8S", "2C", east="9H 8S"), "piles.1.cards", "8S, which is already in hands.0.cards"),
         (given("8S", "2C", north="9H 8H"), "piles.0.cards", "8H does not fit on 9H"),
         (given("8S", "2C", north="8C 9H"), "piles.0.cards", "from the base down"),
         (given("8S", "2C", southeast="QD"), "piles.4.cards", "a king at its base"),
@@ -148,7 +148,7 @@ def test_only_the_host_of_a_seeded_game_may_choose(api):
         (given("8S", "ZZ"), "hands.1.cards.0", "Must be a card"),
         ({"hands": [{"seat": 0, "cards": ["8S"]}] * 2}, "hands.1.seat", "Must not repeat 0"),
         (ENDGAME | {"piles": [{"name": "N"}, {"name": "north"}]}, "piles.1.name", "repeat north"),
-        ({"drawn": True}, "hands", "required"),
+        ({"drawn": True}, "hands", "Must be given"),
     ],
 )
 def test_an_impossible_position_is_refused_with_its_cause(api, position, field, cause):

@@ -58,7 +58,8 @@ def test_it_lists_settled_players_best_first_with_no_user_id(api, listed):
             {"rank": 1, "name": "<b>Bo</b>", "avatar": "owl", "rating": 1520, "games": 10}
             | {"is_you": False},
             {"rank": 2, "name": "P0", "rating": 1490, "games": 10, "is_you": True},
-            {"rank": 3, "name": "Player", "rating": 1400, "games": 31, "is_you": False},
+            {"rank": 3, "name": "Player", "rating": 1400, "games": 31, "is_you": False}
+            | {"default_name": True},
         ]
     }
     assert board(new) == board(nameless)

@@ -147,7 +147,7 @@ def test_a_user_who_is_back_after_an_erasure_is_blocked_by_name(ada, bo):
     ok(bo.erase())
     quick_pair(ada, bo)
     ok(ada.block(bo))
-    assert ada.blocks() == [{"user_id": bo.id, "name": "Player 2"}]
+    assert ada.blocks() == [{"user_id": bo.id, "name": "Player 2", "default_name": True}]
 
 
 def test_a_banned_user_finishes_running_games_and_nothing_else(api, ada, bo, redis):

@@ -37,13 +37,17 @@ def test_a_ban_that_races_a_seating_leaves_no_waiting_seat(api, way):
         assert "waiting" not in [game["status"] for game in banned.inbox()["games"]]
 
 
+def said(answer):
+    return answer.json() | {"request_id": ""}
+
+
 def test_a_block_reads_like_the_other_refusals(api, ada, bo):
     shy, waiting = User(api), User(api).quick()
     ok(shy.set_profile(invitations_from="nobody"))
     ok(ada.block(bo))
-    assert bo.invite(ada).json() == bo.invite(shy).json()
+    assert said(bo.invite(ada)) == said(bo.invite(shy))
     last = [{"user_id": ada.id}, {}]
-    assert bo.post("/v1/games", {"players": last}).json() == bo.invite(shy).json()
+    assert said(bo.post("/v1/games", {"players": last})) == said(bo.invite(shy))
     joins = [bo.post(f"/v1/games/{id_}/players") for id_ in (ada.create().id, waiting["id"])]
     assert (code(joins[0]), joins[0].json()) == ("forbidden", joins[1].json())
     assert bo.blocks() == []

@@ -180,9 +180,9 @@ def test_a_player_who_had_accepted_has_left(api):
 
 def cause(answer):
     assert code(answer) == "game_not_found"
-    if params := answer.json().get("params"):
-        assert (params["reason"], "called off" in answer.json()["detail"]) == ("called_off", True)
-    return params and params["cause"]
+    params = answer.json()["params"]
+    assert params["reason"] == ("called_off" if "cause" in params else "unknown")
+    return params.get("cause")
 
 
 def test_a_deleted_games_players_alone_are_told_that_it_was_called_off(make_api):

@@ -43,7 +43,7 @@ def test_games_that_need_me_come_first_and_the_nearest_deadline_before_all(api, 
     ]
     assert (needs(ada), ada.inbox()["needs_me"]) == (expected, 6)
     assert ada.games() == [game_id for game_id, _ in expected]
-    game, shown = soon.game(0), ("seat", "name", "user_id", "ready")
+    game, shown = soon.game(0), ("seat", "name", "default_name", "user_id", "ready")
     assert ada.inbox()["games"][0] == {
         **{name: game[name] for name in ("id", "status", "deadline", "your_seat")},
         **{"need": "move", "on_turn": 0, "is_rematch": False, "fixed_deal": False},

@@ -6,8 +6,6 @@ import pytest
 
 from kings_corner.webhooks.delivery import MESSAGES
 from tests.helpers.client import ok, wrong_fields
-from tests.helpers.ports import free_port
-from tests.helpers.receiver import SECRETS
 from tests.helpers.users import ADMIN, SETTINGS, User
 
 pytestmark = [pytest.mark.settings(**SETTINGS), pytest.mark.usefixtures("quick_erasures")]
@@ -73,10 +71,10 @@ def test_only_a_made_up_name_is_marked(api, ada):
         assert each("default_name", players) == [True, True]
 
 
-def test_a_waiting_webhook_has_the_tag_and_follows_a_rename_and_an_erasure(make_api_holding_webhooks, redis):
-    api = make_api(
-        webhook_url=f"http://127.0.0.1:{free_port()}/", webhook_secret=SECRETS, **SETTINGS
-    )
+def test_a_waiting_webhook_has_the_tag_and_follows_a_rename_and_an_erasure(
+    make_api_holding_webhooks, redis
+):
+    api = make_api_holding_webhooks()
     ada, bo = User(api), User(api)
     ok(bo.set_profile(name="Bo", avatar="fox"))
     match = ada.against(bo, tag="blitz")

@@ -60,7 +60,7 @@ def test_statistics_and_versus(api, ada, bo):
 
 def test_a_result_says_how_the_game_ended(ada, bo):
     game = ada.beat(bo).game(0)
-    shown = "id", "seat", "name", "user_id", "resigned", "points"
+    shown = "id", "seat", "name", "default_name", "user_id", "resigned", "points"
     players = [{n: p[n] for n in shown} | {"won": not p["seat"]} for p in game["players"]]
     both = {"game_id": game["id"], "ended_at": game["ended_at"], "end_reason": "last_player"}
     assert ada.results() == [{**both, "outcome": "won", "your_seat": 0, "players": players}]

@@ -69,13 +69,17 @@ class KeptGames:
         stored = self._database.call("GET", _keys(ending.id)[1])
         return decode_rounds(zlib.decompress(b64decode(stored)), ending.format) if stored else []
 
-    def alter(self, game_id: str, change: Callable[[Table], Table]) -> None:
-        """Change a game's ending, if it is kept. It starts again if another change came first."""
+    def alter(self, game_id: str, change: Callable[[Table], Table]) -> Table | None:
+        """Change a game's ending, if it is kept, and return it.
+
+        It starts again if another change came first.
+        """
         key = ending_key(game_id)
         while old := self._database.call("GET", key):
-            new = encode_table(change(decode_table(old)))
-            if self._database.run(_SWAP, [key], old, new, durable=True):
-                return
+            ending = change(decode_table(old))
+            if self._database.run(_SWAP, [key], old, encode_table(ending), durable=True):
+                return ending
+        return None
 
     def delete(self, game_id: str) -> bool:
         return bool(self._database.run(_DELETE, _keys(game_id), durable=True))

@@ -51,12 +51,14 @@ class Erasure:
 
     def erase_seat(self, user: str, seat: Entry, by: str | None = None) -> None:
         """Erase the user from one game, from its kept ending, and from other subjects' data."""
-        game_id, player_id = seat.game_id, seat.player_id
+        game_id, player_id, has_ended = seat.game_id, seat.player_id, False
         with unless_refused("game_not_found", "not_found"):
             caller = Caller(user=by).for_game(game_id)
-            self._games.change(caller, partial(self._erased, user, player_id))
+            outcome = self._games.change(caller, partial(self._erased, user, player_id))
+            has_ended = bool(outcome.table.ended_at)
         self._users.kept.alter(game_id, partial(_erased_from_kept, user, player_id))
-        if self._games.store.load(game_id) is None:  # copies of the name may outlive the game
+        # Copies of the name may outlive the game, and leaving a waiting one may have deleted it.
+        if not has_ended and self._games.store.load(game_id) is None:
             rename_in_past(self._games, game_id, player_id, "Player")
         for data in self._users.data:
             data.erase_from_game(user, game_id)

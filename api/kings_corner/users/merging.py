@@ -79,13 +79,16 @@ class Merging:
         def decide(table: Table, _: int | None) -> Decision:
             return inherited(table), Step(table.game)
 
-        self._index.copy_marker(guest, account, seat)
-        self._users.require_active(caller, account)
+        table = None
         with unless_refused("game_not_found"):
-            self._games.change(caller.acting_in(game_id), decide)
-        self._users.kept.alter(game_id, inherited)
-        snapshot = self._games.store.load(game_id)
-        table = snapshot.table if snapshot else self._users.kept.ending(game_id)
+            table = self._games.change(caller.acting_in(game_id), decide).table
+        # An erasure of the account must be able to find the game before the kept ending names them.
+        # Usually that commit has seen to it.
+        if not (table and belongs_to(table, seat.player_id, account)):
+            self._index.copy_marker(guest, account, seat)
+            self._users.require_active(caller, account)
+        ending = self._users.kept.alter(game_id, inherited)
+        table = table or ending
         if table and belongs_to(table, seat.player_id, guest):
             self._erasure.erase_seat(guest, seat, by=account)
         else:

@@ -14,6 +14,7 @@ from functools import partial
 from kings_corner.games.service import ATTEMPTS, GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
+from kings_corner.infra.jobs.threads import in_parallel
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.users.store.keys import user_hash
 from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex
@@ -22,6 +23,8 @@ from kings_corner.users.tuning import UserTuning
 # If one game fails within this time, the others are still dealt with. A slower failure means a
 # shard that does not answer, and each of its games would take as long.
 PATIENCE_SECONDS = 0.5
+# A seat takes a dozen round trips, some of which wait for the disk. Those of several seats overlap.
+MOST_THREADS = 16
 
 
 class SeatWalk:
@@ -35,21 +38,26 @@ class SeatWalk:
         self, user: str, entries: Iterable[Entry], handle_seat: Callable[[Entry], None]
     ) -> None:
         """Deal with each seat, and only then drop its entries, so that a repeat finds the rest."""
-        seats, failure, end = defaultdict(list), None, self._end_of_seatings()
+        seats, failures, end = defaultdict(list), list[Exception](), self._end_of_seatings()
         for entry in entries:
             seats[entry.erasure_marker].append(entry)
-        for marker, seat_entries in seats.items():
-            began = time.monotonic()
-            try:
-                settled = self._once_settled(user, seat_entries, end)
-                handle_seat(marker)
-                self._index.remove(user, marker, *settled)
-            except (StoreUnavailable, DamagedGame) as error:
-                if time.monotonic() > began + PATIENCE_SECONDS:
-                    raise
-                failure = error  # the other games are still dealt with
-        if failure:
-            raise failure
+        remaining = iter(seats.items())
+
+        def work() -> None:
+            for marker, seat_entries in remaining:
+                began = time.monotonic()
+                try:
+                    settled = self._once_settled(user, seat_entries, end)
+                    handle_seat(marker)
+                    self._index.remove(user, marker, *settled)
+                except (StoreUnavailable, DamagedGame) as error:
+                    if time.monotonic() > began + PATIENCE_SECONDS:
+                        raise
+                    failures.append(error)  # the other games are still dealt with
+
+        in_parallel(work, min(1 + len(seats) // self._tuning.seats_per_thread, MOST_THREADS))
+        if failures:
+            raise failures[0]
 
     def waiting_tables(self, user: str) -> list[Table]:
         """The waiting tables at which the user sits or is invited, once their joins have ended.
@@ -96,7 +104,7 @@ class SeatWalk:
 
     def _may_yet_be_seated(self, entry: Entry) -> bool:
         """Whether the commit that an entry was added for may still be on its way."""
-        if entry.state == "left":
+        if entry.state in ("left", "finished"):
             return False
         if snapshot := self._store.load(entry.game_id):
             table = snapshot.table

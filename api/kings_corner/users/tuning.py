@@ -14,6 +14,7 @@ class UserTuning:
     # and is refused. The erasure waits twice as long before it answers, so a request that is sent
     # after the answer is accepted.
     erasure_margin_ms: int = 100
+    seats_per_thread: int = 10  # a merge or an erasure gets another thread for so many seats
     seating_pause_seconds: float = 0.02  # between two looks at a seat whose commit is on its way
     inbox_retry_seconds: float = 2  # after which an inbox that had to leave a game out looks again
     # A game that a user has walked away from is ended this long before it expires. If a quarter of

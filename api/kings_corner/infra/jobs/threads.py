@@ -6,8 +6,13 @@ webhook receiver or on a shard that is down, and that must not keep the worker f
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, as_completed
+from concurrent.futures import Future, as_completed, wait
+from contextvars import copy_context
+from functools import partial
 from typing import TypeVar
+
+import gevent
+from gevent.monkey import is_module_patched
 
 T = TypeVar("T")
 
@@ -34,3 +39,22 @@ def first_to_succeed(calls: Sequence[Callable[[], T]]) -> T:
             return future.result()
         failed.append(future)
     return failed[0].result()
+
+
+def in_parallel(work: Callable[[], None], threads: int) -> None:
+    """Call `work` in so many threads, of which this is one, and wait for them all.
+
+    Each has this thread's context variables. If any of them fails, its error is raised.
+    """
+    others = [in_background(partial(copy_context().run, work)) for _ in range(threads - 1)]
+    try:
+        work()
+    finally:
+        wait(others)
+    for other in others:
+        other.result()
+
+
+def off_the_event_loop(call: Callable[[], T]) -> T:
+    """Make a long call that releases the GIL. Under gevent, only a real thread lets others run."""
+    return gevent.get_hub().threadpool.apply(call) if is_module_patched("threading") else call()

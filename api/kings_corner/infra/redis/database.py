@@ -117,7 +117,14 @@ class Database:
             raise StoreUnavailable from error
 
     def call(self, *command: str | bytes | int) -> Any:
-        return self.use(lambda client: client.execute_command(*command))
+        """Run one command, and return its reply as redis-py would."""
+
+        def work(client: Any) -> Any:
+            reply = self._send(client, command)
+            parse = not self.is_cluster and client.response_callbacks.get(command[0])
+            return parse(reply) if parse else reply
+
+        return self.use(work)
 
     def write(self, command: str, key: str, *args: str | bytes | int) -> Any:
         """Run one command on one key, as a `durable` write (see `run`)."""

@@ -231,6 +231,10 @@ def _url(kind, nodes):
 
 def all_data(backend):
     """Every key and value, as text."""
+    return str(values_by_key(backend))
+
+
+def values_by_key(backend):
     found = {}
     for client in (node.client for node in backend.primaries):
         keys, batch = client.keys(), client.pipeline(transaction=False)
@@ -242,7 +246,7 @@ def all_data(backend):
         for key, kind in zip(keys, batch.execute(), strict=True):
             read[kind](key)
         found |= zip(keys, batch.execute(), strict=True)
-    return str(found)
+    return found
 
 
 def empty(backend):

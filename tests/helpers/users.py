@@ -73,6 +73,13 @@ class User:
     def merge(self, guest):
         return self.post("/v1/me/merge", {"guest_token": guest.token})
 
+    def save(self, data, version=0):
+        body = {"data": data, "version": version}
+        return self.api.send("PUT", "/v1/me/data", body, token=self.token)
+
+    def export(self):
+        return ok(self.get("/v1/me/export"))
+
     def erase(self):
         return self.api.send("DELETE", "/v1/me", token=self.token)
 

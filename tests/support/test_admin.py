@@ -39,7 +39,7 @@ def admin_requests(match):
     found = [
         (m.upper(), p.format(**ids)) for p in paths for m in SPEC["paths"][p] if m != "parameters"
     ]
-    assert len(found) == sum(op["tags"] == ["admin"] for _, _, op in OPERATIONS) == 11
+    assert len(found) == sum(op["tags"] == ["admin"] for _, _, op in OPERATIONS) == 13
     return found
 
 
@@ -187,7 +187,8 @@ def test_an_erased_user_is_nowhere_and_the_others_keep_their_games(api, everythi
     assert ("Adaline" in everything(), len(keys("kc:user:*:by-*"))) == (False, 2)
     assert (ada.games(), ada.games(finished=True), len(bo.games())) == ([], [], 2)
     assert set(bo.games(finished=True)) == {finished.id, running.id}
-    assert json.dumps(finished.score()) == json.dumps(score).replace("Adaline", "Player 1")
+    renamed = json.dumps(score).replace('"Adaline"', '"Player 1", "default_name": true')
+    assert json.dumps(finished.score()) == renamed
     assert running.game(0)["winners"] == [0]
     assert_log_tells_the_game(running.log(), running.game())
 

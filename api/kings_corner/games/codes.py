@@ -5,7 +5,7 @@ MEANINGS = {
         "cannot_invite": "That user takes no invitation from this one.",
     },
     409: {
-        "stale_version": "`if_version` is not the game's version, or a cursor is past it. Reload.",
+        "stale_version": "The version sent is not the current one, or a cursor is past it. Reload.",
         "wrong_status": "The game's status does not allow this.",
         "not_your_turn": "Another player is on turn.",
         "draw_first": "The draw is due before any other move.",

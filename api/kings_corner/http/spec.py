@@ -1,11 +1,13 @@
 """The OpenAPI document: what flask-smorest generates, and the parts that all operations share."""
 
 import json
+from collections.abc import Callable
 from inspect import getdoc
 from typing import Any
 
 from flask import Flask
 from flask_smorest import Api
+from marshmallow import Schema
 from marshmallow.fields import Field
 
 from kings_corner import __version__
@@ -15,6 +17,7 @@ from kings_corner.http.fields import NamedEnum, listed
 from kings_corner.http.operations import Operations
 from kings_corner.http.problem_schemas import Problem
 from kings_corner.http.problems import problem
+from kings_corner.http.replies import Json
 from kings_corner.http.service import Examples, Service
 from kings_corner.refusal import Refusal
 
@@ -28,9 +31,9 @@ move. With no token you are a spectator. An app does better with one token for e
 `createGuest` or its own sign-in. Every POST can be repeated safely with the same
 `Idempotency-Key`.
 
-Responses never hold `null`, and may gain fields and values. Many clients cannot leave a field out
-of a request, so in an optional field `null`, `""` and an empty list mean "not given". So does 0,
-where 0 is not a valid value.
+Responses never hold `null`, except in your own app data, and may gain fields and values. Many
+clients cannot leave a field out of a request, so in an optional field `null`, `""` and an empty
+list mean "not given". So does 0, where 0 is not a valid value.
 
 With `Accept: text/plain` alone, `getGame`, `getScore`, `getReplay`, `getReview`, `analyzePosition`,
 the puzzles, errors and every operation that answers a MoveResult print text for a terminal."""
@@ -84,6 +87,17 @@ def document(service: Service) -> str:
     for edit in service.document_edits:
         edit(spec)
     return json.dumps(spec, indent=2) + "\n"
+
+
+def adding_field(owner: str, name: str, kind: type[Schema], text: str) -> Callable[[Json], None]:
+    """A `document_edit` by which a subject adds an optional field to another subject's schema."""
+
+    def edit(spec: Json) -> None:
+        reference = {"$ref": f"#/components/schemas/{kind.__name__}"}
+        properties = spec["components"]["schemas"][owner]["properties"]
+        properties[name] = {"description": text, "allOf": [reference]}
+
+    return edit
 
 
 def _refer_to_enum(self: Any, field: Field[Any], ret: dict[str, Any]) -> dict[str, Any]:

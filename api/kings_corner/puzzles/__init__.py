@@ -5,7 +5,8 @@ Start with `catalog.py` for the puzzles, and `solvers.py` for the record.
 
 from kings_corner.games.service import GameService
 from kings_corner.http.service import Service
-from kings_corner.puzzles import document, examples, routes
+from kings_corner.http.spec import adding_field
+from kings_corner.puzzles import examples, routes, schemas
 from kings_corner.puzzles.solvers import Solvers
 from kings_corner.puzzles.store import PuzzleMarks
 from kings_corner.puzzles.tuning import PuzzleTuning
@@ -18,4 +19,7 @@ def install(service: Service) -> None:
     users.data.append(service.add(Solvers(users, marks, service[GameService].quota, tuning)))
     service.routes.append(routes.api)
     service.examples.append(examples.examples)
-    service.document_edits.append(document.edit)
+    service.document_edits += (
+        adding_field("OwnRecord", "puzzles", schemas.PuzzleStats, "Your record of puzzles."),
+        adding_field("UserExport", "puzzles", schemas.PuzzleHistory, "What became of each puzzle."),
+    )

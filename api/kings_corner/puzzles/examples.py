@@ -14,5 +14,11 @@ def examples() -> Examples:
         schemas.Puzzle: shown,
         schemas.PuzzleMoves: present.solution(moves),
         schemas.PuzzleAttempt: tried,
+        schemas.PuzzleHistory: {
+            "solved": [all_puzzles()[0].id],
+            "revealed": [],
+            "solved_dates": ["2026-12-25"],
+            "revealed_dates": [],
+        },
         schemas.PuzzleStats: {"solved": 12, "streak": 3, "best_streak": 5},
     }

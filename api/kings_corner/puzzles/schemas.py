@@ -94,3 +94,12 @@ class PuzzleStats(Reply):
         )
     )
     best_streak = Integer(**about("The longest such streak.", 5))
+
+
+class PuzzleHistory(Reply):
+    """The puzzles that a user has finished. Each is listed under what happened to it first."""
+
+    solved = List(String(), **about("The puzzles' IDs.", ["sj53pae2y2k5"]))
+    revealed = List(String(), **about("The puzzles' IDs.", ["q8tbbdqhpc2e"]))
+    solved_dates = List(String(), **about("Dates whose puzzle was solved in time.", [_DATE]))
+    revealed_dates = List(String(), **about("Dates whose puzzle was revealed in time.", [_DATE]))

@@ -1,6 +1,8 @@
 """A user's puzzles: counting what they solve, and choosing their next."""
 
 import random
+from datetime import date
+from typing import get_args
 
 from kings_corner.games.quota import Quota
 from kings_corner.http.caller import Caller
@@ -60,9 +62,16 @@ class Solvers(UserData):
 
     def shown_to_user(self, user: str) -> Json:
         marks = self._marks.read(user)
-        streak, best = streaks(marks.solved_dates, self._tuning.now())
-        solved = len(marks.solved_puzzles)
+        days = [date.fromisoformat(day) for day in marks.dates("solved")]
+        streak, best = streaks(days, self._tuning.now())
+        solved = len(marks.puzzles("solved"))
         return {"puzzles": {"solved": solved, "streak": streak, "best_streak": best}}
+
+    def export(self, user: str) -> Json:
+        marks, history = self._marks.read(user), Json()
+        for mark in get_args(Mark):
+            history |= {mark: marks.puzzles(mark), f"{mark}_dates": marks.dates(mark)}
+        return {"puzzles": history}
 
     def begin_merge(self, guest: str, account: str, seen: Record) -> None:
         """The guest's record is closed by now, so they can solve nothing more after this read."""

@@ -5,8 +5,7 @@ puzzle was finished, and its value says what happened first. Writing it twice ch
 no repeat and no double tap can count twice.
 """
 
-from collections.abc import Iterable, Mapping
-from datetime import date
+from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 import msgspec
@@ -43,16 +42,11 @@ return 1
 class Marks(NamedTuple):
     by_field: dict[str, Mark]
 
-    @property
-    def solved_puzzles(self) -> list[str]:
-        return [field for field in self._solved() if "-" not in field]
+    def puzzles(self, mark: Mark) -> list[str]:
+        return sorted(id_ for id_, its in self.by_field.items() if its == mark and "-" not in id_)
 
-    @property
-    def solved_dates(self) -> list[date]:
-        return [date.fromisoformat(field) for field in self._solved() if "-" in field]
-
-    def _solved(self) -> Iterable[str]:
-        return (field for field, mark in self.by_field.items() if mark == "solved")
+    def dates(self, mark: Mark) -> list[str]:
+        return sorted(day for day, its in self.by_field.items() if its == mark and "-" in day)
 
 
 class PuzzleMarks:

@@ -1,6 +1,8 @@
 """What ratings add to the OpenAPI document, besides their operation."""
 
 from kings_corner.http.replies import Json
+from kings_corner.http.spec import adding_field
+from kings_corner.ratings.schemas import Rating, RatingHistory
 
 _RESULT = {
     "rating_change": {
@@ -20,8 +22,6 @@ _RESULT = {
 def edit(spec: Json) -> None:
     schemas = spec["components"]["schemas"]
     schemas["GameResult"]["properties"] |= _RESULT
-    for name in ("OwnRecord", "UserRecord"):
-        schemas[name]["properties"]["rating"] = {
-            "description": "Absent until a rated game has counted.",
-            "allOf": [{"$ref": "#/components/schemas/Rating"}],
-        }
+    for owner in ("OwnRecord", "UserRecord"):
+        adding_field(owner, "rating", Rating, "Absent until a rated game has counted.")(spec)
+    adding_field("UserExport", "ratings", RatingHistory, "What lies behind the rating.")(spec)

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from marshmallow.fields import Boolean, Integer, String
+from marshmallow.fields import Boolean, Integer, List, String
 
 from kings_corner.games.schemas.responses import default_name_field
 from kings_corner.http.fields import Choice, CursorPattern, about, many, optional
@@ -55,3 +55,20 @@ class Leaderboard(Reply):
 
     entries = many(LeaderboardEntry, "Best first.")
     next_cursor = String(**optional("Absent on the last page.", CURSOR))
+
+
+class RatingChange(Reply):
+    """What one game did to a rating."""
+
+    game_id = String(**about("The game's ID.", "7m3kq9x2ht4c"))
+    rating_change = Integer(**about("As in a GameResult.", 4))
+    rating_note = String(**optional("As in a GameResult.", "opponent_limit"))
+
+
+class RatingHistory(Reply):
+    """All that is stored beside a user's rating."""
+
+    changes = many(RatingChange, "Oldest first.")
+    balances = List(
+        Integer(), **about("Hundredths of a point won from each opponent, who is not named.", [400])
+    )

@@ -38,6 +38,13 @@ class UserRatings(UserData):
             shown[game_id] = present.change(points, note)
         return shown
 
+    def export(self, user: str) -> Json:
+        changes = [
+            {"game_id": game_id, **present.change(points, note)}
+            for game_id, points, note in self._ratings.changes(user, 0, 10**13)
+        ]
+        return {"ratings": {"changes": changes, "balances": self._ratings.balances(user)}}
+
     def begin_merge(self, guest: str, account: str, seen: Record) -> None:
         if not self.move(guest, account, seen):
             raise erased_meanwhile()

@@ -7,9 +7,10 @@ from functools import partial
 
 from kings_corner.games.service import GameService
 from kings_corner.http.service import Service
+from kings_corner.http.spec import adding_field
 from kings_corner.lobby.finding import Lobby
 from kings_corner.replays.store import KeptGames
-from kings_corner.safety import codes, examples, routes
+from kings_corner.safety import codes, examples, routes, schemas
 from kings_corner.safety.bans import Bans
 from kings_corner.safety.blocking import Blocking
 from kings_corner.safety.keeping_apart import keep_apart
@@ -32,13 +33,17 @@ def install(service: Service) -> None:
     blocking = service.add(Blocking(games, users, service[MyGames], walk, blocks, tuning))
     reports = service.add(Reports(service.database))
     service.add(Reporting(games, service[KeptGames], reports, service.get(Webhooks)))
-    service.add(Bans(games, users, service[SeatIndex], walk))
+    bans = service.add(Bans(games, users, service[SeatIndex], walk))
 
     games.slots.seat_checks.append(partial(keep_apart, blocks))
     games.slots.name_filters.append(ForbiddenWords(service.settings.forbidden_words).are_in)
     service[Lobby].filters.append(blocking.visible_to)
-    users.data.append(blocking)
+    users.data += blocking, bans
 
     service.routes.append(routes.api)
     service.error_codes.add(codes.MEANINGS)
     service.examples.append(examples.examples)
+    service.document_edits += (
+        adding_field("OwnRecord", "ban", schemas.CurrentBan, "Present while the user is banned."),
+        adding_field("UserExport", "blocked", schemas.BlockList, "What `listBlocks` gives."),
+    )

@@ -9,7 +9,9 @@ from collections.abc import Iterable
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
+from kings_corner.http.replies import Json
 from kings_corner.refusal import Refusal
+from kings_corner.safety import present
 from kings_corner.safety.store.blocks import Blocks, Label
 from kings_corner.safety.tuning import SafetyTuning
 from kings_corner.safety.unseating import seat_of, unseat
@@ -69,9 +71,9 @@ class Blocking(UserData):
         for other in {_hash_of(user_id), self._current_hash(user_id)}:
             self._blocks.remove(user, other)
 
-    def listed(self, user: str) -> list[Label]:
+    def listed(self, user: str, *, skip_unreachable: bool = True) -> list[Label]:
         hashes = self._blocks.blocked(user)
-        labels = self._blocks.labels(user, hashes)
+        labels = self._blocks.labels(user, hashes, skip_unreachable=skip_unreachable)
         return [labels.get(hashed, Label(f"erased_{hashed.strip('{}')}", "")) for hashed in hashes]
 
     def visible_to(self, user: str, tables: Iterable[Table]) -> list[Table]:
@@ -81,6 +83,10 @@ class Blocking(UserData):
             user, {other for _, users in seated for other in users}
         )
         return [table for table, users in seated if blocked.isdisjoint(users)]
+
+    def export(self, user: str) -> Json:
+        """Who has blocked the user is not theirs to see."""
+        return {"blocked": present.block_list(self.listed(user, skip_unreachable=False))}
 
     def begin_merge(self, guest: str, account: str, seen: Record) -> None:
         """Move the blocks against the guest, and then the guest's own blocks, to the account."""

@@ -14,6 +14,7 @@ def examples() -> Examples:
     page = present.report_page([report], None)
     blocks = present.block_list([Label(USER_ID, ada.name)])
     return {
+        schemas.CurrentBan: {"until": "2026-12-26T11:00:00.000Z"},
         schemas.Complaint: {"reason": "name"},
         schemas.BlockList: blocks,
         schemas.BlockedUser: blocks["blocks"][0],

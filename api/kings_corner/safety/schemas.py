@@ -62,3 +62,10 @@ class ReportPage(Reply):
 
     reports = many(Report, "Newest first.")
     next_cursor = String(**optional("Absent on the last page.", f"1798196400000-{REPORT_ID}"))
+
+
+class CurrentBan(Reply):
+    """A ban that is in force."""
+
+    until = DateTime(**optional("When it ends. Absent if it is for good.", TIME))
+    note = String(**optional("What staff wrote. Only `adminGetUser` shows it.", "Report 7m3k"))

@@ -20,10 +20,12 @@ from kings_corner.safety.schemas import REPORT_ID, ReportPage
 from kings_corner.safety.store.reports import Reports
 from kings_corner.support import actions as support
 from kings_corner.support.schemas import Ban, Renaming
+from kings_corner.users import present as present_users
 from kings_corner.users.erasure import Erasure
+from kings_corner.users.export import Exporting
 from kings_corner.users.my_games import MyGames
 from kings_corner.users.profiles import Users
-from kings_corner.users.schemas import MyGamesQuery
+from kings_corner.users.schemas import MyGamesQuery, OwnRecord, UserExport
 
 api = Operations(
     __name__,
@@ -94,6 +96,29 @@ def admin_replace_token(caller: Caller, player_id: str) -> Response:
     return marked(as_json(token._asdict()), replayed)
 
 
+@api.operation("GET", _USER, answer=OwnRecord, token="admin")
+def admin_get_user(caller: Caller, user_id: str) -> Response:
+    """Get a user
+
+    What `getMe` gives the user, with the `note` of any ban. An unknown ID gives the same answer as
+    a new user, and a merged guest's gives their account.
+    """
+    users = use(Users)
+    user = users.current_id(user_id)
+    shown = present_users.me(user, users.read(user), users.data)
+    return as_json(shown | use(Bans).shown_to_staff(user))
+
+
+@api.operation("GET", f"{_USER}/export", answer=UserExport, token="admin")
+def admin_export_user(caller: Caller, user_id: str) -> Response:
+    """Export a user
+
+    What `exportMe` gives the user, but without their cards. It holds nothing that is only for
+    staff, so you can pass it on to them.
+    """
+    return as_json(use(Exporting).export(caller, use(Users).current_id(user_id)))
+
+
 @api.operation("GET", f"{_USER}/games", query=MyGamesQuery, answer=GamePage, token="admin")
 def admin_list_user_games(caller: Caller, user_id: str, **query: Any) -> Response:
     """List a user's games
@@ -116,14 +141,14 @@ def admin_erase_user(caller: Caller, user_id: str) -> Response:
 
 
 @api.operation("PUT", f"{_USER}/ban", body=Ban, status=204, token="admin")
-def admin_ban_user(caller: Caller, fields: dict[str, int], user_id: str) -> Response:
+def admin_ban_user(caller: Caller, fields: dict[str, Any], user_id: str) -> Response:
     """Ban a user
 
     They lose their seats in waiting games, and can neither take a new seat nor change their
     profile. They can finish running games. The ban replaces any earlier one, and stays if the user
     is erased. If the request fails, repeat it.
     """
-    use(Bans).ban(user_id, fields.get("seconds"))
+    use(Bans).ban(user_id, **fields)
     return no_content()
 
 

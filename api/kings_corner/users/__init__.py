@@ -1,7 +1,8 @@
 """What a user has across games: their seats, inbox, profile and results.
 
-A user is a guest or a signed-in account. This folder also erases users, and merges a guest into an
-account. Start with `seats.py`, which keeps the index of each user's games that the rest reads.
+A user is a guest or a signed-in account. This folder also exports and erases users, and merges a
+guest into an account. Start with `seats.py`, which keeps the index of each user's games that the
+rest reads.
 """
 
 from functools import partial
@@ -13,6 +14,7 @@ from kings_corner.replays.store import KeptGames
 from kings_corner.users import codes, examples
 from kings_corner.users.avatars import with_avatars
 from kings_corner.users.erasure import Erasure
+from kings_corner.users.export import Exporting
 from kings_corner.users.inbox import Inboxes
 from kings_corner.users.merging import Merging
 from kings_corner.users.my_games import MyGames
@@ -39,6 +41,7 @@ def install(service: Service) -> None:
     inboxes = service.add(Inboxes(database, my_games, service[Feed], tuning))
     walking_away = service.add(WalkingAway(games, tuning))
     erasure = service.add(Erasure(games, users, walk, results))
+    service.add(Exporting(games, users, walk))
     service.add(Merging(games, users, index, walk, erasure))
 
     seats = Seats(games, users, my_games)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kings_corner.games.examples import NOW, PLAYERS, example_game, outcome_of
-from kings_corner.games.schemas.responses import USER_ID
+from kings_corner.games.schemas.responses import TIME, USER_ID
 from kings_corner.http.service import Examples
 from kings_corner.users import present, schemas
 from kings_corner.users.inbox import Inbox
@@ -20,9 +20,14 @@ def examples() -> Examples:
     record = Record(Profile("Ada", "owl"), counts, None, 0, 0)
     tally = Tally(over.id, NOW, "lost" if over.game.players[0].points else "won", "hard")
     other = present.other(USER_ID, record, Versus(3, 2, 1))
-    page = present.result_page(USER_ID, [(tally, over)], None)
+    page = {"results": present.results(USER_ID, [(tally, over)])}
     inbox = present.inbox(USER_ID, Inbox([running], "1B2M2Y8AsgTpgAmY7PhCfg"))
+    seat, outcomes = present.exported_seat(over, PLAYERS[0].id, ["Ada"]), present.outcomes([tally])
+    export = {"exported_at": TIME, "record": present.me(USER_ID, record), "merged_guests": 0}
     return {
+        schemas.UserExport: export | page | {"outcomes": outcomes, "games": [], "seats": [seat]},
+        schemas.ExportedSeat: seat,
+        schemas.PastOutcome: outcomes[0],
         schemas.Guest: {"user_id": USER_ID, "token": "kcg_example"},
         schemas.Profile: {"name": "Ada", "avatar": "owl"},
         schemas.GuestMerge: {"guest_token": "kcg_example"},

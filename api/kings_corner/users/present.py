@@ -1,6 +1,6 @@
 """Turning users' records, results and inboxes into response bodies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from kings_corner.bots.levels import LEVELS
 from kings_corner.games.present import given, named, timestamp
@@ -11,18 +11,44 @@ from kings_corner.users.inbox import Inbox
 from kings_corner.users.needs import need
 from kings_corner.users.profiles import Versus
 from kings_corner.users.store.records import Record, Tally
+from kings_corner.users.user_data import UserData
 
 
-def me(user: str, record: Record) -> Json:
-    return _user(user, record) | {"invitations_from": record.profile.invitations_from}
+def me(user: str, record: Record, subjects: Sequence[UserData] = ()) -> Json:
+    shown = _user(user, record) | {"invitations_from": record.profile.invitations_from}
+    for data in subjects:
+        shown |= data.shown_to_anyone(user) | data.shown_to_user(user)
+    return shown
 
 
-def other(user: str, record: Record, versus: Versus) -> Json:
-    return _user(user, record) | {"versus": versus._asdict()}
+def other(user: str, record: Record, versus: Versus, subjects: Sequence[UserData] = ()) -> Json:
+    shown = _user(user, record) | {"versus": versus._asdict()}
+    for data in subjects:
+        shown |= data.shown_to_anyone(user)
+    return shown
 
 
-def result_page(user: str, found: Iterable[tuple[Tally, Table]], cursor: str | None) -> Json:
-    return given(results=[_result(user, *each) for each in found], next_cursor=cursor)
+def results(
+    user: str, found: Sequence[tuple[Tally, Table]], subjects: Sequence[UserData] = ()
+) -> list[Json]:
+    shown = [_result(user, *each) for each in found]
+    for data in subjects:
+        added = data.shown_in_results(user, [ending for _, ending in found])
+        for result in shown:
+            result |= added.get(result["game_id"], {})
+    return shown
+
+
+def outcomes(history: Iterable[Tally]) -> list[Json]:
+    return [
+        {"ended_at": timestamp(each.ended_at), "outcome": each.outcome, "opponent": each.opponent}
+        for each in history
+    ]
+
+
+def exported_seat(table: Table, player_id: str, names: Sequence[str]) -> Json:
+    shown = {"game_id": table.id, "player_id": player_id, "names": names}
+    return shown | given(avatar=table.avatars.get(player_id))
 
 
 def inbox(user: str, found: Inbox) -> Json:

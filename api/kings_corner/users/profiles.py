@@ -103,12 +103,7 @@ class Users(UserDirectory):
         """Up to `limit` results, each with how its game ended, and the next page's cursor."""
 
         def resolve(tallies: Sequence[Tally]) -> dict[Tally, tuple[Tally, Table]]:
-            endings = self.kept.endings([tally.game_id for tally in tallies])
-            return {
-                tally: (tally, ending)
-                for tally in tallies
-                if (ending := endings.get(tally.game_id)) and ending.seat_of_user(user) is not None
-            }
+            return with_endings(user, tallies, self.kept.endings([t.game_id for t in tallies]))
 
         return paging.page(partial(self.records.results, user), resolve, cursor, limit)
 
@@ -148,6 +143,17 @@ class Users(UserDirectory):
             for winners in [outcome(ending.game)[0]]
         ]
         return Versus(len(leads), leads.count(1), leads.count(-1))
+
+
+def with_endings(
+    user: str, tallies: Sequence[Tally], endings: dict[str, Table]
+) -> dict[Tally, tuple[Tally, Table]]:
+    """The user's results whose games are still kept, each with how its game ended."""
+    return {
+        tally: (tally, ending)
+        for tally in tallies
+        if (ending := endings.get(tally.game_id)) and ending.seat_of_user(user) is not None
+    }
 
 
 def merged_away() -> Refusal:

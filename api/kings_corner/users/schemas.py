@@ -12,6 +12,7 @@ from kings_corner.games.schemas.responses import (
     GAME_ID,
     TIME,
     USER_ID,
+    Game,
     avatar_field,
     default_name_field,
     tag_field,
@@ -193,6 +194,35 @@ class Inbox(Reply):
     games = many(InboxGame, "Games with a `need` come first, ordered by nearest deadline.")
     needs_me = Integer(**about("How many have a `need`.", 1))
     cursor = String(**about("Send it back to wait for a change.", _CURSOR))
+
+
+class PastOutcome(Reply):
+    """How one of a user's latest games ended for them. It is kept for longer than the result."""
+
+    ended_at = DateTime(**about("When it finished.", TIME))
+    outcome = String(**about("As in a GameResult.", "won"))
+    opponent = String(**about("As in OpponentStats.", "human"))
+
+
+class ExportedSeat(Reply):
+    """A seat that a user has or had, in a game that is still stored."""
+
+    game_id = String(**about("The game's ID.", GAME_ID))
+    player_id = String(**about("Their player's ID there.", "c5r8w1zd"))
+    names = fields.List(String(), **about("The names that the game has for them.", ["Ada"]))
+    avatar = avatar_field()
+
+
+class UserExport(Reply):
+    """Everything that an erasure of the user would remove."""
+
+    exported_at = DateTime(**about("When it was read.", TIME))
+    record = one(OwnRecord, "What `getMe` gives.")
+    merged_guests = Integer(**about("How many guests have been merged into this user.", 0))
+    outcomes = many(PastOutcome, "Newest first.")
+    results = many(GameResult, "All that `listMyResults` gives.")
+    games = many(Game, "Their unfinished games, as they see them. Staff are shown no hand.")
+    seats = many(ExportedSeat, "Every seat, including those that they have left.")
 
 
 class MyGamesQuery(PageQuery):

@@ -1,4 +1,4 @@
-"""How other subjects take part when a user is shown, banned, erased or merged."""
+"""How other subjects take part when a user is shown, exported, banned, erased or merged."""
 
 from collections.abc import Sequence
 
@@ -28,6 +28,13 @@ class UserData:
 
     def shown_in_results(self, user: str, endings: Sequence[Table]) -> dict[str, Json]:
         """The fields that it adds to the user's results, by the game's ID."""
+        return {}
+
+    def export(self, user: str) -> Json:
+        """The fields that it adds to an export: all that an erasure would remove of its data.
+
+        Leave out only what the user may not see. Raise if any of it cannot be read.
+        """
         return {}
 
     def ban_changed(self, user: UserHash) -> None:

@@ -197,6 +197,11 @@ class GameStore:
                         found[table.id] = table
         return found
 
+    def load_all(self, game_ids: Sequence[str], key_of: Callable[[str], str]) -> dict[str, Table]:
+        """Like `load_many`, but it fails if any game that exists cannot be read."""
+        states = self._database.for_each("GET", [key_of(game_id) for game_id in game_ids])
+        return {table.id: table for table in map(decode_table, filter(None, states))}
+
     def commit(self, commit: Commit, extras: Extras) -> bool:
         """Write a change whole, or write nothing and return False if another came first."""
         table, events = commit.table, commit.events

@@ -26,14 +26,24 @@ return missing
 def rename_in_log(database: Database, game_id: str, player_id: str, name: str) -> bool:
     """Put `name` in each event that names the player. False if the log has no such player."""
     log, rename = log_key(game_id), partial(with_name, player_id=player_id, named={"name": name})
-    events = [
+    events = _events_of(database, game_id, player_id)
+    replace_entries(database, log, ((event, edited(event, rename)) for event in events))
+    return bool(events)
+
+
+def names_in_log(database: Database, game_id: str, player_id: str) -> list[str]:
+    """Each name that the log gives the player, oldest first."""
+    events = (msgspec.json.decode(event)[1] for event in _events_of(database, game_id, player_id))
+    return list(dict.fromkeys(event["name"] for event in events if "name" in event))
+
+
+def _events_of(database: Database, game_id: str, player_id: str) -> list[bytes]:
+    return [
         event
-        for event in database.call("LRANGE", log, 0, -1)
+        for event in database.call("LRANGE", log_key(game_id), 0, -1)
         if player_id.encode() in event
         and msgspec.json.decode(event)[1].get("player_id") == player_id
     ]
-    replace_entries(database, log, ((event, edited(event, rename)) for event in events))
-    return bool(events)
 
 
 def replace_entries(database: Database, key: str, pairs: Iterable[tuple[bytes, bytes]]) -> bool:

@@ -65,6 +65,7 @@ return 1
 """
 )
 _CHANGES = Script(_START + "return redis.call('ZRANGEBYSCORE', changes, ask.first, ask.last)")
+_BALANCES = Script(_START + "return redis.call('HGETALL', balances)")
 _EXPORT = Script(
     _START
     + """
@@ -165,6 +166,9 @@ class Ratings:
         stored = self._run(_CHANGES, user, False, first=first, last=last)
         parts = (each.decode().split(":") for each in stored)
         return [RatingChange(game_id, int(points), note) for game_id, points, note in parts]
+
+    def balances(self, user: str) -> list[int]:
+        return sorted(map(int, self._run(_BALANCES, user, False)[1::2]))
 
     def export(self, guest: str) -> str | None:
         """All of a merged guest's rating, if they have one. It can no longer change."""

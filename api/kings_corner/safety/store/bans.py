@@ -1,5 +1,7 @@
 """Storing a ban. It has a key of its own, so it stays when the user's record is erased."""
 
+from typing import NamedTuple
+
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.users.store.keys import UserHash, user_hash
 from kings_corner.users.store.record_scripts import START
@@ -10,15 +12,28 @@ _SET = Script(
     + """
 if merged_into then return merged_into end
 redis.call('DEL', banned)
-if ask.is_banned then redis.call('SET', banned, '') end
+if ask.is_banned then redis.call('SET', banned, ask.note) end
 if ask.seconds then redis.call('EXPIRE', banned, ask.seconds) end
 """
 )
+_READ = Script(START + "return {now, redis.call('GET', banned), redis.call('PTTL', banned)}")
 
 
-def set_ban(records: Records, user: str, is_banned: bool, seconds: int | None = None) -> UserHash:
+class Ban(NamedTuple):
+    until: int | None  # None if it is for good
+    note: str
+
+
+def set_ban(
+    records: Records, user: str, is_banned: bool, seconds: int | None = None, note: str = ""
+) -> UserHash:
     """Ban or unban the user, or the account into which they have been merged, and return which."""
-    account = records.run(_SET, user, is_banned=is_banned, seconds=seconds)
+    account = records.run(_SET, user, is_banned=is_banned, seconds=seconds, note=note)
     if account:
-        return set_ban(records, UserHash(account.decode()), is_banned, seconds)
+        return set_ban(records, UserHash(account.decode()), is_banned, seconds, note)
     return user_hash(user)
+
+
+def read_ban(records: Records, user: str) -> Ban | None:
+    now, note, left_ms = records.run(_READ, user, durable=False)
+    return None if note is None else Ban(now + left_ms if left_ms >= 0 else None, note.decode())

@@ -107,14 +107,15 @@ class Blocks:
         hashes = self._database.call("HKEYS", user_key(user, "blocked-by"))
         return [UserHash(hashed.decode()) for hashed in hashes]
 
-    def labels(self, blocker: str, others: list[UserHash]) -> dict[UserHash, Label]:
+    def labels(
+        self, blocker: str, others: list[UserHash], *, skip_unreachable: bool = True
+    ) -> dict[UserHash, Label]:
         """The labels of the `others`, except those erased or on a shard that does not answer."""
         keys, found = {user_key(other, "blocked-by"): other for other in others}, {}
         for group in self._database.by_shard(keys):
             read = partial(self._database.for_each, "HGET", group, user_hash(blocker))
-            for key, label in zip(
-                group, self._breaker.attempt(group[0], read, None) or (), strict=False
-            ):
+            stored = self._breaker.attempt(group[0], read, None) if skip_unreachable else read()
+            for key, label in zip(group, stored or (), strict=False):
                 if label:
                     found[keys[key]] = msgspec.json.decode(label, type=Label)
         return found

@@ -2,15 +2,24 @@
 
 from flask import Response
 
+from kings_corner.games.present import given
 from kings_corner.http.caller import Caller
 from kings_corner.http.operations import Operations, Tag
 from kings_corner.http.replies import as_json
 from kings_corner.http.schemas import PageQuery
 from kings_corner.http.service import use
 from kings_corner.users import present
+from kings_corner.users.export import Exporting
 from kings_corner.users.merging import Merging
 from kings_corner.users.profiles import Users
-from kings_corner.users.schemas import GuestMerge, OwnRecord, Profile, ResultPage, UserRecord
+from kings_corner.users.schemas import (
+    GuestMerge,
+    OwnRecord,
+    Profile,
+    ResultPage,
+    UserExport,
+    UserRecord,
+)
 from kings_corner.users.store import records as stored
 
 api = Operations(__name__, Tag("records", "A user's profile, statistics and past games."))
@@ -59,10 +68,7 @@ def get_user(caller: Caller, user_id: str) -> Response:
     users = use(Users)
     user_id = users.current_id(user_id)
     versus = users.versus(caller.user or "", user_id)
-    shown = present.other(user_id, users.read(user_id), versus)
-    for data in users.data:
-        shown |= data.shown_to_anyone(user_id)
-    return as_json(shown)
+    return as_json(present.other(user_id, users.read(user_id), versus, users.data))
 
 
 @api.operation(
@@ -76,12 +82,16 @@ def list_my_results(caller: Caller, limit: int = 20, cursor: str | None = None) 
     """
     user, users = caller.user or "", use(Users)
     found, cursor = users.results(user, cursor, limit)
-    shown = present.result_page(user, found, cursor)
-    for data in users.data:
-        added = data.shown_in_results(user, [ending for _, ending in found])
-        for result in shown["results"]:
-            result |= added.get(result["game_id"], {})
-    return as_json(shown)
+    return as_json(given(results=present.results(user, found, users.data), next_cursor=cursor))
+
+
+@api.operation("GET", "/v1/me/export", answer=UserExport, token="user", errors=(403,))
+def export_me(caller: Caller) -> Response:
+    """Export my data
+
+    One document with everything that `eraseMe` would remove. It is whole, or else an error.
+    """
+    return as_json(use(Exporting).export(caller, caller.user or ""))
 
 
 @api.operation(
@@ -106,7 +116,4 @@ def merge_guest(caller: Caller, guest: str) -> Response:
 
 
 def _own_record(user: str, record: stored.Record) -> Response:
-    shown = present.me(user, record)
-    for data in use(Users).data:
-        shown |= data.shown_to_anyone(user) | data.shown_to_user(user)
-    return as_json(shown)
+    return as_json(present.me(user, record, use(Users).data))

@@ -55,6 +55,8 @@ RESULTS = Script(
     START + "return redis.call('ZREVRANGEBYLEX', results, ask.start, oldest, 'LIMIT', 0, ask.count)"
 )
 
+HISTORY = Script(START + STREAKS + "return in_order(own_past().games)")
+
 SET_PROFILE = Script(
     START
     + """

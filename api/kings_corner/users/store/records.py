@@ -102,6 +102,15 @@ class Records:
         parts = (name.decode().split("-") for name in names)
         return [Tally(game_id, int(at), *rest) for at, game_id, *rest in parts]
 
+    def history(self, user: str) -> list[Tally]:
+        """The games from which the streak is worked out, newest first. Their IDs are cut short."""
+        parts = (name.decode().split("-") for name in self.run(scripts.HISTORY, user, False))
+        return [Tally(game_id, int(at), *rest) for at, game_id, *rest in parts][::-1]
+
+    def is_under_way(self, user: str) -> bool:
+        """Whether an erasure of the user, or a merge of them as a guest, is half done."""
+        return bool(self._database.call("EXISTS", user_key(user, "under-way")))
+
     def guests(self, account: str) -> list[UserHash]:
         """The guests that the account has merged, or has begun to merge."""
         hashes = self._database.call("HKEYS", user_key(account, "guests"))

@@ -6,11 +6,17 @@ from uuid import uuid4
 
 from kings_client import AuthenticatedClient, Client
 from kings_client.api.analysis import analyze_position
+from kings_client.api.data import get_my_data, set_my_data
 from kings_client.api.events import list_events
 from kings_client.api.games import create_game, get_score
 from kings_client.api.moves import deal, draw, make_moves
+from kings_client.api.pictures import get_table_image
 from kings_client.api.puzzles import get_daily_puzzle, try_puzzle
+from kings_client.api.records import export_me
+from kings_client.api.users import create_guest
 from kings_client.models import (
+    AppDataChange,
+    AppDataChangeData,
     DealOptions,
     GameStatus,
     GivenHand,
@@ -51,6 +57,7 @@ deal.sync(game_id, client=north, body=DealOptions())
 refusal = draw.sync(game_id, client=south)
 if isinstance(refusal, Problem):
     print(f"Refused, {refusal.code}: {refusal.detail}")
+    assert refusal.params.seat == 0  # an app builds its own message from these
 
 with ThreadPoolExecutor() as players:
     list(players.map(take_turns, [game_id] * 2, [north, south]))
@@ -67,3 +74,10 @@ host = AuthenticatedClient(URL, admission.tokens[0].token)
 position = StartingPosition([GivenHand(0, puzzle.hand), GivenHand(1, ["KS"])], drawn=True)
 game = deal.sync(admission.game.id, client=host, body=DealOptions(position=position)).game
 print(f"Puzzle: {attempt.status}. Dealt: {game.you.hand == puzzle.hand}")
+
+# Save a guest's settings, find them in their export, and get a picture of the table.
+guest = AuthenticatedClient(URL, create_guest.sync(client=anyone).token)
+settings = AppDataChangeData.from_dict({"sound": False, "badge": None})
+set_my_data.sync(client=guest, body=AppDataChange(settings, get_my_data.sync(client=guest).version))
+print("Saved:", export_me.sync(client=guest).app_data.data.to_dict())
+print("Picture:", get_table_image.sync(game_id, client=north).payload.read()[1:4].decode())

@@ -11,10 +11,12 @@ from gevent.monkey import is_module_patched
 
 from kings_corner import (
     analysis,
+    app_data,
     auth,
     games,
     lobby,
     matchmaking,
+    pictures,
     puzzles,
     ratings,
     replays,
@@ -44,7 +46,9 @@ SUBJECTS: tuple[Subject, ...] = (
     lobby.install,
     replays.install,
     analysis.install,
+    pictures.install,
     users.install,
+    app_data.install,
     puzzles.install,
     matchmaking.install,
     ratings.install,

@@ -44,5 +44,6 @@ RACES = {
     "quick match": _quick_match,
     "merge": _merge,
     "end of a game": lambda api, ada: partial(ada.against(User(api)).post, 1, "resign"),
+    "app data": lambda api, ada: partial(ada.save, {"name": "Adaline"}),
     "profile": lambda api, ada: partial(ada.set_profile, name="Adaline again"),
 }

@@ -13,6 +13,7 @@ FOR_USERS = {"createGame", "quickMatch", "listMyGames", "eraseMe", "getMe", "set
 FOR_USERS |= {"getUser", "listMyResults", "getInbox", "mergeGuest"}
 FOR_USERS |= {"listBlocks", "blockUser", "unblockUser"}
 FOR_USERS |= {"getNextPuzzle", "tryPuzzle", "revealPuzzle", "getLeaderboard"}
+FOR_USERS |= {"getMyData", "setMyData", "exportMe"}
 GUESTS = []
 http = httpx.Client(trust_env=False)
 

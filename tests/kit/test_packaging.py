@@ -30,4 +30,5 @@ def test_an_installed_copy_plays_a_game_and_serves_its_pages(source, tmp_path, s
     assert api.create([{}, {"bot": "hard"}]).play_out().score()["winners"]
     pages = ["/docs", "/docs/swagger-ui-bundle.js", "/static/docs/start.js", "/openapi.json"]
     pages += ["/play", "/static/play/main.js", "/v1/cards/king-of-hearts.svg"]
+    pages += [f"{api.dealt().path}/table.png"]
     assert [api.get(page).status_code for page in pages] == [200] * len(pages)

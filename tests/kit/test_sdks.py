@@ -44,6 +44,7 @@ def test_a_generated_python_client_plays_a_game(follow):
     printed = follow("play.py")
     assert PLAYED.search(printed)
     assert "Puzzle: solved. Dealt: True\n" in printed
+    assert "Saved: {'sound': False, 'badge': None}\nPicture: PNG\n" in printed
     assert "warning" not in printed.lower()
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from operator import attrgetter
 from typing import Any
 
+import msgspec
 from flask import Request
 from marshmallow import Schema, ValidationError
 
@@ -14,6 +15,8 @@ from kings_corner.refusal import Refusal, WrongField
 
 MAX_BYTES = 16 * 1024
 MAX_VALUES = 500  # more than any operation takes; parsing thousands would hold up the worker
+# The limits of a body that carries an app's own JSON. An escape can take six bytes for one.
+MAX_APP_BYTES, MAX_APP_VALUES = 64 * 1024, 5000
 
 _REQUIRED = WrongField("", "required", "Must be given.")
 # marshmallow's own errors come as bare sentences.
@@ -32,9 +35,14 @@ _INVALID = WrongField("", "invalid", "Is not valid.")
 
 def loader(schema: Schema, move_type: str = "") -> Callable[[Request], tuple[Any, bytes]]:
     """A function that reads a body, and returns what `schema` loads and its canonical JSON."""
+    unparsed = getattr(schema, "unparsed", ())
+    max_bytes, max_values = (MAX_APP_BYTES, MAX_APP_VALUES) if unparsed else (MAX_BYTES, MAX_VALUES)
 
     def load(request: Request) -> tuple[Any, bytes]:
-        _, value, canonical = parsed(_read_bytes(request), MAX_VALUES)
+        text, value, canonical = parsed(_read_bytes(request, max_bytes), max_values)
+        if unparsed and value and isinstance(value, dict):
+            texts = msgspec.json.decode(text, type=dict[str, msgspec.Raw])
+            value |= {name: bytes(texts[name]) for name in unparsed if name in texts}
         # A client may send an entry of `legal_moves` as it is, so a matching `type` is allowed.
         sent_type = value.pop("type", None) if move_type and isinstance(value, dict) else None
         if sent_type and str(sent_type).strip().lower() != move_type:
@@ -55,17 +63,17 @@ def validated(schema: Schema, data: Any) -> Any:
         raise InvalidRequest(*errors) from None
 
 
-def _read_bytes(request: Request) -> bytes:
+def _read_bytes(request: Request, most: int) -> bytes:
     promised = request.content_length or 0
     try:
         if promised:
-            data = request.input_stream.read(promised) if promised <= MAX_BYTES else b""
+            data = request.input_stream.read(promised) if promised <= most else b""
         else:
-            data = request.stream.read(MAX_BYTES + 1)  # it may come in chunks
+            data = request.stream.read(most + 1)  # it may come in chunks
     except Exception:  # a stalled client or broken chunks; each server raises its own class
         data, promised = b"", 1
-    if max(promised, len(data)) > MAX_BYTES:
-        raise Refusal("body_too_large", "The body is larger than 16 KiB.", max=MAX_BYTES)
+    if max(promised, len(data)) > most:
+        raise Refusal("body_too_large", f"The body is larger than {most} bytes.", max=most)
     if len(data) < promised:
         raise Refusal("malformed_json", "The body did not arrive whole.", reason="cut_short")
     return data

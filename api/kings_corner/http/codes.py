@@ -26,7 +26,7 @@ COMMON: Meanings = {
         "method_not_allowed": "The path does not take that method. See `Allow`.",
     },
     413: {
-        "body_too_large": "The body is over 16 KiB.",
+        "body_too_large": "The body is over 16 KiB, or 64 KiB in `setMyData`.",
     },
     416: {
         "range_not_satisfiable": "The `Range` lies outside the file.",

@@ -13,7 +13,7 @@ from kings_corner.refusal import Param, Refusal, WrongField
 
 MAX_DEPTH = 100
 
-_STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
+STRING = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _BRACKETS = re.compile(r"[\[\]{}]")
 _FROM_A_FILE = "or put the JSON in a file and send it with -d @body.json"
 # Common mistakes, by their `reason`: a pattern for how the body starts, and what to say.
@@ -65,7 +65,7 @@ def _require_small(text: str, max_values: int) -> None:
     """Removing the strings is slow, so it is done only if the whole text has too many signs."""
     if text.count(",") <= max_values and text.count("[") + text.count("{") <= MAX_DEPTH:
         return
-    bare = _STRING.sub("", text)
+    bare = STRING.sub("", text)
     if bare.count(",") > max_values:
         message = f"Must hold at most {max_values} values."
         raise InvalidRequest(WrongField("body", "too_many_values", message, max=max_values))

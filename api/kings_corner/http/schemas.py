@@ -1,6 +1,6 @@
 """The base classes of bodies and query strings, and the body of an error."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from marshmallow import EXCLUDE, Schema, fields, pre_load, validate
 
@@ -36,7 +36,8 @@ def _is_unset(field: fields.Field[Any] | None, value: Any) -> bool:
 
 
 class Body(_Request):
-    pass
+    # These fields are given their JSON text, exactly as it was sent, in place of its value.
+    unparsed: ClassVar[tuple[str, ...]] = ()
 
 
 class NoFields(Body):

@@ -11,6 +11,7 @@ from kings_corner.http.caller import Caller
 from kings_corner.http.operations import Operations, Tag
 from kings_corner.http.replies import Json, as_json, as_text, wants_text
 from kings_corner.http.service import use
+from kings_corner.pictures import png, scene
 from kings_corner.puzzles import catalog, present, schemas, solving
 from kings_corner.puzzles.dates import current_dates
 from kings_corner.puzzles.solvers import Solvers
@@ -75,6 +76,18 @@ def get_puzzle(caller: Caller, puzzle_id: str) -> Response:
     A puzzle never changes, so a link to one stays good.
     """
     return _answer(present.puzzle(catalog.find(puzzle_id)), present.puzzle_text)
+
+
+@api.operation("GET", f"{PUZZLE}/table.png", token="none", errors=(404,), responses=png.RESPONSES)
+def get_puzzle_image(caller: Caller, puzzle_id: str) -> Response:
+    """Get a picture of a puzzle
+
+    A PNG, 800 pixels wide, of its piles and its hand.
+    """
+    response = png.as_png(caller, scene.of_position(present.puzzle(catalog.find(puzzle_id))))
+    response.headers["Cache-Control"] = "public, max-age=86400"
+    response.vary.update(["Accept", "Origin"])
+    return response
 
 
 @api.operation(

@@ -1,19 +1,8 @@
-"""The OpenAPI document's examples of the card list and the health probes' answer."""
+"""The OpenAPI document's example of the health probes' answer."""
 
 from kings_corner.http.service import Examples
 from kings_corner.site import schemas
 
 
 def examples() -> Examples:
-    ace = {
-        "code": "AD",
-        "rank": 1,
-        "suit": "diamonds",
-        "color": "red",
-        "image": "/v1/cards/ace-of-diamonds.svg",
-    }
-    return {
-        schemas.CardList: {"cards": [ace], "back_image": "/v1/cards/back.svg"},
-        schemas.CardInfo: ace,
-        schemas.Health: {"status": "ok"},
-    }
+    return {schemas.Health: {"status": "ok"}}

@@ -4,10 +4,10 @@ from flask import Response, request
 
 from kings_corner.http.operations import Operations, Tag
 from kings_corner.http.replies import UNCHANGED, as_json
+from kings_corner.pictures import card_art
+from kings_corner.pictures.schemas import CardList
 from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import COLOR, DECK, RANK, RANK_NAMES, SUIT_NAMES, parse_card
-from kings_corner.site import card_art
-from kings_corner.site.schemas import CardList
 
 api = Operations(
     __name__,

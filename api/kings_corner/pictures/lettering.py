@@ -1,0 +1,34 @@
+"""Text in a picture. It uses one font that ships here, so every machine draws the same."""
+
+import json
+from functools import cache
+from html import escape
+from itertools import accumulate
+from pathlib import Path
+
+FONT = Path(__file__).parent / "font/DejaVuSans-Bold.ttf"
+
+
+def can_draw(words: str) -> bool:
+    return all(char in _widths() for char in words)
+
+
+def text(words: str, x: float, y: float, size: int, fill: str, anchor: str = "start") -> str:
+    place = f'x="{x:g}" y="{y:g}" text-anchor="{anchor}"'
+    font = f'font-family="DejaVu Sans" font-weight="bold" font-size="{size}"'
+    return f'<text {place} {font} fill="{fill}">{escape(words)}</text>'
+
+
+def fitted(words: str, size: int, room: float) -> str:
+    """The words, cut short with an ellipsis if they are wider than `room`."""
+    ends = list(accumulate(size * _widths()[char] for char in words))
+    if ends[-1] <= room:
+        return words
+    return words[: sum(end <= room - size * _widths()["…"] for end in ends)] + "…"
+
+
+@cache
+def _widths() -> dict[str, float]:
+    """Each character's width as a share of the font's size, from `scripts/font_widths.py`."""
+    by_width = json.loads(FONT.with_name("widths.json").read_bytes())
+    return {char: int(width) / 100 for width, chars in by_width.items() for char in chars}

@@ -13,6 +13,8 @@ ALL = (
     "spread",
     "users",
     "records",
+    "long_history",
+    "pictures",
     "safety",
     "webhooks",
     "abuse",

@@ -49,7 +49,7 @@ def test_a_block_reads_like_the_other_refusals(api, ada, bo):
     last = [{"user_id": ada.id}, {}]
     assert said(bo.post("/v1/games", {"players": last})) == said(bo.invite(shy))
     joins = [bo.post(f"/v1/games/{id_}/players") for id_ in (ada.create().id, waiting["id"])]
-    assert (code(joins[0]), joins[0].json()) == ("forbidden", joins[1].json())
+    assert (code(joins[0]), said(joins[0])) == ("forbidden", said(joins[1]))
     assert bo.blocks() == []
 
 

@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from statistics import median
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
 from benchmarks.load import Connection, Match, own_core, running, together, worker_cpu
+from kings_corner.frozen import replace
 from kings_corner.games.store.game_store import Commit, Extras, GameStore
 from kings_corner.infra.ids import new_id
 from kings_corner.infra.redis.database import Database

@@ -2,11 +2,11 @@
 
 import re
 import time
-from dataclasses import replace
 from datetime import datetime
 
 import pytest
 
+from kings_corner.frozen import replace
 from kings_corner.games.change import CommitHook
 from kings_corner.games.service import GameService
 from kings_corner.http.caller import Caller

@@ -1,10 +1,10 @@
 """Turn clocks. The tests move each deadline, and then run the due alarms themselves."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
+from kings_corner.frozen import replace
 from kings_corner.games.clocks.deadlines import Alarm, alarm
 from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import encode_table

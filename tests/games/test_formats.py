@@ -1,12 +1,12 @@
 """What is written for a game, and how it is read."""
 
 import json
-from dataclasses import replace
 
 import msgspec
 import pytest
 from msgspec import inspect
 
+from kings_corner.frozen import replace
 from kings_corner.games.service import GameService
 from kings_corner.games.store import formats, table
 from kings_corner.games.store.game_store import state_key

@@ -1,12 +1,12 @@
 """No-shows, stallers, our own downtime, and the time bank."""
 
 import json
-from dataclasses import replace
 from datetime import datetime
 from unittest.mock import patch
 
 import pytest
 
+from kings_corner.frozen import replace
 from kings_corner.games import autoplay
 from kings_corner.games.clocks.deadlines import alarm
 from kings_corner.games.service import GameService

@@ -1,12 +1,12 @@
 """Rematches and joins, when they are repeated, raced or outlived by their seat."""
 
-from dataclasses import replace
 from functools import partial
 from random import Random
 from uuid import uuid4
 
 import pytest
 
+from kings_corner.frozen import replace
 from kings_corner.rules import seating
 from kings_corner.rules.dealing import deal
 from tests.helpers.client import Match, code, ok, types, won

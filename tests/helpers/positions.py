@@ -1,11 +1,11 @@
 """Positions in one line, for tests of the rules."""
 
-from dataclasses import replace
 from random import Random
 
 import pytest
 from hypothesis import strategies as st
 
+from kings_corner.frozen import replace
 from kings_corner.refusal import Refusal
 from kings_corner.rules.dealing import deal
 from kings_corner.rules.game import Game, Player, Round, Turn

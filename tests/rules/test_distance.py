@@ -1,7 +1,6 @@
 """Joining, resigning, timeouts and rematches."""
 
-from dataclasses import replace
-
+from kings_corner.frozen import replace
 from kings_corner.rules.game import Player
 from kings_corner.rules.moves import DRAW, END_TURN, play
 from kings_corner.rules.scoring import outcome, standings

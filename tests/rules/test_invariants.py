@@ -1,11 +1,12 @@
 """Whole games, under the classic rules and under random mixes of every option."""
 
-from dataclasses import replace
+import dataclasses
 from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 
+from kings_corner.frozen import replace
 from kings_corner.games import present
 from kings_corner.games.store.table import Table
 from kings_corner.refusal import Refusal
@@ -163,7 +164,7 @@ def test_events_name_only_cards_that_lie_open(game, chance):
 @settings(max_examples=40)
 @given(games, chances)
 def test_any_run_of_moves_and_as_many_undos_give_back_the_same_game(game, chance):
-    for state in states(replace(game, rules=replace(game.rules, undo=True)), chance):
+    for state in states(replace(game, rules=dataclasses.replace(game.rules, undo=True)), chance):
         seat, run = state.on_turn, [state]
         while seat is not None and len(run) <= MAX_UNDOS:
             moves = [move for move in legal_moves(run[-1].view()) if move not in (DRAW, END_TURN)]

@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from random import Random, SystemRandom
 
 from kings_corner.bots.levels import choose
+from kings_corner.frozen import replace
 from kings_corner.games.store.table import Table
 from kings_corner.rules.arrangement import Arrangement
 from kings_corner.rules.cards import Card

@@ -5,9 +5,10 @@ A use case makes a `Decision`. The service turns it into a `Change`, shows that 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
+from kings_corner.frozen import replace
 from kings_corner.games.called_off import Cause
 from kings_corner.games.clocks.turns import deadline_after, with_banks
 from kings_corner.games.store.game_store import Extras

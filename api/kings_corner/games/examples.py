@@ -1,10 +1,10 @@
 """The OpenAPI document's examples. The responses come from a game that the real rules play."""
 
-from dataclasses import replace
 from functools import cache
 from random import Random
 from typing import NamedTuple
 
+from kings_corner.frozen import replace
 from kings_corner.games import present
 from kings_corner.games.change import Outcome
 from kings_corner.games.hosting import Admission, PlayerToken

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import NamedTuple
 
+from kings_corner.frozen import replace
 from kings_corner.games.change import Decision, Deletion, Outcome
 from kings_corner.games.identity import (
     make_token,

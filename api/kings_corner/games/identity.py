@@ -3,6 +3,7 @@
 import hmac
 import secrets
 from base64 import urlsafe_b64encode
+from functools import lru_cache
 
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
@@ -38,8 +39,11 @@ def make_token(secret: str, game_id: str, player_id: str) -> str:
     return "kc_" + urlsafe_b64encode(signature[:24]).decode()
 
 
+_hashed = lru_cache(4096)(digest)  # a token is checked at each request and each change it hears of
+
+
 def seat_of(table: Table, token: str | None) -> int | None:
-    return None if token is None else table.game.seat_of(table.tokens.get(digest(token)))
+    return None if token is None else table.game.seat_of(table.tokens.get(_hashed(token)))
 
 
 def seat_of_player(table: Table, player_id: str) -> int:

@@ -1,9 +1,9 @@
 """Dealing, moving, resigning and hints."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
+from kings_corner.frozen import replace
 from kings_corner.games.autoplay import Chosen, bot_moves, deal_next
 from kings_corner.games.change import Outcome
 from kings_corner.games.identity import HOST_ACTIONS, require_host, require_player, seat_of_player

@@ -1,7 +1,6 @@
 """What happens to a waiting rematch when a player leaves it or its deadline comes."""
 
-from dataclasses import replace
-
+from kings_corner.frozen import replace
 from kings_corner.games.change import Decision, Deletion
 from kings_corner.games.slots import TableKind
 from kings_corner.games.store.table import Table

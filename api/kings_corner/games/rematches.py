@@ -4,9 +4,9 @@ The first player to ask creates the rematch, with a seat kept for each of the ot
 asking too. `rematch_offers.py` deals with those who leave or never answer.
 """
 
-from dataclasses import replace
 from functools import cache, partial
 
+from kings_corner.frozen import replace
 from kings_corner.games.called_off import called_off
 from kings_corner.games.change import Decision, Outcome
 from kings_corner.games.identity import require_player, seat_of_caller

@@ -8,10 +8,10 @@ is ever locked.
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from kings_corner.frozen import replace
 from kings_corner.games import metrics
 from kings_corner.games.access import admit, game_not_found
 from kings_corner.games.autoplay import with_automatic_moves

@@ -1,5 +1,6 @@
 """The base classes of bodies and query strings, and the body of an error."""
 
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from marshmallow import EXCLUDE, Schema, fields, pre_load, validate
@@ -13,6 +14,24 @@ from kings_corner.http.fields import (
 )
 
 MAX_SEQ = 2**31 - 1
+REMEMBERED = 1024  # inputs for each schema; there are about 650 different moves
+
+
+class Remembering(Schema):
+    """Remembers what it has loaded, since clients send the same few moves and queries all day.
+
+    It suits a schema whose result depends on its input alone, and holds nothing about a user.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._load = lru_cache(REMEMBERED)(lambda items: Schema.load(self, dict(items)))
+
+    def load(self, data: Any, **options: Any) -> Any:
+        # Only text is looked up, because Python takes 1, 1.0 and true for the same key.
+        if type(data) is dict and all(type(v) is str and len(v) < 20 for v in data.values()):
+            return self._load(tuple(data.items()))
+        return super().load(data, **options)
 
 
 class _Request(Schema):
@@ -44,7 +63,7 @@ class NoFields(Body):
     pass
 
 
-class ChangeQuery(Schema):
+class ChangeQuery(Remembering):
     """The query of a request that changes something.
 
     It refuses unknown parameters, or the change would be made without what they asked for.

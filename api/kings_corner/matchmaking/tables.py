@@ -1,8 +1,8 @@
 """What is special about a quick match's table: who may sit down, and how its wait ends."""
 
-from dataclasses import replace
 from operator import countOf
 
+from kings_corner.frozen import replace
 from kings_corner.games.autoplay import deal_next
 from kings_corner.games.change import MOVE_EVENTS, Change, CommitHook, Decision, Deletion
 from kings_corner.games.service import GameService

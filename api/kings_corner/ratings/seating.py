@@ -1,9 +1,10 @@
 """Who may ask for a rated game, and noting in it all that its result will be worked out from."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from functools import partial
 from itertools import combinations
 
+from kings_corner.frozen import replace
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import SeatRating, Table
 from kings_corner.http.caller import Caller

@@ -3,9 +3,9 @@
 import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
+from kings_corner.frozen import replace
 from kings_corner.games.renaming import default_name
 from kings_corner.games.store.formats import Decoder
 from kings_corner.games.store.game_store import GameStore, key_beside_game

@@ -1,7 +1,6 @@
 """Chips and the pot. Under points scoring nobody has chips, and nothing here has an effect."""
 
-from dataclasses import replace
-
+from kings_corner.frozen import replace
 from kings_corner.rules.game import Game
 from kings_corner.rules.step import Step, happened
 

@@ -1,11 +1,11 @@
 """Who deals, the shuffle and the opening layout."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from hashlib import sha256
 from itertools import islice
 from random import Random
 
+from kings_corner.frozen import replace
 from kings_corner.refusal import Refusal
 from kings_corner.rules.arrangement import Arrangement, check, open_cards
 from kings_corner.rules.cards import DECK, KINGS, RANK, Card

@@ -3,9 +3,11 @@
 The store saves these values field by field: a change here is a change of the stored format.
 """
 
-from dataclasses import dataclass, field, replace
 from typing import Any
 
+import msgspec
+
+from kings_corner.frozen import replace
 from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import Card
 from kings_corner.rules.moves import Move, Position
@@ -24,8 +26,7 @@ STATUSES: dict[Status, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Player:
+class Player(msgspec.Struct, frozen=True):
     id: str
     name: str
     bot: Level | None = None
@@ -41,8 +42,7 @@ class Player:
         return self.bot is None and not self.resigned
 
 
-@dataclass(frozen=True, slots=True)
-class Takeback:
+class Takeback(msgspec.Struct, frozen=True):
     """A move, and all that it changed as it was before. Putting that back cannot copy a card."""
 
     move: Move
@@ -52,20 +52,18 @@ class Takeback:
     shifted: bool
 
 
-@dataclass(frozen=True, slots=True)
-class Turn:
+class Turn(msgspec.Struct, frozen=True):
     seat: int
     number: int = 1
     drawn: bool = False
     played: bool = False  # a play, shift or tuck
     shifted: bool = False
     takebacks: tuple[Takeback, ...] = ()  # the latest is last
-    undos: int = field(default=0, compare=False)  # a count of requests, and no part of the game
+    undos: int = 0  # a count of requests, and no part of the game
     card: Card = ""  # what `auto_draw` drew
 
 
-@dataclass(frozen=True, slots=True)
-class Round:
+class Round(msgspec.Struct, frozen=True):
     number: int
     dealer: int
     hands: tuple[tuple[Card, ...], ...]
@@ -87,8 +85,7 @@ class Round:
         return replace(self, hands=(*self.hands[:seat], hand, *self.hands[seat + 1 :]), **changes)
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
+class Game(msgspec.Struct, frozen=True):
     rules: Rules
     max_players: int = USUAL_PLAYERS
     players: tuple[Player, ...] = ()

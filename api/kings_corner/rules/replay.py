@@ -1,7 +1,7 @@
 """A round played again: a fold of the rules over its deck and its events."""
 
+import dataclasses
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ class ReplayedTurn(NamedTuple):
 
 def replay(record: Record) -> Iterator[ReplayedTurn]:
     """Each turn, with the moves that stood. A resignation may leave the last one unfinished."""
-    rules = replace(record.rules, auto_draw=False, undo=False, scoring="points")
+    rules = dataclasses.replace(record.rules, auto_draw=False, undo=False, scoring="points")
     players = tuple(Player("", "") for _ in range(record.players))
     game = _as_dealt(Game(rules, players=players), record).game
     # For each seat: the seq from which a stand-in has played it.

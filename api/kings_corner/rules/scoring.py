@@ -1,8 +1,8 @@
 """The end of a round and of the game, and who is winning."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
+from kings_corner.frozen import replace
 from kings_corner.rules.cards import penalty
 from kings_corner.rules.chips import pay_out
 from kings_corner.rules.game import Game

@@ -1,9 +1,9 @@
 """Joining, leaving, resigning and sitting down again."""
 
 from collections.abc import Container
-from dataclasses import replace
 from itertools import count
 
+from kings_corner.frozen import replace
 from kings_corner.refusal import Refusal
 from kings_corner.rules.dealing import next_dealer
 from kings_corner.rules.game import MAX_PLAYERS, MIN_PLAYERS, Game, Player

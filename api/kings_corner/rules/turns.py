@@ -1,8 +1,8 @@
 """Carrying out a player's moves."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
+from kings_corner.frozen import replace
 from kings_corner.refusal import Refusal
 from kings_corner.rules.cards import KINGS
 from kings_corner.rules.chips import pay

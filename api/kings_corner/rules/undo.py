@@ -1,7 +1,6 @@
 """Taking back a play, shift or tuck."""
 
-from dataclasses import replace
-
+from kings_corner.frozen import replace
 from kings_corner.refusal import Refusal
 from kings_corner.rules.game import Game, Takeback
 from kings_corner.rules.moves import Move, Position

@@ -13,6 +13,7 @@ from types import FrameType
 from typing import Any
 
 import gevent
+from gunicorn.http import wsgi
 from gunicorn.http.errors import ParseException
 from gunicorn.workers.ggevent import GeventWorker
 
@@ -21,6 +22,7 @@ from kings_corner.http.problems import not_understood, problem, service_failed
 from kings_corner.http.tracking import new_request_id
 from kings_corner.infra.logs import log
 from kings_corner.server.connections import Connections
+from kings_corner.server.responses import Response
 
 STALL_SECONDS = 20  # how long a client may stall in sending its body or reading the answer
 
@@ -60,7 +62,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def handle_request(self, name: Any, request: Any, client: socket.socket, address: Any) -> None:
         client.settimeout(STALL_SECONDS)
         try:
-            super().handle_request(name, request, client, address)
+            self._answer(name, request, client, address)
             self._discard_body(request)
             start = request.unreader.take_buffered()  # the next request's first bytes, if any
             if not start and self.alive:
@@ -70,6 +72,29 @@ class Worker(GeventWorker):  # type: ignore[misc]
             request.unreader.unread(start)
         except TimeoutError:
             raise StopIteration from None  # gunicorn's way to close a connection quietly
+
+    def _answer(self, name: Any, request: Any, client: socket.socket, address: Any) -> None:
+        """gunicorn's own version also runs hooks and an access log, which the service lacks."""
+        response, environ = wsgi.create(request, client, address, name, self.cfg, Response)
+        if not self.alive:
+            response.force_close()
+        body = self.wsgi(environ, response.start_response)
+        try:
+            for part in body:
+                response.write(part)
+            response.close()
+        except (OSError, gevent.GreenletExit):
+            raise StopIteration from None
+        except Exception:
+            if not response.headers_sent:
+                raise
+            log.exception("A response failed part of the way")
+            raise StopIteration from None
+        finally:
+            if hasattr(body, "close"):
+                body.close()
+        if response.should_close():
+            raise StopIteration
 
     def _discard_body(self, request: Any) -> None:
         """Read what is left of a refused request's body, or it would be taken for a new request."""

@@ -1,8 +1,8 @@
 """What an app's support staff can do to a game."""
 
-from dataclasses import replace
 from functools import partial
 
+from kings_corner.frozen import replace
 from kings_corner.games.change import Decision, Deletion, Outcome
 from kings_corner.games.hosting import PlayerToken, remove_waiting_player
 from kings_corner.games.identity import (

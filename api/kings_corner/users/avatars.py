@@ -1,7 +1,6 @@
 """Copying a user's avatar into a game when they sit down, so that showing it reads no record."""
 
-from dataclasses import replace
-
+from kings_corner.frozen import replace
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
 from kings_corner.rules.step import Step

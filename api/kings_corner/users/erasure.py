@@ -4,9 +4,9 @@
 """
 
 import time
-from dataclasses import replace
 from functools import partial
 
+from kings_corner.frozen import replace
 from kings_corner.games.change import Decision
 from kings_corner.games.hosting import remove_waiting_player
 from kings_corner.games.renaming import rename_everywhere, rename_in_past

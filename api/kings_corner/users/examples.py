@@ -1,7 +1,6 @@
 """The OpenAPI document's examples."""
 
-from dataclasses import replace
-
+from kings_corner.frozen import replace
 from kings_corner.games.examples import NOW, PLAYERS, example_game, outcome_of
 from kings_corner.games.schemas.responses import TIME, USER_ID
 from kings_corner.http.service import Examples

@@ -4,9 +4,9 @@ The guest's seats, record and other data pass to the account. Each step is safe 
 merge that fails part of the way is finished by sending the request again.
 """
 
-from dataclasses import replace
 from functools import partial
 
+from kings_corner.frozen import replace
 from kings_corner.games.change import Decision
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table

@@ -1,8 +1,8 @@
 """Moves a deadline later, to give a player back the time for which the service was down."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 
+from kings_corner.frozen import replace
 from kings_corner.games.clocks.deadlines import Deadlines, Delay
 from kings_corner.games.clocks.outages import Outage
 from kings_corner.games.clocks.turns import LATE_MS

@@ -1,7 +1,6 @@
 """What a step does to a game's deadline, and to the time bank of the player on turn."""
 
-from dataclasses import replace
-
+from kings_corner.frozen import replace
 from kings_corner.games.store.table import Table
 from kings_corner.rules.game import Game
 from kings_corner.rules.step import Step

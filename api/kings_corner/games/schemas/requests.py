@@ -26,7 +26,7 @@ from kings_corner.http.fields import (
     one,
     optional,
 )
-from kings_corner.http.schemas import MAX_SEQ, Body, Query
+from kings_corner.http.schemas import MAX_SEQ, Body, Query, Remembering
 from kings_corner.refusal import WrongField
 from kings_corner.rules import moves, options
 from kings_corner.rules.cards import DECK
@@ -153,7 +153,7 @@ class DealOptions(Body):
         return chosen
 
 
-class CardPlay(Body):
+class CardPlay(Remembering, Body):
     """A card to play from the hand."""
 
     card = Card(**about(f"The card. {_SPELLING}", "8S"))
@@ -164,14 +164,14 @@ class CardPlay(Body):
     )
 
 
-class PileShift(Body):
+class PileShift(Remembering, Body):
     """A side pile to move, whole, onto another pile."""
 
     from_pile = PileName(**about("The side pile to move.", "north"))
     to_pile = PileName(**about("The pile whose top its base fits.", "east"))
 
 
-class CardTuck(Body):
+class CardTuck(Remembering, Body):
     """A card to put under a side pile."""
 
     card = Card(**about(f"The card that becomes the base. {_SPELLING}", "10H"))
@@ -186,7 +186,7 @@ _MOVE_FIELDS: dict[str, tuple[set[str], set[str]]] = {
 }
 
 
-class Move(Body):
+class Move(Remembering, Body):
     """One move. Any of `you.legal_moves` can be sent back as it is."""
 
     type = Choice(moves.MOVE_TYPES, **about(f"One of {listed(moves.MOVE_TYPES)}.", "play"))
@@ -235,7 +235,7 @@ class MoveList(Body):
         return batch
 
 
-class _AfterQuery(Query):
+class _AfterQuery(Remembering, Query):
     after = QueryInteger(
         validate=between(0, MAX_SEQ), **optional("The last `seq` that you have; 0 by default.", 0)
     )

@@ -1,12 +1,12 @@
 """What is stored for a game: its table, its events and its receipts. Times are Unix ms."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from hashlib import sha1
 from typing import NamedTuple
 
 import msgspec
 
+from kings_corner.frozen import replace
 from kings_corner.games.store.formats import ADDITIONS, Decoder, shed_unused
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.rules.arrangement import Arrangement
@@ -18,8 +18,7 @@ from kings_corner.rules.terms import Level
 FORMAT = max(ADDITIONS)  # the newest that this release reads
 
 
-@dataclass(frozen=True, slots=True)
-class SeatRating:
+class SeatRating(msgspec.Struct, frozen=True):
     """A player's rating in a rated game, as it was at the deal."""
 
     id: str
@@ -29,8 +28,7 @@ class SeatRating:
     is_no_show: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Table:
+class Table(msgspec.Struct, frozen=True):
     """A game as the rules know it, with all that the service adds: ID, tokens, clock and so on."""
 
     id: str
@@ -48,7 +46,7 @@ class Table:
     is_rematch: bool = False
     # Maps a player's ID to their user's. Players who have left stay in it, so that their names can
     # still be erased from the log.
-    users: dict[str, str] = field(default_factory=dict)
+    users: dict[str, str] = {}
     auto_deal: bool = False
     quick_match: bool = False
     stand_in: Level | None = None  # the level of the bots that fill a quick match's empty seats
@@ -60,13 +58,13 @@ class Table:
     absent: tuple[str, ...] = ()
     opening: Arrangement | None = None  # the position of round 1, from which a rematch starts too
     rated: bool = False
-    ratings: dict[str, SeatRating] = field(default_factory=dict)  # by player ID
+    ratings: dict[str, SeatRating] = {}  # by player ID
     unrated_reason: str | None = None  # why a table that waited as a rated one was not dealt as one
     tag: str | None = None  # the app's own label
-    avatars: dict[str, str] = field(default_factory=dict)  # by player ID
+    avatars: dict[str, str] = {}  # by player ID
     # These two describe the stored state from which the table was read, and are not fields of it.
-    format: int = field(default=1, compare=False)  # never falls, because the log keeps its events
-    state_hash: str = field(default="", compare=False)  # the SHA-1 of the stored state
+    format: int = 1  # never falls, because the log keeps its events
+    state_hash: str = ""  # the SHA-1 of the stored state
 
     @property
     def in_lobby(self) -> bool:

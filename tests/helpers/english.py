@@ -46,7 +46,7 @@ WORDS = {(param, value): words for param, value, words in _rows("Words")}
 
 
 def _said(sentences, error):
-    params = error.get("params", {})
+    params = error["params"]
     return sentences[error["code"], params.get("reason", "")].said(params)
 
 

@@ -32,15 +32,15 @@ def test_a_card_that_does_not_fit_says_what_would(api):
 @pytest.mark.parametrize(
     ("name", "code", "params"),
     [
-        (" ", "blank", None),
+        (" ", "blank", {}),
         ("x" * 41, "too_long", {"max": 40}),
-        ("a\nb", "control_character", None),
+        ("a\nb", "control_character", {}),
         (7, "wrong_type", {"expected": "string"}),
     ],
 )
 def test_each_fault_of_a_name_has_a_code(api, name, code, params):
     (error,) = api.post("/v1/games", {"players": [{"name": name}]}).json()["errors"]
-    assert (error["field"], error["code"], error.get("params")) == ("players.0.name", code, params)
+    assert (error["field"], error["code"], error["params"]) == ("players.0.name", code, params)
 
 
 def test_a_problem_has_the_id_of_its_request(api):
@@ -59,8 +59,8 @@ def test_a_sentence_that_its_params_do_not_give_is_noticed(api):
 def test_the_manual_has_every_error_in_the_source_even_if_no_test_meets_it():
     code_at = {"Refusal": 0, "invalid": 0, "WrongField": 1}
     for call in (node for node in NODES if isinstance(node, ast.Call)):
-        reason = next((each.value for each in call.keywords if each.arg == "reason"), None)
-        reason = getattr(reason, "value", None) if isinstance(reason, ast.Constant) else None
+        reason = next((each.value for each in call.keywords if each.arg == "reason"), {})
+        reason = getattr(reason, "value", {}) if isinstance(reason, ast.Constant) else None
         name = ast.unparse(call.func)
         if name in code_at and isinstance(code := call.args[code_at[name]], ast.Constant):
             reasons = {known for listed, known in SENTENCES if listed == code.value}

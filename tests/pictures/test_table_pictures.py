@@ -97,6 +97,9 @@ def test_a_crowded_table_fits_and_each_card_in_the_hand_can_be_read(api, look):
         ("W" * 40, "W" * 11 + "…"),
         ("Жанна Ελένη", "Жанна Ελένη"),
         ("李小龙", "Seat 2"),
+        ("Ann 李", "Seat 2"),
+        ("Ann 🦊 🧑🏽\u200d🚀", "Ann"),
+        ("🦊", "Seat 2"),
         ('</text><a href="x">&', '</text><a href="x">&'),
     ],
 )
@@ -107,8 +110,8 @@ def test_a_name_is_text_that_fits_or_else_the_seats_number(api, look, name, show
 @pytest.mark.settings(**SETTINGS)
 def test_a_seat_says_how_its_player_stands(api, ada, bo, look):
     assert look(ada.create(bo).get(None, "table.png")).words[2] == "invited"
-    assert look(won(api).get(None, "table.png")).words[:5] == [
-        *("★ Player 1", "0", "Player 2", "7", "16 points")
+    assert look(won(api).get(None, "table.png")).words[:6] == [
+        *("Player 1", "0", "★", "Player 2", "7", "16 points")
     ]
     assert "resigned" in look(ada.beat(bo).get(None, "table.png")).words
     chips = api.dealt(rules={"scoring": "chips"})
@@ -143,7 +146,7 @@ def test_a_frame_of_a_replay_shows_every_hand(api, look):
     assert first.cards == sorted(held)
     last = match.get(None, "table.png", frame=len(frames) - 1)
     assert match.get(None, "table.png", round=1).content == last.content
-    assert (look(last).words[0], look(last).marked) == ("★ Player 1", [0])
+    assert look(last).words[:3] == ["Player 1", "0", "★"]
     beyond = match.get(None, "table.png", frame=len(frames))
     assert (code(beyond), beyond.json()["params"]["max"]) == ("not_found", len(frames) - 1)
     assert wrong_fields(match.get(None, "table.png", frame=-1)) == ["frame"]

@@ -58,3 +58,14 @@ def test_an_erasure_does_not_wait_for_each_game_of_a_shard_that_is_away(tmp_path
         assert code(ada.api.http.delete("/v1/me", headers=token, timeout=10)) == "store_unavailable"
     eventually(lambda: ada.erase().is_success)
     assert ada.games() == []
+
+
+def test_an_export_fails_while_a_games_shard_is_away(tmp_path, owned, serve):
+    cluster = owned(Cluster(tmp_path / "cluster", cluster_require_full_coverage="no"))
+    ada = User(serve(redis_url=cluster.url, **SETTINGS).api)
+    home = cluster.owner(index_key(ada.id))
+    match = eventually(lambda: cluster.holder(match := ada.create()) is not home and match)
+    whole = ada.export()["seats"]
+    with frozen(cluster.holder(match)):
+        assert code(ada.get("/v1/me/export")) == "store_unavailable"
+    assert eventually(lambda: ada.get("/v1/me/export").json().get("seats")) == whole

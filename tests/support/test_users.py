@@ -35,15 +35,17 @@ def test_the_user_sees_their_ban_and_only_staff_see_its_note(ada, bo):
     assert "ban" not in ok(bo.get(f"/v1/users/{ada.id}"))
 
 
-def test_a_ban_replaces_the_last_with_its_note_and_outlasts_an_erasure(ada):
+def test_a_note_stays_until_it_is_replaced_or_the_ban_is_lifted(ada):
     ok(ban(ada, seconds=60, note="First"))
     ok(ban(ada))
-    assert seen_by_staff(ada)["ban"] == {}
+    assert seen_by_staff(ada)["ban"] == {"note": "First"}
     ok(ban(ada, note="Third"))
     ok(ada.erase())
     assert (seen_by_staff(ada)["ban"], ok(ada.get("/v1/me"))["ban"]) == ({"note": "Third"}, {})
     ok(ban(ada, "DELETE"))
     assert "ban" not in seen_by_staff(ada) | ok(ada.get("/v1/me"))
+    ok(ban(ada))
+    assert seen_by_staff(ada)["ban"] == {}
     assert wrong_fields(ban(ada, note="x" * 501)) == ["note"]
 
 

@@ -81,6 +81,8 @@ def test_a_merged_guests_id_gives_staff_the_account(ada, bo):
     ok(ada.merge(bo))
     assert ok(by_staff(bo))["record"]["user_id"] == ada.id
     assert code(bo.get("/v1/me/export")) == "invalid_token"
+    ok(ada.erase())
+    assert ok(by_staff(bo))["seats"] == []
 
 
 @pytest.mark.parametrize("key_of", [state_key, ending_key])
@@ -98,6 +100,21 @@ def test_a_merge_that_is_half_done_gives_an_error_and_never_a_part(api):
         answer = account.get("/v1/me/export")
         outcomes.add(len(answer.json()["seats"]) if answer.is_success else code(answer))
     assert outcomes == {0, "store_unavailable", 2}
+
+
+@pytest.mark.parametrize("ask", [lambda user: user.get("/v1/me/export"), by_staff])
+def test_a_merge_that_was_never_repeated_is_finished_first(api, redis, keys, ask):
+    outcomes = set()
+    for number, dying in enumerate(deaths()):
+        account, guest = User(api, f"account {number}"), User(api)
+        guest.beat(User(api)), guest.create()
+        ok(guest.save({"step": 3}))
+        dying(partial(account.merge, guest))
+        redis.delete("none", *keys("*:under-way"))  # as five minutes would
+        found = ok(ask(account))
+        counts = len(found["seats"]), len(found["results"]), found["app_data"]["version"]
+        outcomes.add((guest.get("/v1/me").is_success, found["merged_guests"], *counts))
+    assert outcomes == {(True, 0, 0, 0, 0), (False, 1, 2, 1, 1)}
 
 
 @pytest.mark.parametrize("seed", range(16))

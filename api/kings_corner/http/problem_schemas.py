@@ -66,7 +66,7 @@ class FieldError(Reply):
     field = String(**about("A dotted path into the body, a parameter or a header.", "moves.0.card"))
     message = String(**about("What it must be.", "Must be a card, such as AS, 10H or QD."))
     code = _text("For programs, such as `required`, `too_long` or `forbidden_word`.", "not_a_card")
-    params = one(ProblemParams, "The facts in `message`, if it has any.", required=False)
+    params = one(ProblemParams, "The facts in `message`. It is `{}` if there are none.")
 
 
 class Problem(Reply):
@@ -79,5 +79,5 @@ class Problem(Reply):
     code = String(**about("For programs.", "does_not_fit"))
     errors = many(FieldError, "With `invalid_request`.", required=False)
     move_index = Integer(**optional("For `makeMoves`: the move refused, counting from 0.", 0))
-    params = one(ProblemParams, "The facts in `detail`, if it has any.", required=False)
+    params = one(ProblemParams, "The facts in `detail`. It is `{}` if there are none.")
     request_id = _text("As in `X-Request-ID`. It finds the request in the log.", "9f2c4e0b7a1d83c6")

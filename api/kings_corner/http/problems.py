@@ -33,9 +33,8 @@ def problem(refusal: Refusal, status: int, request_id: str) -> Json:
         "status": status,
         "detail": refusal.detail,
         "code": code,
+        "params": refusal.params,
     }
-    if refusal.params:
-        body["params"] = refusal.params
     if isinstance(refusal, InvalidRequest):
         body["errors"] = refusal.errors
     if refusal.move_index is not None:
@@ -118,7 +117,7 @@ def _failed(error: Exception) -> Response:
 
 def _field_error(error: WrongField) -> Json:
     shown = {"field": _shortened(error.field), "message": error.message, "code": error.code}
-    return {**shown, "params": error.params} if error.params else shown
+    return {**shown, "params": error.params}
 
 
 def _shortened(field: str) -> str:

@@ -63,12 +63,14 @@ def _seats(seats: Sequence[Seat]) -> Band:
 
 
 def _seat(seat: Seat, width: int) -> str:
-    name = fitted("★ " * seat.is_winner + seat.name, NAME_SIZE, width - 28)
+    name = fitted(seat.name, NAME_SIZE, width - 28)
     drawn = _box(width, SEAT_HEIGHT, SHADE, _GOLD if seat.is_on_turn else SHADE, 4)
     drawn += text(name, 14, 33, NAME_SIZE, _GOLD if seat.is_winner else _WHITE)
     if seat.card_count is not None:
         drawn += '<rect x="15" y="44" width="17" height="24" rx="3" fill="#27427a" stroke="#fff" '
         drawn += 'stroke-width="2"/>' + text(str(seat.card_count), 41, 65, NOTE_SIZE, _WHITE)
+    if seat.is_winner:
+        drawn += text("★", 74, 65, NOTE_SIZE, _GOLD)
     drawn += text(seat.note, width - 14, 65, NOTE_SIZE, _WHITE, "end")
     return _svg(drawn, width, SEAT_HEIGHT)
 

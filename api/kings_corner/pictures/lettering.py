@@ -6,11 +6,17 @@ from html import escape
 from itertools import accumulate
 from pathlib import Path
 
+from kings_corner.infra.text import INVISIBLE
+
 FONT = Path(__file__).parent / "font/DejaVuSans-Bold.ttf"
 
 
-def can_draw(words: str) -> bool:
-    return all(char in _widths() for char in words)
+def drawable(name: str) -> str:
+    """The name without any emoji that the font lacks, or "" if it lacks one of its letters."""
+    if any(char.isalnum() and char not in _widths() for char in name):
+        return ""
+    words = "".join(char for char in name if char in _widths()).split()
+    return " ".join(word for word in words if INVISIBLE.sub("", word))
 
 
 def text(words: str, x: float, y: float, size: int, fill: str, anchor: str = "start") -> str:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kings_corner.http.replies import Json
-from kings_corner.pictures.lettering import can_draw
+from kings_corner.pictures.lettering import drawable
 from kings_corner.rules.cards import Card
 
 
@@ -61,7 +61,7 @@ def of_position(position: Json) -> Scene:
 
 
 def _name(player: Json) -> str:
-    return player["name"] if can_draw(player["name"]) else f"Seat {player['seat'] + 1}"
+    return drawable(player["name"]) or f"Seat {player['seat'] + 1}"
 
 
 def _note(player: Json) -> str:

@@ -145,8 +145,8 @@ def admin_ban_user(caller: Caller, fields: dict[str, Any], user_id: str) -> Resp
     """Ban a user
 
     They lose their seats in waiting games, and can neither take a new seat nor change their
-    profile. They can finish running games. The ban replaces any earlier one, and stays if the user
-    is erased. If the request fails, repeat it.
+    profile. They can finish running games. The ban replaces any earlier one. It stays, with its
+    note, if the user is erased. If the request fails, repeat it.
     """
     use(Bans).ban(user_id, **fields)
     return no_content()

@@ -22,5 +22,5 @@ class Ban(Body):
     )
     note = String(
         validate=Length(max=500),
-        **optional("For staff only. Like the ban, it stays if the user is erased.", "Report 7m3k"),
+        **optional("For staff only. By default that of any ban in force.", "Report 7m3k"),
     )

@@ -41,8 +41,8 @@ def install(service: Service) -> None:
     inboxes = service.add(Inboxes(database, my_games, service[Feed], tuning))
     walking_away = service.add(WalkingAway(games, tuning))
     erasure = service.add(Erasure(games, users, walk, results))
-    service.add(Exporting(games, users, walk))
-    service.add(Merging(games, users, index, walk, erasure))
+    merging = service.add(Merging(games, users, index, walk, erasure))
+    service.add(Exporting(games, users, walk, merging))
 
     seats = Seats(games, users, my_games)
     games.slots.users = users

@@ -16,9 +16,10 @@ from kings_corner.http.replies import Json
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.replays.store import ending_key
 from kings_corner.users import present
-from kings_corner.users.profiles import Users, erased_meanwhile, merged_away, with_endings
+from kings_corner.users.merging import Merging
+from kings_corner.users.profiles import Users, with_endings
 from kings_corner.users.seat_walk import SeatWalk
-from kings_corner.users.store.keys import UserHash
+from kings_corner.users.store.keys import UserHash, user_hash
 from kings_corner.users.store.records import Record, Tally
 from kings_corner.users.store.seat_index import index_key
 
@@ -29,13 +30,15 @@ BATCH = 25  # games that are read and decoded at a time
 
 
 class Exporting:
-    def __init__(self, games: GameService, users: Users, walk: SeatWalk) -> None:
-        self._games, self._users, self._walk = games, users, walk
+    def __init__(self, games: GameService, users: Users, walk: SeatWalk, merging: Merging) -> None:
+        self._games, self._users, self._walk, self._merging = games, users, walk, merging
 
     def export(self, caller: Caller, user: str) -> Json:
         if not caller.is_admin:
             self._games.rate_limiter.spend("export", caller.client, COST)
-        records, before = self._users.records, self._settled(user)
+        records, (record, guests) = self._users.records, self._settled(user)
+        for guest in guests:
+            self._merging.finish_abandoned(Caller(user=user, began=caller.began), user, guest)
         tallies = records.results(user)
         game_ids = [tally.game_id for tally in tallies]
         game_ids += (entry.game_id for entry in self._walk.entries_of(user))
@@ -46,8 +49,8 @@ class Exporting:
                 games.append(present_games.game(table, None if caller.is_admin else seat))
         exported: Json = {
             "exported_at": present_games.timestamp(self._games.database.time_at(index_key(user))),
-            "record": present.me(user, before[0], self._users.data),
-            "merged_guests": len(before[1]),
+            "record": present.me(user, records.read(user), self._users.data),
+            "merged_guests": len(guests),
             "outcomes": present.outcomes(records.history(user)),
             "results": list(self._results(user, tallies)),
             "games": games,
@@ -55,22 +58,20 @@ class Exporting:
         }
         for data in self._users.data:
             exported |= data.export(user)
-        after = self._settled(user)
-        if after[0].erasure > before[0].erasure and not caller.is_admin:
-            raise erased_meanwhile()
-        if (after[0].erasure, after[1]) != (before[0].erasure, before[1]):
+        record_now, guests_now = self._settled(user)
+        was_merged = record_now.merged_into != record.merged_into
+        if record_now.erasure > record.erasure or was_merged or guests_now != guests:
             raise _changing()
         return exported
 
     def _settled(self, user: str) -> tuple[Record, set[UserHash]]:
         """The record and its merged guests, unless an erasure or a merge is half done."""
         records = self._users.records
-        record, guests = records.read(user), set(records.guests(user))
-        if record.merged_into:
-            raise merged_away()
+        record, guests = records.read(user), records.guests(user)
         if any(map(records.is_under_way, (user, *guests))):
             raise _changing()
-        return record, guests
+        # A guest is listed before they are claimed, so a merge that failed at once is among them.
+        return record, {g for g in guests if records.read(g).merged_into == user_hash(user)}
 
     def _tables(self, game_ids: Sequence[str]) -> Iterator[Table]:
         """Each game, or else its kept ending, which lacks the players who left before the deal."""

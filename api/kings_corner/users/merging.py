@@ -55,6 +55,18 @@ class Merging:
             if theirs.is_banned:
                 raise Refusal("banned", "That guest has been banned.", reason="guest")
             raise Refusal("forbidden", "That guest is being erased.", reason="guest_erased")
+        self._move(caller, account, guest, seen)
+        return self._users.read(account)
+
+    def finish_abandoned(self, caller: Caller, account: str, guest: str) -> None:
+        """Finish a merge that failed half way and was never repeated. Otherwise do nothing."""
+        records = self._users.records
+        # Claiming a guest again marks the merge as under way only if they have anything left.
+        if records.claim(guest, account) and records.is_under_way(guest):
+            self._move(caller, account, guest, self._users.require_active(caller, account))
+
+    def _move(self, caller: Caller, account: str, guest: str, seen: Record) -> None:
+        records = self._users.records
         for data in self._users.data:
             data.begin_merge(guest, account, seen)
         hand_over = partial(self._hand_over, caller, account, guest)
@@ -66,7 +78,6 @@ class Merging:
                 break
         for data in self._users.data:
             data.end_merge(account)
-        return self._users.read(account)
 
     def _hand_over(self, caller: Caller, account: str, guest: str, seat: Entry) -> None:
         """Give one of the guest's seats to the account.

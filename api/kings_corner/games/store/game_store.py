@@ -199,7 +199,12 @@ class GameStore:
 
     def load_all(self, game_ids: Sequence[str], key_of: Callable[[str], str]) -> dict[str, Table]:
         """Like `load_many`, but it fails if any game that exists cannot be read."""
-        states = self._database.for_each("GET", [key_of(game_id) for game_id in game_ids])
+        states = []
+        for keys in self._database.by_shard(map(key_of, game_ids)):
+            # A cluster's pipeline takes ten seconds to give up on a shard, and one command one.
+            if not self._breaker.reaches(keys[0]):
+                raise StoreUnavailable
+            states += self._get_all(keys)
         return {table.id: table for table in map(decode_table, filter(None, states))}
 
     def commit(self, commit: Commit, extras: Extras) -> bool:

@@ -11,9 +11,10 @@ _SET = Script(
     START
     + """
 if merged_into then return merged_into end
+local note = ask.note ~= '' and ask.note or redis.call('GET', banned) or ''
 redis.call('DEL', banned)
-if ask.is_banned then redis.call('SET', banned, ask.note) end
-if ask.seconds then redis.call('EXPIRE', banned, ask.seconds) end
+if ask.is_banned then redis.call('SET', banned, note) end
+if ask.seconds then redis.call('EXPIREAT', banned, math.ceil(now / 1000) + ask.seconds) end
 """
 )
 _READ = Script(START + "return {now, redis.call('GET', banned), redis.call('PTTL', banned)}")
@@ -36,4 +37,6 @@ def set_ban(
 
 def read_ban(records: Records, user: str) -> Ban | None:
     now, note, left_ms = records.run(_READ, user, durable=False)
-    return None if note is None else Ban(now + left_ms if left_ms >= 0 else None, note.decode())
+    # A ban ends on a whole second. Rounding hides the moment between Redis's two readings.
+    until = round(now + left_ms, -3) if left_ms >= 0 else None
+    return None if note is None else Ban(until, note.decode())

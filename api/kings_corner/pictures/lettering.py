@@ -16,7 +16,7 @@ def drawable(name: str) -> str:
     if any(char.isalnum() and char not in _widths() for char in name):
         return ""
     words = "".join(char for char in name if char in _widths()).split()
-    return " ".join(word for word in words if INVISIBLE.sub("", word))
+    return " ".join(word for word in words if any(map(str.isprintable, INVISIBLE.sub("", word))))
 
 
 def text(words: str, x: float, y: float, size: int, fill: str, anchor: str = "start") -> str:

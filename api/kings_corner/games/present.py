@@ -1,7 +1,6 @@
 """Builds response bodies as plain values. It alone decides who sees a hand during a round."""
 
 from collections.abc import Iterable, Mapping
-from datetime import UTC, datetime
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,6 +10,7 @@ from kings_corner.games.change import Outcome
 from kings_corner.games.hosting import Admission
 from kings_corner.games.store.table import Logged, Table
 from kings_corner.http.replies import Json
+from kings_corner.infra.times import iso_time
 from kings_corner.rules.cards import Card
 from kings_corner.rules.game import Round
 from kings_corner.rules.legality import legal_moves
@@ -230,8 +230,7 @@ def house_rules(rules: Rules) -> Json:
 
 @lru_cache(maxsize=1024)  # one change's time is formatted for each event and each listener
 def timestamp(milliseconds: int) -> str:
-    moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return iso_time(milliseconds) + "Z"
 
 
 def given(**fields: Any) -> Json:

@@ -7,11 +7,13 @@ to the operator's terminal.
 import json
 import logging
 import os
+import time
 from contextlib import suppress
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
+
+from kings_corner.infra.times import iso_time
 
 log = logging.getLogger("kings_corner")
 # True once we have set up the log ourselves. Until then, a program that embeds the service may have
@@ -24,7 +26,7 @@ class JsonFormatter(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         line = {
-            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "time": _time(record.created),
             "level": record.levelname.lower(),
             "message": record.getMessage(),
             **getattr(record, "facts", {}),
@@ -44,10 +46,15 @@ def log_to_stderr(logger: logging.Logger) -> None:
 
 def log_request(facts: dict[str, Any]) -> None:
     """Log one request. Every request does, so this bypasses the slow `logging` module if it can."""
-    time = datetime.now(UTC).isoformat(timespec="milliseconds")
-    line = msgspec.json.encode({"time": time, "level": "info", "message": "request", **facts})
+    line = msgspec.json.encode(
+        {"time": _time(time.time()), "level": "info", "message": "request", **facts}
+    )
     if _is_direct and line.isascii():
         with suppress(OSError):
             os.write(2, msgspec.json.format(line, indent=0) + b"\n")  # spaced like the rest
     else:
         log.info("request", extra={"facts": facts})
+
+
+def _time(seconds: float) -> str:
+    return iso_time(int(1000 * seconds)) + "+00:00"

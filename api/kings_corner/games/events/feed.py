@@ -19,6 +19,7 @@ from typing import TypeVar
 from kings_corner.games import metrics
 from kings_corner.games.store.game_store import GameStore, Snapshot, state_key
 from kings_corner.games.tuning import GameTuning
+from kings_corner.infra.jobs.threads import new_event, new_semaphore
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.subscriber import Subscriber
@@ -66,8 +67,8 @@ class Feed:
         self._channels: dict[str, _Channel] = {}
         self._unused_since: dict[str, float] = {}  # when a channel's last listener left
         self._subscribers: dict[object, Subscriber] = {}
-        self._lock = threading.Lock()  # never held across I/O
-        self._readers = threading.Semaphore(READERS)
+        self._lock = new_semaphore()  # never held across I/O
+        self._readers = new_semaphore(READERS)
 
     def listen(self, client: str, game_id: str = "", *, name: str = "") -> "Listener":
         """Start listening to a game, or to the channel `name`, whose messages only wake listeners.
@@ -204,7 +205,7 @@ class Listener:
         self.is_dismissed = False
         self._others: tuple[_Channel, ...] = ()
         self._read_at = 0.0
-        self._wake_up = threading.Event()
+        self._wake_up: threading.Event = new_event()
         channel.wake_ups.add(self._wake_up)
         if channel.subscriber:  # a change may have just been published, so read at once
             self._wake_up.set()

@@ -5,13 +5,13 @@ game first. It may be out of date, so no request is answered from a copy alone: 
 that Redis still has the same state.
 """
 
-import threading
 import time
 from typing import NamedTuple
 
 from cachetools import LRUCache
 
 from kings_corner.games.store.table import Table, decode_table
+from kings_corner.infra.jobs.threads import new_semaphore
 
 CLOCK_SECONDS = 10  # how long after Redis last gave its time that time may be extrapolated
 
@@ -23,7 +23,7 @@ class Copy(NamedTuple):
 
 class Copies:
     def __init__(self, most: int) -> None:
-        self._copies, self._lock = LRUCache[str, Copy](most), threading.Lock()
+        self._copies, self._lock = LRUCache[str, Copy](most), new_semaphore()
         self._clock = 0, float("-inf")  # Redis's time, and ours at that moment
 
     def keep(self, state: bytes, table: Table) -> None:

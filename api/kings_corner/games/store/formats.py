@@ -5,7 +5,9 @@ can hold it, so that the old release can read as many games as possible. An inst
 in a format that it does not know, because saving that game would drop the new fields.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
@@ -67,30 +69,39 @@ ADDITIONS: dict[int, Addition] = {
 
 def shed_unused(table: Plain, events: Iterable[EventType] = ()) -> int:
     """Take the unused newer fields out of `table`, and return the lowest format that holds it."""
-    needed, logged = 1, set(events)
-    holders = {"": [table]}
-    for number, addition in ADDITIONS.items():
-        if addition.has_new_value(table) or not logged.isdisjoint(addition.events):
-            needed = number
-        for path, unused in addition.fields.items():
-            place, _, name = path.rpartition(".")
-            for holder in holders.get(place) or _holders(place, holders):
+    logged = set(events)
+    needed = [
+        number
+        for number, addition in ADDITIONS.items()
+        if addition.has_new_value(table) or not logged.isdisjoint(addition.events)
+    ]
+    for place, fields in _fields_by_place().items():
+        for holder in _holders(table, place):
+            for name, unused, number in fields:
                 if holder[name] == unused:
                     del holder[name]
                 else:
-                    needed = number
-    return needed
+                    needed.append(number)
+    return max(needed, default=1)
 
 
-def _holders(place: str, known: dict[str, list[Plain]]) -> list[Plain]:
-    """The objects at a path, which may lead through lists."""
-    if place not in known:
-        outer, _, step = place.rpartition(".")
-        known[place] = []
-        for holder in _holders(outer, known):
-            inner = holder[step] or ()
-            known[place] += [inner] if type(inner) is dict else inner
-    return known[place]
+@cache
+def _fields_by_place() -> dict[tuple[str, ...], list[tuple[str, object, int]]]:
+    """The name, unused value and format of each added field, by the path of what holds it."""
+    places = defaultdict(list)
+    for number, addition in ADDITIONS.items():
+        for path, unused in addition.fields.items():
+            *place, name = path.split(".")
+            places[tuple(place)].append((name, unused, number))
+    return places
+
+
+def _holders(table: Plain, place: tuple[str, ...]) -> Sequence[Plain]:
+    """The objects at a path, which may end in a list of them or lead through None."""
+    found: Any = table
+    for step in place:
+        found = found and found[step]
+    return [found] if type(found) is dict else found or ()
 
 
 class Decoder(Generic[T]):

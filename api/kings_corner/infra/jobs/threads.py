@@ -9,9 +9,11 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, as_completed, wait
 from contextvars import copy_context
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import gevent
+import gevent.event
+import gevent.lock
 from gevent.monkey import is_module_patched
 
 T = TypeVar("T")
@@ -58,3 +60,13 @@ def in_parallel(work: Callable[[], None], threads: int) -> None:
 def off_the_event_loop(call: Callable[[], T]) -> T:
     """Make a long call that releases the GIL. Under gevent, only a real thread lets others run."""
     return gevent.get_hub().threadpool.apply(call) if is_module_patched("threading") else call()
+
+
+def new_semaphore(count: int = 1) -> Any:
+    """Under gevent, its own semaphore is many times faster than the patched standard one."""
+    return (gevent.lock if is_module_patched("threading") else threading).Semaphore(count)
+
+
+def new_event() -> Any:
+    """The same holds for its event."""
+    return (gevent.event if is_module_patched("threading") else threading).Event()

@@ -1,17 +1,17 @@
 """The pool of connections to one Redis server. It keeps only as many open as the load needs."""
 
 import re
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import gevent.lock
 import hiredis
 import redis
 from gevent.monkey import is_module_patched
 from redis.exceptions import MaxClientsReachedError
+
+from kings_corner.infra.jobs.threads import new_semaphore
 
 WARM_SECONDS = 0.05  # a connection that was used this recently is lent without a check
 REFUSED_SECONDS = 0.5  # the wait after Redis refuses a connection, before asking for another
@@ -39,7 +39,7 @@ class Pool(redis.BlockingConnectionPool):
         self.waiting = 0  # callers who have no connection yet
         self._lent: set[Any] = set()
         self._idle: list[Any] = []  # the most recently used is last
-        self._room = _semaphore(self.max_connections)
+        self._room = new_semaphore(self.max_connections)
 
     def exchange(self, commands: Sequence[Command]) -> list[Any]:
         """Send commands together on one connection. An error reply is returned, not raised."""
@@ -163,11 +163,6 @@ def info_fields(reply: object) -> dict[str, str]:
     """The fields in a reply to INFO. An error reply has none."""
     text = reply.decode(errors="replace") if isinstance(reply, bytes) else ""
     return dict(re.findall(r"^(\w+):(\S+)", text, re.M))
-
-
-def _semaphore(count: int) -> Any:
-    """Under gevent, its own semaphore is many times faster than the patched standard one."""
-    return (gevent.lock if is_module_patched("socket") else threading).Semaphore(count)
 
 
 def _reply(connection: Any) -> Any:

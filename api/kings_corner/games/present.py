@@ -30,20 +30,34 @@ def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bo
 
     User IDs are shown to the players, and to a `trusted` spectator such as the app's back end.
     """
+    shown = _for_everyone(table, trusted or bool(users_known_to(table, seat))).copy()
+    if seat is not None:
+        if not table.game.players[seat].resigned:
+            shown["you"] = _you(table, seat, lookahead)
+        shown["your_seat"] = seat
+    return shown
+
+
+# One change is shown in its request's answer and then to each listener, so these two are cached.
+@lru_cache(maxsize=64)
+def _you(table: Table, seat: int, lookahead: bool) -> Json:
     state = table.game
+    you = {
+        "player_id": state.players[seat].id,
+        "seat": seat,
+        "hand": state.round.hands[seat] if state.round else (),
+        "legal_moves": (),
+        "can_undo": can_undo(state, seat),
+    }
+    if state.on_turn == seat:
+        you |= _own_turn(state.view(), state.dealt.turn.card, lookahead)
+    return you
+
+
+@lru_cache(maxsize=64)
+def _for_everyone(table: Table, with_users: bool) -> Json:
+    state, users = table.game, table.users if with_users else {}
     view = state.view() if state.status == "playing" else None
-    you: Json | None = None
-    if seat is not None and not state.players[seat].resigned:
-        you = {
-            "player_id": state.players[seat].id,
-            "seat": seat,
-            "hand": state.round.hands[seat] if state.round else (),
-            "legal_moves": (),
-            "can_undo": can_undo(state, seat),
-        }
-        if view and view.seat == seat:
-            you |= _own_turn(view, state.dealt.turn.card, lookahead)
-    users = table.users if trusted else users_known_to(table, seat)
     return given(
         id=table.id,
         version=table.version,
@@ -65,8 +79,6 @@ def game(table: Table, seat: int | None, *, trusted: bool = False, lookahead: bo
         pot=state.pot,
         round=state.round and _round(state.round),
         turn=view and {"seat": view.seat, "must_draw": view.must_draw},
-        you=you,
-        your_seat=seat,
         winners=outcome(state)[0],
         end_reason=state.end_reason,
         rematch_id=table.rematch_id,

@@ -9,7 +9,7 @@ is ever locked.
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from kings_corner.frozen import replace
 from kings_corner.games import metrics
@@ -37,6 +37,8 @@ from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.settings import Settings
 from kings_corner.refusal import Refusal
 from kings_corner.rules.step import Step, with_timed_out
+
+T = TypeVar("T")
 
 ATTEMPTS = 50  # an attempt fails only when another request succeeds, so few are ever needed
 OVERDUE_MS = 5000  # a deadline that is this far past may be missing from the queue
@@ -170,8 +172,8 @@ class GameService:
             unless_repeated=not found.receipt,
             not_after=now + self.tuning.seating_ms if change.seats_a_user else None,
         )
-        is_written = self._apply(change, lambda: self.store.commit(commit, change.extras))
-        return Outcome(after, None, events, step.drawn) if is_written else None
+        stored = self._apply(change, lambda: self.store.commit(commit, change.extras))
+        return Outcome(stored, None, events, step.drawn) if stored else None
 
     def _delete(self, caller: Caller, table: Table, cause: Cause) -> Outcome | None:
         """Delete the game. None if another change came first."""
@@ -213,8 +215,8 @@ class GameService:
                 self.deadlines.add(entry)  # a failover may have lost the queue's entry
         return snapshot, seat
 
-    def _apply(self, change: Change, write: Callable[[], bool]) -> bool:
-        """Call `write`, with the hooks before and after it. False if another change came first."""
+    def _apply(self, change: Change, write: Callable[[], T]) -> T:
+        """Call `write` between the hooks. Its result is false if another change came first."""
         hooks = self.slots.commit_hooks
         try:
             for check in self.slots.seat_checks if change.newcomers else ():
@@ -226,11 +228,11 @@ class GameService:
             if not isinstance(refusal, StoreUnavailable):
                 _call_each([hook.cancel for hook in hooks], change)
             raise
-        is_written = write()  # if this raises, nobody knows whether it has written
-        if not is_written:
+        written = write()  # if this raises, nobody knows whether it has written
+        if not written:
             metrics.CONFLICTS.inc()
-        _call_each([hook.finish if is_written else hook.cancel for hook in hooks], change)
-        return is_written
+        _call_each([hook.finish if written else hook.cancel for hook in hooks], change)
+        return written
 
 
 def _with_caller_present(table: Table, caller: Caller) -> Table:

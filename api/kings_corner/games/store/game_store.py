@@ -207,17 +207,17 @@ class GameStore:
             states += self._get_all(keys)
         return {table.id: table for table in map(decode_table, filter(None, states))}
 
-    def commit(self, commit: Commit, extras: Extras) -> bool:
-        """Write a change whole, or write nothing and return False if another came first."""
+    def commit(self, commit: Commit, extras: Extras) -> Table | None:
+        """Write a change whole and return the stored table, or else None if another came first."""
         table, events = commit.table, commit.events
         state = encode_table(table, (event["type"] for _, _, event in events))
         # The copy is kept before the commit, because this worker may hear the published change
         # before it gets the reply. If the commit fails, the copy matches nothing in Redis and does
         # no harm.
-        self.copies.keep(state, with_stored_hash(table, state))
+        self.copies.keep(state, stored := with_stored_hash(table, state))
         version = table.version - len(events)
         over = [] if version else [retired_id_key(table.id)]
-        return self._write(
+        is_written = self._write(
             game_scripts.COMMIT,
             [*_keys(table.id), *over],
             extras,
@@ -234,6 +234,7 @@ class GameStore:
             receipt=encode(commit.receipt).decode() if commit.receipt_id else None,
             sender=self._sender,
         )
+        return stored if is_written else None
 
     def delete(self, table: Table, extras: Extras, keep_id_seconds: int = 0) -> bool:
         """Delete the game, or return False if it has changed since `table` was loaded.

@@ -28,8 +28,11 @@ class SeatRating(msgspec.Struct, frozen=True):
     is_no_show: bool = False
 
 
-class Table(msgspec.Struct, frozen=True):
-    """A game as the rules know it, with all that the service adds: ID, tokens, clock and so on."""
+class Table(msgspec.Struct, frozen=True, eq=False):
+    """A game as the rules know it, with all that the service adds: ID, tokens, clock and so on.
+
+    A table is equal only to itself, so that what is worked out from one can be cached cheaply.
+    """
 
     id: str
     game: Game

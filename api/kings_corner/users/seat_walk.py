@@ -9,6 +9,7 @@ here until the join has committed, or is too late to commit.
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from functools import partial
 
 from kings_corner.games.service import ATTEMPTS, GameService
@@ -16,6 +17,7 @@ from kings_corner.games.store.game_store import state_key
 from kings_corner.games.store.table import Table
 from kings_corner.infra.jobs.threads import in_parallel
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
+from kings_corner.infra.redis.shared_trips import sharing_trips
 from kings_corner.users.store.keys import user_hash
 from kings_corner.users.store.seat_index import SEAT_STATES, Entry, SeatIndex
 from kings_corner.users.tuning import UserTuning
@@ -23,7 +25,7 @@ from kings_corner.users.tuning import UserTuning
 # If one game fails within this time, the others are still dealt with. A slower failure means a
 # shard that does not answer, and each of its games would take as long.
 PATIENCE_SECONDS = 0.5
-# A seat takes a dozen round trips, some of which wait for the disk. Those of several seats overlap.
+# A seat takes a dozen round trips, some of which wait for the disk. Several seats share each.
 MOST_THREADS = 16
 
 
@@ -55,7 +57,9 @@ class SeatWalk:
                         raise
                     failures.append(error)  # the other games are still dealt with
 
-        in_parallel(work, min(1 + len(seats) // self._tuning.seats_per_thread, MOST_THREADS))
+        threads = min(1 + len(seats) // self._tuning.seats_per_thread, MOST_THREADS)
+        with sharing_trips() if threads > 1 else nullcontext():
+            in_parallel(work, threads)
         if failures:
             raise failures[0]
 

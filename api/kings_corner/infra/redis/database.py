@@ -21,9 +21,10 @@ from kings_corner.infra.redis.cluster import Cluster
 from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
 from kings_corner.infra.redis.pool import Command, Pool, info_fields
 from kings_corner.infra.redis.replica_status import replica_status
-from kings_corner.infra.redis.replicas import Replicas, TooFewReplicas
+from kings_corner.infra.redis.replicas import CommandOf, Replicas, TooFewReplicas
 from kings_corner.infra.redis.scripts import NOW, Script
 from kings_corner.infra.redis.shard_breaker import ShardBreaker
+from kings_corner.infra.redis.shared_trips import SHARED
 from kings_corner.infra.redis.tuning import RedisTuning
 from kings_corner.infra.settings import Auto, CannotStart
 
@@ -120,7 +121,7 @@ class Database:
         """Run one command, and return its reply as redis-py would."""
 
         def work(client: Any) -> Any:
-            reply = self._send(client, command)
+            reply = self._send(client, lambda _: command)
             parse = not self.is_cluster and client.response_callbacks.get(command[0])
             return parse(reply) if parse else reply
 
@@ -160,24 +161,17 @@ class Database:
         if _EVEN_IF_FULL.get():
             script = script.even_if_full
 
-        def command(is_loaded: bool, is_awaited: bool = False) -> Command:
-            sent = script.always_writing if is_awaited else script
+        def command(is_loaded: bool, is_awaited: bool) -> Command:
+            sent = script.always_writing if is_awaited and durable else script
             call = ("EVALSHA", sent.sha) if is_loaded else ("EVAL", sent.source)
             return *call, len(keys), *keys, *args
 
-        def send(client: Any, is_loaded: bool) -> Any:
-            if not (durable and self._replicas):
-                return self._send(client, command(is_loaded))
-            write = partial(self._replicas.write, partial(command, is_loaded))
-            if self.is_cluster:
-                return _raised([client.send(keys[0], write)])[0]
-            return _raised([write(client.connection_pool)])[0]
-
         def work(client: Any) -> Any:
+            durable_key = keys[0] if durable else None
             try:
-                return send(client, is_loaded=True)
+                return self._send(client, partial(command, True), durable_key)
             except NoScriptError:  # a restarted or newly promoted server
-                return send(client, is_loaded=False)
+                return self._send(client, partial(command, False), durable_key)
 
         return self.use(work)
 
@@ -264,11 +258,19 @@ class Database:
         if self._client:
             self._client.close()
 
-    def _send(self, client: Any, command: Command) -> Any:
-        if self.is_cluster:
-            return client.execute_command(*command)
-        # With no redirects to follow, redis-py's command layer would only add to the cost.
-        return _raised(client.connection_pool.exchange([command]))[0]
+    def _send(self, client: Any, command_of: CommandOf, durable_key: str | None = None) -> Any:
+        """Send one command. With a `durable_key`, also wait for the replicas of its shard."""
+        replicas = self._replicas if durable_key else None
+        if self.is_cluster and replicas:
+            reply = client.send(durable_key, partial(replicas.write, command_of))
+        elif self.is_cluster:
+            reply = client.execute_command(*command_of(False))
+        elif shared := SHARED.get():
+            send_all = partial(_send_all, client.connection_pool, self._replicas)
+            reply = shared.send(command_of, send_all)
+        else:
+            (reply,) = _send_all(client.connection_pool, replicas, [command_of])
+        return _raised([reply])[0]
 
     def _replica_key(self, pool: Pool) -> str:
         name = "kc:replica"
@@ -304,6 +306,13 @@ def even_if_full() -> Iterator[None]:
         yield
     finally:
         _EVEN_IF_FULL.reset(token)
+
+
+def _send_all(pool: Pool, replicas: Replicas | None, commands: Sequence[CommandOf]) -> list[Any]:
+    """With no redirects to follow, redis-py's command layer would only add to the cost."""
+    if replicas:
+        return replicas.write_all(pool, commands)
+    return pool.exchange([command_of(False) for command_of in commands])
 
 
 def _is_demoted(error: Exception) -> bool:

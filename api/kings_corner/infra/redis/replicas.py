@@ -27,6 +27,8 @@ FRESH_SECONDS = 0.25  # how long writes rely on the last check of their server's
 WATCH_SECONDS = 1  # the time between background checks
 IDLE_SECONDS = 20  # the time between background checks of a server that does not replicate
 
+# Builds a command, and is told whether a WAIT will follow it.
+CommandOf = Callable[[bool], Command]
 State = Literal["replicated", "never replicated", "replica lost", "no WAIT"]
 _REPORTS: dict[State, str] = {
     "replica lost": "has no replica. Changes are acknowledged without one",
@@ -60,24 +62,27 @@ class Replicas:
         self._by_connection: WeakKeyDictionary[Any, Observation] = WeakKeyDictionary()
         self._by_server: WeakKeyDictionary[Pool, Observation] = WeakKeyDictionary()
 
-    def write(
-        self, command_of: Callable[[bool], Command], pool: Pool, first: Sequence[Command] = ()
-    ) -> Any:
+    def write(self, command_of: CommandOf, pool: Pool, first: Sequence[Command] = ()) -> Any:
         """Send a command, wait for the replicas that are needed, and return its reply or error.
 
-        `command_of` builds the command, and is told whether a WAIT will follow it. The commands in
-        `first` are sent before it on the same connection.
+        The commands in `first` are sent before it on the same connection.
         """
+        return self.write_all(pool, [command_of], first)[-1]
+
+    def write_all(
+        self, pool: Pool, commands: Sequence[CommandOf], first: Sequence[Command] = ()
+    ) -> list[Any]:
         with pool.lent() as connection:
-            if not (needed := self._needed(pool, connection)):
-                return exchange(connection, [*first, command_of(False)])[-1]
-            wait = "WAIT", needed, WAIT_MS
-            *_, reply, replicas = exchange(connection, [*first, command_of(True), wait])
-        if isinstance(reply, Exception):
-            return reply
-        if isinstance(replicas, Exception) or replicas < needed:
+            needed = self._needed(pool, connection)
+            sent = [*first, *[command_of(needed > 0) for command_of in commands]]
+            if not needed:
+                return exchange(connection, sent)
+            *replies, replicas = exchange(connection, [*sent, ("WAIT", needed, WAIT_MS)])
+        has_failed = isinstance(replicas, Exception) or replicas < needed
+        # A command that Redis refused has written nothing, so its own error says more.
+        if has_failed and not all(isinstance(each, Exception) for each in replies[len(first) :]):
             raise TooFewReplicas
-        return reply
+        return replies
 
     def watch(self, pool: Pool) -> None:
         """Check a server's replicas in the background. Call it every second.

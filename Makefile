@@ -16,11 +16,12 @@ test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/has-test $(REDIS)
 	$(BIN)/pytest -n 7 --dist loadfile --no-loadscope-reorder --ignore tests/kit $(ARGS)
 
-lint: .venv/has-lint
+lint: .venv/has-lint node_modules
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent lint
 
 # The checks that also need Node, Java, Go, nginx, Chromium, Firefox, git, gcc and buildah.
 kit: .venv/has-test .venv/has-lint .venv/has-kit $(REDIS) tests/kit/node_modules
@@ -45,6 +46,10 @@ lock: .venv/has-service
 
 .venv/has-%: .venv/has-service
 	$(INSTALL) -e '.[$*]'
+	@touch $@
+
+node_modules: package-lock.json
+	npm ci --silent
 	@touch $@
 
 tests/kit/node_modules: tests/kit/package-lock.json

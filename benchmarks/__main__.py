@@ -6,6 +6,7 @@ from importlib import import_module
 ALL = (
     "live",
     "turns",
+    "waiting",
     "peer",
     "cost",
     "speed",

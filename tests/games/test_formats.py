@@ -1,5 +1,6 @@
 """What is written for a game, and how it is read."""
 
+import dataclasses
 import json
 
 import msgspec
@@ -104,9 +105,10 @@ def test_every_kind_of_record_can_be_upgraded_by_its_games_format(api, monkeypat
     for name, upgrade in upgrades.items():
         monkeypatch.setattr(DECODERS[name], "upgrade", upgrade)
     games.copies.pop(match.id)  # which was decoded before there were upgrades
-    assert games.load(match.id, receipt_id=receipt_id, limit=1, results=True)[1:] == (
-        replace(plain.table, turn_seconds=1),
+    _, upgraded, *records = games.load(match.id, receipt_id=receipt_id, limit=1, results=True)
+    assert (table.encode_table(upgraded), *records) == (
+        table.encode_table(replace(plain.table, turn_seconds=1)),
         plain.receipt._replace(at=1),
         [plain.events[0]._replace(at=1)],
-        [replace(plain.results[0], salt="1")],
+        [dataclasses.replace(plain.results[0], salt="1")],
     )

@@ -71,6 +71,12 @@ def hand(game, seat=0):
     return " ".join(game.round.hands[seat])
 
 
+def undone_game(made):
+    """The game after an undo, without the count of undos, which only limits requests."""
+    round_ = made.game.round
+    return replace(made.game, round=replace(round_, turn=replace(round_.turn, undos=0)))
+
+
 def happenings(made):
     return [event["type"] for event in made.events]
 

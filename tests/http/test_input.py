@@ -3,7 +3,10 @@
 import codecs
 
 import pytest
+from marshmallow import ValidationError
 
+from kings_corner.http.fields import Integer
+from kings_corner.http.schemas import Body, Remembering
 from tests.helpers.client import code, ok, wrong_fields
 
 
@@ -217,3 +220,15 @@ def test_only_a_move_may_bring_a_type(api):
 
 def test_a_list_that_is_too_long_is_refused_as_a_whole(api):
     assert wrong_fields(api.post("/v1/games", {"players": [{"bot": "x"}] * 9})) == ["players"]
+
+
+def test_a_remembered_input_is_not_mistaken_for_one_that_python_calls_equal():
+    class Counted(Remembering, Body):
+        count = Integer()
+
+    schema = Counted()
+    assert schema.load({"count": "1"}) is schema.load({"count": "1"})
+    assert schema.load({"count": "1" + " " * 20}) is not schema.load({"count": "1" + " " * 20})
+    assert schema.load({"count": 1}) == {"count": 1}
+    with pytest.raises(ValidationError):
+        schema.load({"count": True})

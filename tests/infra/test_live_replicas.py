@@ -14,7 +14,7 @@ from kings_corner.users.store.seat_index import index_key
 from tests.helpers.client import Match, code, ok
 from tests.helpers.lossy_proxy import LossyProxy
 from tests.helpers.meetings import ban
-from tests.helpers.redis_servers import Cluster, cluster, frozen
+from tests.helpers.redis_servers import Cluster, all_data, cluster, frozen
 from tests.helpers.tools import eventually
 from tests.helpers.users import ADMIN, SETTINGS, User
 
@@ -232,3 +232,17 @@ class TestRepeats:
                 break
         with frozen(shards.replica_of(shards.holder(new))):
             assert [old.post(1, "rematch").status_code for _ in range(2)] == [503] * 2
+
+
+def test_an_erasure_that_shares_round_trips_waits_for_the_replica(start_redis, serve):
+    primary = start_redis()
+    replica = start_redis().follow(primary)
+    ada = User(serve(redis_url=primary.url, rate_limit="off").api)
+    ok(ada.set_profile(name="Adaline"))
+    for _ in range(25):
+        ada.create()
+    primary.client.config_resetstat()
+    ok(ada.erase())
+    assert "Adaline" not in all_data(replica)
+    calls = {name: stats["calls"] for name, stats in primary.client.info("commandstats").items()}
+    assert 25 < calls["cmdstat_wait"] < calls["cmdstat_evalsha"]

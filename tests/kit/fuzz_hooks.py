@@ -86,7 +86,7 @@ def _header(games, game_id):
 def _play_until_possible(games, game_id, case):
     """Move the game on to where the operation can succeed, and give it a body that does."""
     url, name = f"{games}/{game_id}", case.operation.definition.raw["operationId"]
-    while name in (*MOVES, "makeMoves", "getHint", "undo", "resign", "rematch"):
+    while name in (*MOVES, "makeMoves", "previewMoves", "getHint", "undo", "resign", "rematch"):
         headers = _header(games, game_id)
         game = http.get(url, headers=headers).json()
         if "you" not in game or game["status"] == "finished":

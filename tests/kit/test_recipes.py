@@ -8,7 +8,9 @@ import subprocess
 from contextlib import contextmanager, suppress
 
 import httpx
+import pytest
 
+from benchmarks import waiting
 from tests.helpers.client import ok
 from tests.helpers.ports import free_port
 from tests.helpers.tools import ROOT, eventually, program
@@ -87,17 +89,17 @@ def test_the_recipe_misses_nothing_across_a_502_and_a_silent_stream(single, serv
     assert [event for events, _ in changes() for event in events] == match.log()[game["version"] :]
 
 
-def test_the_guides_dozen_lines_play_a_game(single, serve_afresh):
-    instance = serve_afresh(redis_url=single.url)
-    match = instance.api.dealt([{}, {"bot": "easy"}], rules={"auto_draw": True})
-    script = f"""
-    const headers = {{ Authorization: "Bearer {match.tokens[0]}" }};
-    const tap = async (steps) => steps.at(-1);
-    async function post(path, body) {{
-      const request = {{ method: "POST", headers, body: JSON.stringify(body) }};
-      return (await (await fetch(`{instance.url}/v1/${{path}}`, request)).json()).game;
-    }}
-    {block("docs/apps.md", "js", "async function takeTurn")}
-    takeTurn({match.get(0, lookahead=True).text}).then((game) => console.log(game.status));
-    """
-    assert subprocess.check_output([program("node"), "-e", script], text=True) == "finished\n"
+@pytest.mark.parametrize("player", ["hint", "random"])
+def test_with_the_guides_loop_no_tap_waits(instance, player):
+    program("node")
+    counts = waiting.simulate(instance, player, games=20)
+    assert (counts["finished"], counts["waited"]) == (20, 0)
+    assert counts["beyond"] > 0
+    assert counts["requests"] < 1.5 * counts["turns"]
+
+
+def test_on_a_slower_network_the_guides_loop_waits_but_still_finishes(instance):
+    program("node")
+    counts = waiting.simulate(instance, "hint", games=10, latency_ms=5000)
+    assert counts["finished"] == 10
+    assert counts["waited"] > 0

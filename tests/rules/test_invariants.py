@@ -14,9 +14,10 @@ from kings_corner.rules.cards import DECK
 from kings_corner.rules.legality import legal_moves
 from kings_corner.rules.moves import DRAW, END_TURN, play, shift, tuck
 from kings_corner.rules.piles import CORNERS, PILE_NAMES, SIDES
+from kings_corner.rules.step import Step
 from kings_corner.rules.timeouts import time_out
 from kings_corner.rules.undo import MAX_UNDOS, can_undo, undo
-from tests.helpers.positions import hidden_cards_rearranged, step
+from tests.helpers.positions import hidden_cards_rearranged, step, undone_game
 from tests.helpers.random_games import at_random, chances, games, states
 
 
@@ -173,5 +174,8 @@ def test_any_run_of_moves_and_as_many_undos_give_back_the_same_game(game, chance
             run.append(moved)
         undone = run.pop()
         for earlier in reversed(run):
-            undone = undo(undone, seat).game
-            assert (undone, list(undone.round.piles)) == (earlier, list(PILE_NAMES))
+            undone = undone_game(undo(undone, seat))
+            assert (undone, list(undone.round.piles)) == (
+                undone_game(Step(earlier)),
+                list(PILE_NAMES),
+            )

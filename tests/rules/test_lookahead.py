@@ -4,7 +4,7 @@ from hypothesis import given, settings
 
 from kings_corner.rules.cards import DECK
 from kings_corner.rules.legality import legal_moves
-from kings_corner.rules.lookahead import Way, look_ahead
+from kings_corner.rules.lookahead import Way, look_ahead, running_out
 from kings_corner.rules.moves import END_TURN, play, shift
 from tests.helpers.positions import TO_THE_TWO, happenings, position, step
 from tests.helpers.random_games import chances, games, states
@@ -26,9 +26,10 @@ def assert_true_to_the_rules(game):
     graph, paths, reached, beyond = graph_of(game), {0: ()}, {0: game}, set()
     for number, ways in enumerate(graph):
         assert [way.move for way in ways] == legal_moves(reached[number].view())
-        for move, following, clears in ways:
+        for move, following, clears, more in ways:
             made = step(game, *paths[number], move)
             assert clears == ("pile_cleared" in happenings(step(reached[number], move)))
+            assert more == (following is None and made.game.on_turn == game.on_turn)
             if made.game.on_turn != game.on_turn:
                 assert following is None
             elif following is None:
@@ -89,3 +90,15 @@ def test_a_step_that_leads_beyond_the_graph_still_clears():
     empty = dict.fromkeys(("north", "east", "south", "west"), "")
     graph = assert_true_to_the_rules(position(held, northeast=TO_THE_TWO, preset="pagat", **empty))
     assert any(way.clears and way.next is None for way in graph[-1])
+
+
+def test_a_graph_is_running_out_within_two_moves_of_its_edge():
+    game = position("6H 5S 4H 3S 2H 9C", north="7C", east="AD", south="AH", west="AS")
+    start = game.view().position
+    cut = look_ahead(game.rules, start, depth=3)
+    line = [0]
+    for card in ("6H", "5S", "4H"):
+        line += [way.next for way in cut[line[-1]] if way.move == play(card, "north")]
+    assert [number in running_out(cut) for number in line] == [False, False, True, True]
+    assert running_out(look_ahead(game.rules, start, depth=0)) == {0}
+    assert running_out(graph_of(position("2H AS 9C", north="3C", **SIDES))) == set()

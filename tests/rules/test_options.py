@@ -1,8 +1,8 @@
-from dataclasses import replace
 from random import Random
 
 import pytest
 
+from kings_corner.frozen import replace
 from kings_corner.rules.cards import RANK
 from kings_corner.rules.dealing import deal, next_dealer
 from kings_corner.rules.legality import legal_moves

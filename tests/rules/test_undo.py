@@ -2,13 +2,22 @@ import pytest
 
 from kings_corner.rules.moves import DRAW, END_TURN, play, shift, tuck
 from kings_corner.rules.undo import can_undo, undo
-from tests.helpers.positions import TO_THE_TWO, after, hand, pile, position, refusal, refused
+from tests.helpers.positions import (
+    TO_THE_TWO,
+    after,
+    hand,
+    pile,
+    position,
+    refusal,
+    refused,
+    undone_game,
+)
 
 
 def test_the_card_returns_to_its_place_in_the_hand():
     game = position("2C 8S 3C", north="9H", undo=True)
     undone = undo(after(game, play("8S")), 0)
-    assert (undone.game, hand(undone.game)) == (game, "2C 8S 3C")
+    assert (undone_game(undone), hand(undone.game)) == (game, "2C 8S 3C")
     assert undone.events == (
         {"type": "move_undone", "seat": 0, "move": "play", "card": "8S", "to_pile": "north"},
     )
@@ -18,7 +27,7 @@ def test_the_card_returns_to_its_place_in_the_hand():
 def test_a_cleared_pile_comes_back(move):
     game = position("AS 9C", northeast=TO_THE_TWO, undo=True)
     undone = undo(after(game, move), 0)
-    assert (undone.game, pile(undone.game, "northeast")) == (game, TO_THE_TWO)
+    assert (undone_game(undone), pile(undone.game, "northeast")) == (game, TO_THE_TWO)
     assert undone.events[0]["cards"] == [*TO_THE_TWO.split(), "AS"]
 
 
@@ -67,4 +76,4 @@ def test_undoing_the_second_cleared_pile_leaves_the_first_cleared():
     other = "KH QS JH 10S 9H 8S 7H 6S 5H 4S 3H 2S"
     game = position("AS AH 9C", northeast=TO_THE_TWO, southeast=other, undo=True)
     first = after(game, play("AS", "northeast"))
-    assert undo(after(first, play("AH", "southeast")), 0).game == first
+    assert undone_game(undo(after(first, play("AH", "southeast")), 0)) == first

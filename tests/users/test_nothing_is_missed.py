@@ -47,7 +47,7 @@ KEPT_AS_HASHES = {
 }
 # These store nothing, or no more than any other change of a game does.
 NOT_TRIED = {
-    *("analyzePosition", "eraseMe", "unblockUser", "reportPlayer"),
+    *("analyzePosition", "previewMoves", "eraseMe", "unblockUser", "reportPlayer"),
     *("deal", "draw", "play", "shift", "tuck", "undo", "endTurn"),
 }
 

@@ -97,6 +97,8 @@ def examples() -> Examples:
         responses.Round: game["round"],
         responses.Turn: game["turn"],
         responses.You: game["you"],
+        requests.MovesSoFar: {"moves": [ahead[0]["steps"][0]["move"]]},
+        responses.Preview: {"lookahead": ahead},
         responses.LookaheadPosition: ahead[0],
         responses.LookaheadStep: ahead[0]["steps"][0],
         responses.Player: game["players"][0],

@@ -1,4 +1,4 @@
-"""Dealing, moving, resigning and hints."""
+"""Dealing, moving, resigning, previews and hints."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,6 +7,7 @@ from kings_corner.frozen import replace
 from kings_corner.games.autoplay import Chosen, bot_moves, deal_next
 from kings_corner.games.change import Outcome
 from kings_corner.games.identity import HOST_ACTIONS, require_host, require_player, seat_of_player
+from kings_corner.games.refusals import stale_version
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
@@ -15,13 +16,18 @@ from kings_corner.infra.rate_limiter import RateLimiter
 from kings_corner.refusal import Refusal, WrongField
 from kings_corner.rules import seating, turns
 from kings_corner.rules.arrangement import Arrangement
-from kings_corner.rules.moves import Move
+from kings_corner.rules.lookahead import Way, look_ahead
+from kings_corner.rules.moves import END_TURN, Move
+from kings_corner.rules.reasons import why_not
 from kings_corner.rules.step import Step
+from kings_corner.rules.trying import view_after
 from kings_corner.rules.undo import undo
 
 # A hint that needs a long search counts as this many requests. Long hints have their own rate
 # limit, so they do not use up the one for ordinary hints.
 LONG_HINT_COST = 20
+# A preview is asked for only in a turn with many choices, so it is larger than a game's lookahead.
+PREVIEW_POSITIONS = 150
 
 
 def deal(games: GameService, caller: Caller, chosen: Chosen) -> Outcome:
@@ -71,6 +77,22 @@ def resign(games: GameService, caller: Caller) -> Outcome:
         return table, seating.resign(table.game, require_player(table, seat))
 
     return games.change(caller, decide)
+
+
+def preview(games: GameService, caller: Caller, moves: Sequence[Move]) -> list[list[Way]]:
+    """What would follow the moves. It works on the player's view, so it can show no hidden card."""
+    snapshot, seat = games.look(caller)
+    table = snapshot.table
+    if caller.if_version not in (None, table.version):
+        raise stale_version(table)
+    table.game.require_turn(require_player(table, seat))
+    view = table.game.view()
+    if view.must_draw:
+        raise why_not(view, END_TURN)
+    position = view_after(view, moves).position
+    if END_TURN in moves or not position.hand:
+        return []
+    return look_ahead(view.rules, position, most=PREVIEW_POSITIONS)
 
 
 def hint(games: GameService, caller: Caller) -> tuple[Move, ...]:

@@ -14,7 +14,7 @@ from kings_corner.infra.times import iso_time
 from kings_corner.rules.cards import Card
 from kings_corner.rules.game import Round
 from kings_corner.rules.legality import legal_moves
-from kings_corner.rules.lookahead import Way, look_ahead
+from kings_corner.rules.lookahead import Way, look_ahead, running_out
 from kings_corner.rules.moves import Move
 from kings_corner.rules.options import Rules
 from kings_corner.rules.piles import COMPLETE, SIDES, Piles
@@ -104,7 +104,10 @@ def moves(made: Iterable[Move]) -> list[Json]:
 
 def graph(positions: list[list[Way]]) -> list[Json]:
     """A lookahead."""
-    return [{"steps": list(map(_step, ways))} for ways in positions]
+    shown: list[Json] = [{"steps": list(map(_step, ways))} for ways in positions]
+    for number in running_out(positions):
+        shown[number]["running_out"] = True
+    return shown
 
 
 def piles(table: Piles) -> list[Json]:
@@ -191,6 +194,8 @@ def _step(way: Way) -> Json:
         shown["next"] = way.next
     if way.clears:
         shown["clears"] = True
+    if way.more:
+        shown["more"] = True
     return shown
 
 

@@ -8,8 +8,15 @@ from marshmallow import Schema
 from kings_corner.games import playing, present
 from kings_corner.games.autoplay import Chosen
 from kings_corner.games.routes.shared import move_result
-from kings_corner.games.schemas.requests import CardPlay, CardTuck, DealOptions, MoveList, PileShift
-from kings_corner.games.schemas.responses import MoveResult
+from kings_corner.games.schemas.requests import (
+    CardPlay,
+    CardTuck,
+    DealOptions,
+    MoveList,
+    MovesSoFar,
+    PileShift,
+)
+from kings_corner.games.schemas.responses import MoveResult, Preview
 from kings_corner.games.service import GameService
 from kings_corner.http.caller import Caller
 from kings_corner.http.intake import View
@@ -114,6 +121,24 @@ def make_moves(caller: Caller, batch: list[Move], lookahead: bool = False) -> Re
     refused. Moves listed after the turn or the round has ended are dropped.
     """
     return move_result(playing.make_moves(use(GameService), caller, batch), lookahead)
+
+
+@api.operation(
+    "POST",
+    f"{GAME}/preview",
+    body=MovesSoFar,
+    answer=Preview,
+    token="required",
+    limit="preview",
+    keyed=False,
+)
+def preview_moves(caller: Caller, chosen: list[Move]) -> Response:
+    """See what would follow some moves
+
+    Gives the lookahead after the moves, without making them. Nothing changes, and no other player
+    learns of it. The turn's draw must have been made, and a move is refused as in `makeMoves`.
+    """
+    return as_json({"lookahead": present.graph(playing.preview(use(GameService), caller, chosen))})
 
 
 @api.operation("GET", f"{GAME}/hint", answer=MoveList, token="required", limit="hint")

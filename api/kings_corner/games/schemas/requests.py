@@ -235,6 +235,16 @@ class MoveList(Body):
         return batch
 
 
+class MovesSoFar(Body):
+    """The moves that a player has chosen in this turn and not yet sent."""
+
+    moves = many(Move, "In order. By default none.", required=False, validate=Length(max=MAX_MOVES))
+
+    @post_load
+    def _moves(self, data: dict[str, Any], **_: Any) -> Any:
+        return data.get("moves", [])
+
+
 class _AfterQuery(Remembering, Query):
     after = QueryInteger(
         validate=between(0, MAX_SEQ), **optional("The last `seq` that you have; 0 by default.", 0)

@@ -91,18 +91,34 @@ class LookaheadStep(Reply):
     next = Integer(
         **optional(
             "The index in `lookahead` of the position after this move. It is absent if the move "
-            "ends the turn, goes out or leads beyond the lookahead. In that case, send the moves "
-            "so far to `makeMoves`.",
+            "ends the turn or goes out, and also if there is `more`.",
             1,
         )
     )
     clears = Boolean(**optional("True if it completes a pile, which leaves the table.", True))
+    more = Boolean(**optional("True if the turn goes on, but beyond this lookahead.", True))
 
 
 class LookaheadPosition(Reply):
     """A position that this turn can reach."""
 
     steps = many(LookaheadStep, "Exactly what `legal_moves` would be there, in that order.")
+    running_out = Boolean(
+        **optional(
+            "True if one or two moves from here can lead beyond this lookahead. In a game, call "
+            "`previewMoves` on getting here, and the answer arrives before the player needs it.",
+            True,
+        )
+    )
+
+
+class Preview(Reply):
+    """What would follow some moves."""
+
+    lookahead = many(
+        LookaheadPosition,
+        "The first position is the one after the moves. It is empty if they would end the turn.",
+    )
 
 
 class You(Reply):

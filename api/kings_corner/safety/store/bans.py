@@ -14,7 +14,7 @@ if merged_into then return merged_into end
 local note = ask.note ~= '' and ask.note or redis.call('GET', banned) or ''
 redis.call('DEL', banned)
 if ask.is_banned then redis.call('SET', banned, note) end
-if ask.seconds then redis.call('EXPIREAT', banned, math.ceil(now / 1000) + ask.seconds) end
+if ask.seconds then redis.call('PEXPIREAT', banned, 1000 * (time[1] + ask.seconds)) end
 """
 )
 _READ = Script(START + "return {now, redis.call('GET', banned), redis.call('PTTL', banned)}")

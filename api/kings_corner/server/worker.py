@@ -1,7 +1,7 @@
 """gunicorn's gevent worker, with the changes that the service needs.
 
-It ends open streams at shutdown, manages idle connections itself, and never logs the text of a
-malformed request.
+It ends open streams at shutdown, manages idle connections itself, answers with less work, and never
+logs the text of a malformed request.
 """
 
 import gc
@@ -33,6 +33,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
     def run(self) -> None:
         service = self.wsgi.extensions["service"]
         self._connections = Connections(self.worker_connections, service.settings.keep_alive)
+        # gunicorn reads a dozen settings in each request, and looks each one up the slow way.
+        vars(self.cfg).update({name: each.get() for name, each in self.cfg.settings.items()})
         service.jobs.start()
         gc.freeze()  # what has been imported is never freed, so the collector can skip it
         gc.set_threshold(10_000)

@@ -1,9 +1,10 @@
-// node waiting.js URL hint|random GAMES LATENCY_MS
+// node waiting.js URL hint|random|undoing GAMES LATENCY_MS
 //
 // Plays seeded games against a medium bot with the loop of docs/apps.md, and prints counts as JSON.
 // The service is real, but time is simulated: a tap takes 300 ms, and an answer the given latency.
 // A turn has waited if, after any tap, the moves that could follow were not yet known.
 
+import { deepStrictEqual } from "node:assert";
 import { readFileSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
@@ -26,6 +27,8 @@ async function call(token, path, body) {
   return response.json();
 }
 
+const movesOf = (steps) => steps.map((step) => step.move);
+
 let chance = 1;
 function anyOf(steps) {
   chance = (chance * 48271) % 2147483647;
@@ -34,7 +37,7 @@ function anyOf(steps) {
 
 async function playTurn(token, game) {
   const hint = player === "hint" && (await call(token, `games/${game.id}/hint`)).moves;
-  const onTheirWay = [];
+  const [onTheirWay, moves] = [[], []];
   let [now, hasWaited, first] = [0, false, game.you.lookahead[0]];
   let offer, sent;
 
@@ -43,10 +46,10 @@ async function playTurn(token, game) {
   function post(path, body) {
     counts.requests++;
     if (path.includes("/moves")) return (sent = call(token, path, body));
-    return new Promise((resolve) => {
+    return new Promise((resolve, reject) => {
       onTheirWay.push({
         due: now + Number(latency),
-        deliver: () => call(token, path, body).then(resolve),
+        deliver: () => call(token, path, body).then(resolve, reject),
       });
     });
   }
@@ -62,12 +65,23 @@ async function playTurn(token, game) {
     if (!offered) continue;
     await setImmediate();
     const { steps, choose } = offered;
+    if (player === "undoing") {
+      // It checks each position against the service, since an undo must drop answers on their way.
+      const { lookahead } = await call(token, `games/${game.id}/preview`, { moves });
+      deepStrictEqual(movesOf(steps), movesOf(lookahead[0].steps));
+      if (moves.length > 0 && anyOf([true, false, false])) {
+        moves.pop();
+        choose("undo");
+        continue;
+      }
+    }
     const wanted = hint && hint.shift();
     const step = hint ? steps.find(({ move }) => isDeepStrictEqual(move, wanted)) : anyOf(steps);
     const inFirst = first?.steps[steps.indexOf(step)];
     counts.beyond += Boolean(inFirst?.more);
     first = game.you.lookahead[inFirst?.next];
-    choose(step);
+    moves.push(step.move);
+    choose(steps.indexOf(step));
   }
   counts.turns++;
   counts.waited += hasWaited;

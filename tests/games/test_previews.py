@@ -6,7 +6,7 @@ import pytest
 
 from kings_corner.rules.cards import DECK
 from tests.helpers.arrangements import given, started
-from tests.helpers.client import code, ok
+from tests.helpers.client import code, ok, wrong_fields
 
 RUN = given("8S 7H 6S", "2C 3C", north="9H", stock="KD 4D", drawn=True)
 EIGHT, SEVEN, SIX = (
@@ -60,6 +60,8 @@ def test_it_is_refused_as_the_moves_would_be(api):
     match = started(api, RUN)
     refused = preview(match, EIGHT, SIX).json()
     assert (refused["code"], refused["move_index"]) == ("does_not_fit", 1)
+    assert wrong_fields(preview(match, END, EIGHT)) == ["moves.0.type"]
+    assert wrong_fields(preview(match, "8S")) == ["moves.0"]
     assert code(preview(match, seat=1)) == "not_your_turn"
     assert code(preview(match, seat=None)) == "token_required"
     version = match.game()["version"]

@@ -2,13 +2,15 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 
 from kings_corner.infra.jobs.threads import in_parallel
 from kings_corner.infra.redis import shared_trips
 from kings_corner.infra.redis.database import Database
-from kings_corner.infra.redis.errors import DamagedGame, StoreUnavailable
+from kings_corner.infra.redis.errors import DamagedGame
+from kings_corner.infra.redis.replicas import TooFewReplicas
 from kings_corner.infra.redis.scripts import Script
 from kings_corner.infra.redis.shared_trips import SHARED, SharedTrips, sharing_trips
 from tests.helpers.tools import eventually
@@ -45,7 +47,7 @@ def test_those_who_come_in_time_share_one_trip_and_its_failure(monkeypatch, fail
     def send_all(commands):
         trips.append(len(commands))
         if fails:
-            raise StoreUnavailable
+            raise TooFewReplicas
         return [command(False) for command in commands]
 
     with ThreadPoolExecutor(3) as pool:
@@ -53,5 +55,7 @@ def test_those_who_come_in_time_share_one_trip_and_its_failure(monkeypatch, fail
         eventually(lambda: len(shared._next.commands) == 3)
         all_there.set()
     found = [type(call.exception()) if call.exception() else call.result() for call in calls]
-    assert (trips, found) == ([3], [StoreUnavailable] * 3 if fails else [0, 1, 2])
-    assert shared.send(lambda _: "later", lambda commands: [commands[0](False)]) == "later"
+    assert (trips, found) == ([3], [TooFewReplicas] * 3 if fails else [0, 1, 2])
+    with pytest.raises(TooFewReplicas) if fails else nullcontext():
+        assert shared.send(lambda _: "later", send_all) == "later"
+    assert trips == ([3] if fails else [3, 1])

@@ -103,3 +103,15 @@ def test_on_a_slower_network_the_guides_loop_waits_but_still_finishes(instance):
     counts = waiting.simulate(instance, "hint", games=10, latency_ms=5000)
     assert counts["finished"] == 10
     assert counts["waited"] > 0
+
+
+def test_the_guides_loop_shows_the_right_steps_after_an_undo(instance):
+    program("node")
+    assert waiting.simulate(instance, "undoing", games=30, latency_ms=1000)["finished"] == 30
+
+
+def test_the_guides_loop_finishes_its_games_when_previews_are_refused(start_redis, serve_afresh):
+    program("node")
+    instance = serve_afresh(redis_url=start_redis().url, rate_limit="10/hour")
+    assert waiting.simulate(instance, "random", games=10)["finished"] == 10
+    assert '"code": "rate_limited"' in instance.output

@@ -6,7 +6,7 @@ import pytest
 
 from kings_corner.games.store.game_store import state_key
 from kings_corner.infra.jobs.threads import in_parallel
-from tests.helpers.client import code, ok
+from tests.helpers.client import ok
 from tests.helpers.faults import before_each_call
 from tests.helpers.races import named_user
 from tests.helpers.users import SECRET, SETTINGS, User
@@ -50,7 +50,7 @@ def test_one_game_that_fails_fails_the_erasure_but_the_rest_are_done(api, bo, re
     ada = named_user(api, 0)
     key = state_key([ada.beat(bo) for _ in range(9)][4].id)
     state = redis.set(key, '{"format": 99}', get=True)
-    assert code(ada.erase()) == "store_unavailable"
+    assert ada.erase().json()["params"] == {"reason": "newer_format"}
     assert ["Adaline" in str(result) for result in bo.results()] == [n == 4 for n in range(9)]
     redis.set(key, state)
     ok(ada.erase())

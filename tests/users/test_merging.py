@@ -1,6 +1,7 @@
 """A guest signs in."""
 
 from functools import partial
+from itertools import count
 
 import pytest
 
@@ -8,7 +9,7 @@ from kings_corner.users.profiles import Users
 from kings_corner.users.results import Results
 from kings_corner.users.store.keys import user_hash
 from tests.helpers.client import code, ok, wrong_fields
-from tests.helpers.faults import deaths, interleaved
+from tests.helpers.faults import before_each_call, deaths, interleaved
 from tests.helpers.users import SETTINGS, User
 
 pytestmark = [pytest.mark.usefixtures("quick_erasures"), pytest.mark.settings(**SETTINGS)]
@@ -150,3 +151,27 @@ def test_a_merge_leaves_the_guest_only_its_forwarding(api, ada, bo, keys):
         "counted",
         "record",
     ]
+
+
+def test_a_guests_second_seat_is_given_up_even_if_only_the_games_ending_is_kept(
+    ada, bo, everything
+):
+    ok(bo.set_profile(name="Visitor"))
+    ok(ada.set_profile(name="Ada"))
+    ok(ada.beat(bo).delete(0))
+    ok(ada.merge(bo))
+    assert bo.id not in everything()
+    assert "Visitor" not in everything()
+
+
+def test_an_account_that_is_erased_during_a_merge_gets_no_mention_in_a_kept_ending(api, everything):
+    for stall in count():
+        account, guest, made = User(api, f"Adaline {stall}"), User(api), count()
+        ok(guest.beat(User(api)).delete(0))
+        with before_each_call(lambda a=account, m=made, s=stall: next(m) == s and ok(a.erase())):
+            answer = account.merge(guest)
+        if next(made) <= stall:
+            break
+        assert answer.status_code != 500
+        assert "Adaline" not in everything(), stall
+    assert stall > 10

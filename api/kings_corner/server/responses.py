@@ -12,12 +12,8 @@ class Response(wsgi.Response):  # type: ignore[misc]
     headers_sent: bool
 
     def write(self, data: bytes) -> None:
-        """A body of known length takes the head with it. A stream's head is sent at once."""
-        if (
-            not self.headers_sent
-            and self.response_length == len(data)
-            and self.req.method != "HEAD"
-        ):
+        """A body that comes in one part takes the head with it."""
+        if not self.headers_sent and self.response_length == len(data):
             self.headers_sent, self.sent = True, len(data)
             _send(self.sock, self._head() + data)
         else:

@@ -34,7 +34,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         service = self.wsgi.extensions["service"]
         self._connections = Connections(self.worker_connections, service.settings.keep_alive)
         # gunicorn reads a dozen settings in each request, and looks each one up the slow way.
-        vars(self.cfg).update({name: each.get() for name, each in self.cfg.settings.items()})
+        self.cfg.__dict__.update({name: each.get() for name, each in self.cfg.settings.items()})
         service.jobs.start()
         gc.freeze()  # what has been imported is never freed, so the collector can skip it
         gc.set_threshold(10_000)

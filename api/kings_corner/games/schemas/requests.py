@@ -221,18 +221,7 @@ class MoveList(Body):
 
     @post_load
     def _moves(self, data: dict[str, Any], **_: Any) -> Any:
-        batch = data["moves"]
-        for index, move in enumerate(batch):
-            # A batch that could fail after drawing would show the top of the stock for free.
-            if move.type == "draw" and len(batch) > 1:
-                raise invalid(
-                    "draw_not_alone", "A draw must be the only move.", f"moves.{index}.type"
-                )
-            if move.type == "end_turn" and index < len(batch) - 1:
-                raise invalid(
-                    "end_not_last", "end_turn must be the last move.", f"moves.{index}.type"
-                )
-        return batch
+        return _in_order(data["moves"])
 
 
 class MovesSoFar(Body):
@@ -242,7 +231,17 @@ class MovesSoFar(Body):
 
     @post_load
     def _moves(self, data: dict[str, Any], **_: Any) -> Any:
-        return data.get("moves", [])
+        return _in_order(data.get("moves", []))
+
+
+def _in_order(batch: list[moves.Move]) -> list[moves.Move]:
+    for index, move in enumerate(batch):
+        # A batch that could fail after drawing would show the top of the stock for free.
+        if move.type == "draw" and len(batch) > 1:
+            raise invalid("draw_not_alone", "A draw must be the only move.", f"moves.{index}.type")
+        if move.type == "end_turn" and index < len(batch) - 1:
+            raise invalid("end_not_last", "end_turn must be the last move.", f"moves.{index}.type")
+    return batch
 
 
 class _AfterQuery(Remembering, Query):

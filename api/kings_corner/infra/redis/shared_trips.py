@@ -11,7 +11,6 @@ from contextvars import ContextVar
 from typing import Any
 
 from kings_corner.infra.jobs.threads import new_event, new_semaphore
-from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.replicas import CommandOf
 
 
@@ -25,9 +24,15 @@ class _Trip:
 class SharedTrips:
     def __init__(self) -> None:
         self._next, self._lock = _Trip(), new_semaphore()
+        self._failure: BaseException | None = None
 
     def send(self, command: CommandOf, send_all: Callable[[Sequence[CommandOf]], list[Any]]) -> Any:
-        """The command's reply. If the trip fails, so does every call that was part of it."""
+        """The command's reply.
+
+        If a trip fails, so do its calls and all later ones, or each would wait for its own timeout.
+        """
+        if self._failure:
+            raise self._failure
         with self._lock:
             trip, place = self._next, len(self._next.commands)
             trip.commands.append(command)
@@ -37,10 +42,11 @@ class SharedTrips:
             try:
                 self._let_others_join()
                 trip.replies = send_all(trip.commands)
-            finally:
-                trip.ended.set()
-        if not trip.replies:
-            raise StoreUnavailable
+            except BaseException as error:
+                self._failure = error
+            trip.ended.set()
+        if self._failure and not trip.replies:
+            raise self._failure
         return trip.replies[place]
 
     def _let_others_join(self) -> None:

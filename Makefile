@@ -30,8 +30,10 @@ kit: .venv/has-test .venv/has-lint .venv/has-kit $(REDIS) tests/kit/node_modules
 bench: .venv/has-test .venv/has-bench $(REDIS)
 	$(BIN)/python -m benchmarks $(ARGS)
 
-openapi: .venv/has-service
+openapi: .venv/has-service node_modules
 	$(BIN)/kings-corner openapi > docs/openapi.json
+	$(BIN)/python scripts/client_types.py
+	npm run --silent declarations
 
 lock: .venv/has-service
 	$(BIN)/python -m pip install --quiet uv

@@ -45,7 +45,8 @@ def running(**settings: Any) -> Iterator[tuple[Instance, RedisServer]]:
         folder = Path(stack.enter_context(TemporaryDirectory()))
         redis = stack.enter_context(closing(RedisServer(folder / "redis", appendfsync="everysec")))
         settings = {"redis_url": redis.url, "rate_limit": "10000000/minute", **settings}
-        settings["client_listeners"] = 100_000  # one address stands for all the players
+        # One address stands for all the players.
+        settings |= {"client_listeners": 100_000, "daily_limit": 10**9}
         instance = stack.enter_context(closing(Instance(folder, **settings)))
         yield instance, redis
         instance.stop()

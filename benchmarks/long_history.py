@@ -23,7 +23,7 @@ from tests.helpers.redis_servers import RedisServer
 from tests.helpers.users import SECRET, signed
 
 RESULTS, CONNECTIONS, REPEATS = 1000, 10, 5
-SETTINGS = {"jwt_secret": SECRET, "daily_limit": 10**9}
+SETTINGS = {"jwt_secret": SECRET}
 
 
 def play(instance: Instance, guest: str) -> None:

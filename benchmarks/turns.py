@@ -9,6 +9,7 @@ from random import Random
 from statistics import median
 
 from benchmarks.load import Connection, Match, own_core, running, worker_cpu
+from kings_corner.frozen import replace
 from kings_corner.games import present
 from kings_corner.games.store.table import Table
 from kings_corner.http.replies import encode_json
@@ -101,7 +102,8 @@ def hoard(seed: int) -> tuple[float, int]:
     times = []
     for _ in range(3):
         start = time.process_time()
-        size = len(encode_json(present.game(table, 0, lookahead=True)))
+        # What a table shows is cached, so each time has a copy.
+        size = len(encode_json(present.game(replace(table), 0, lookahead=True)))
         times.append(time.process_time() - start)
     return median(times), size
 

@@ -5,7 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.helpers.client import Match
+from tests.helpers.client import Match, ok
+from tests.helpers.tools import eventually
 from tests.kit.shell import KIT
 
 SIZES = [(320, 568), (390, 844), (568, 320), (1280, 800)]
@@ -37,7 +38,7 @@ _COVERED = """() => [...document.querySelectorAll(".held .card")].filter((card) 
 # A link whose meaning has just changed lets taps through for a moment, as if it were covered.
 _AT_REST = """() => !document.getAnimations().length && [...document.images].every(i => i.complete)
   && ![...document.querySelectorAll("a[aria-disabled=true]")].some(a => a.checkVisibility())"""
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=int(os.environ.get("TMO", 20_000)))
 
 
 def named(page, name):
@@ -90,6 +91,14 @@ def match_of(instance, page, *others):
     page.wait_for_url(re.compile("game="))
     tokens = [each.evaluate("localStorage['kings:guest']") for each in (page, *others)]
     return Match(instance.api, page.url.rpartition("=")[2], dict(enumerate(tokens)))
+
+
+def searching(instance, page):
+    """The table at which the page is looking for an opponent."""
+    says(page, re.compile("Finding a"))
+    token = page.evaluate("localStorage['kings:guest']")
+    (game,) = eventually(lambda: ok(instance.api.get("/v1/me/games", token=token))["games"])
+    return Match(instance.api, game["id"], {0: token})
 
 
 def check(page, name):

@@ -9,6 +9,8 @@ from tests.kit.shell import ADMIN_KEY
 
 pytest.register_assert_rewrite("tests.kit.browsing")
 
+_HAS_SEEN_THE_TUTORIAL = "if (location.host) localStorage['kings:tutorial'] = 'seen'"
+
 
 @pytest.fixture(scope="module")
 def instance(single, tmp_path_factory):
@@ -31,13 +33,15 @@ def visit(browser, instance, owned):
     """Opens a page on a phone of its own. Any script error or CSP report fails the test."""
     trouble = []
 
-    def open_page(match=None, seat=None, url=instance.url, path=None, **device):
+    def open_page(match=None, seat=None, url=instance.url, path=None, is_new=False, **device):
         phone = {"viewport": {"width": 360, "height": 640}, "has_touch": True, **device}
         context = owned(browser.new_context(base_url=url, **phone))
         context.on("weberror", lambda error: trouble.append(str(error.error.stack)))
         context.on("console", lambda m: "Failed to load" in m.text or trouble.append(m.text))
         context.on("request", lambda r: r.url.startswith((url, "data:")) or trouble.append(r.url))
-        context.set_default_timeout(20_000)
+        context.set_default_timeout(7_001)
+        if not is_new:
+            context.add_init_script(_HAS_SEEN_THE_TUTORIAL)
         page = context.new_page()
         if seat is not None:
             token = match.tokens[seat]

@@ -15,6 +15,7 @@ async function visit(address = url) {
   await page.setViewport({ width: 320, height: 568 });
   visited.push(page);
   await page.goto(address);
+  if (address === url) await press(page, "Skip"); // the tutorial
   return page;
 }
 
@@ -80,17 +81,15 @@ const journeys = {
     for (const page of [host, guest]) await press(page, "Continue");
     await press(host, "Rematch");
     await press(guest, "Decline");
-    await says(host, "<b>Bo declined");
+    await says(host, "an invited player is not coming");
   },
 
   async strangers() {
     const [first, second] = [await visit(), await visit()];
     await press(first, "Play now");
     await says(first, "Finding an opponent");
-    const left = `${url}/v1/games/${first.url().split("=")[1]}`;
-    await press(first, "Home");
+    await press(first, "Cancel");
     await says(first, "Play a bot");
-    await first.waitForFunction(async (left) => (await fetch(left)).status === 404, { polling: 200, timeout: 5000 }, left);
     for (const page of [first, second]) await press(page, "Play now");
     await says(first, "One round");
     await first.click(".player button");

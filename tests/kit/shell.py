@@ -6,6 +6,7 @@ from pathlib import Path
 from tests.helpers.tools import ROOT
 
 KIT = ROOT / "tests/kit"
+CLIENT = ROOT / "api/kings_corner/site/static/client"
 ADMIN_KEY = "the-admin-key-of-the-instance-under-test"
 _TOOLS = [Path(sys.executable).parent, KIT / "node_modules/.bin", os.environ["PATH"]]
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.helpers.client import GOING_OUT, QUICK_WIN, Match, code, ok, won
 from tests.helpers.tools import eventually
 from tests.helpers.users import User
-from tests.kit.browsing import check, match_of, named, says
+from tests.kit.browsing import check, named, says, searching
 from tests.kit.shell import ADMIN_KEY
 
 MARKUP = "<b>Bo</b>"
@@ -36,18 +36,17 @@ def section(page, title):
     return page.locator(f'section[data-key="{title}"]')
 
 
-@pytest.mark.parametrize("leaving", ["Home", "Back", "closing"])
+@pytest.mark.parametrize("leaving", ["Cancel", "Back", "closing"])
 def test_leaving_a_search_cancels_it(visit, instance, leaving):
     page = visit()
     named(page, "Play now").tap()
-    match = match_of(instance, page)
-    says(page, "Finding an opponent")
+    match = searching(instance, page)
     {
-        "Home": page.get_by_role("link", name="Home").tap,
+        "Cancel": named(page, "Cancel").tap,
         "Back": page.go_back,
         "closing": lambda: page.close(run_before_unload=True),
     }[leaving]()
-    eventually(lambda: match.get().is_error, 5)
+    eventually(lambda: match.get().is_error, 3)  # which is before its own wait would end
     assert code(match.get()) == "game_not_found"
 
 
@@ -68,7 +67,7 @@ def test_the_home_screen_is_live(home_of, ann, ben):
     ok(match.post(0, "resign"))
     expect(section(page, "Results")).to_contain_text("You won", timeout=SOON)
     expect(page.locator(".figures li")).to_have_text(
-        ["1 played", "1 won", "1 in a row", "1 best streak"]
+        ["1 played", "1 won", "1 in a row", "1 best run", "– rating"]
     )
     expect(mine).to_have_count(0)
     check(page, "record")
@@ -100,7 +99,10 @@ def test_a_past_opponent_is_invited_and_the_asker_hears_the_answer(
     if waiting == "at home" and answer == "Decline":
         check(asked, "invited")
     named(asked, answer).click()
-    says(asker, f"{MARKUP} {'accepted' if answer == 'Accept' else 'declined'}")
+    if answer == "Decline":
+        says(asker, re.compile("[Aa]n invited player is not coming"))
+    else:
+        says(asker, f"{MARKUP} accepted." if waiting == "at the table" else "Your turn")
 
 
 def test_a_rematch_is_declined_and_the_asker_is_told(visit, ann, ben):
@@ -116,8 +118,9 @@ def test_a_rematch_is_declined_and_the_asker_is_told(visit, ann, ben):
     expect(named(asker, "Decline")).to_have_count(0)
     named(asker, "Go to the rematch").click()
     named(asked, "Decline").click()
-    says(asker, f"{MARKUP} declined, so the game is off.")
-    expect(named(asked, "Rematch")).to_be_visible()
+    says(asker, "This game is off: an invited player is not coming.")
+    says(asked, "You declined the rematch.")
+    expect(named(asked, "Rematch")).to_have_count(0)
 
 
 def test_a_result_leads_to_the_turn_that_mattered_and_the_replay(visit, ann, ben):
@@ -220,7 +223,7 @@ def test_erasing_myself_leaves_nothing_here_or_there(home_of, ann, ben):
     page.get_by_text("Privacy and blocked players").click()
     named(page, "Erase me").click()
     named(page, "Erase").click(delay=600)
-    says(page, "Everything about you has been erased.")
+    says(page, "have been erased. If someone has reported you, that report keeps your name")
     expect(page.get_by_label("Your name")).to_have_value("")
     assert (ben.tally(), MARKUP in str(ann.results())) == ((0, 0), False)
     assert ben.token not in page.evaluate("JSON.stringify(localStorage)")

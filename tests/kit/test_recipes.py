@@ -14,6 +14,7 @@ from benchmarks import waiting
 from tests.helpers.client import ok
 from tests.helpers.ports import free_port
 from tests.helpers.tools import ROOT, eventually, program
+from tests.kit.shell import CLIENT
 
 
 def block(page, language, beginning=""):
@@ -54,7 +55,7 @@ def test_the_recipe_misses_nothing_across_a_502_and_a_silent_stream(single, serv
     instance, elsewhere = serve_afresh(redis_url=single.url), serve_afresh(redis_url=single.url)
     match = elsewhere.api.dealt()
     game, heard = match.game(), tmp_path / "heard"
-    shutil.copy(ROOT / "api/kings_corner/site/static/play/stream.js", tmp_path)
+    shutil.copytree(CLIENT, tmp_path / "node_modules/kings-corner-client")
     (tmp_path / "package.json").write_text('{"type": "module"}')
 
     def changes():

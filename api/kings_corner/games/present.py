@@ -71,6 +71,7 @@ def _for_everyone(table: Table, with_users: bool) -> Json:
         deadline=table.deadline and timestamp(table.deadline),
         auto_deal=table.auto_deal,
         quick_match=table.quick_match,
+        is_rematch=table.is_rematch,
         tag=table.tag,
         rated=table.rated,
         unrated_reason=table.unrated_reason,

@@ -5,7 +5,15 @@ from functools import lru_cache
 from pathlib import Path
 
 import flask_swagger_ui
-from flask import Blueprint, Response, abort, redirect, request, send_from_directory
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    redirect,
+    render_template,
+    request,
+    send_from_directory,
+)
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from werkzeug import Response as BaseResponse
 
@@ -14,12 +22,12 @@ from kings_corner.http.replies import as_text
 from kings_corner.http.service import current_service
 from kings_corner.http.spec import document
 from kings_corner.infra import metrics
+from kings_corner.infra.ids import parse_id
 from kings_corner.infra.redis.errors import StoreUnavailable
 
-pages = Blueprint("pages", __name__, static_folder="static")
-
 # The pages are kept out of static/, whose files are served without a Content-Security-Policy.
-_HTML = Path(__file__).with_name("html")
+pages = Blueprint("pages", __name__, static_folder="static", template_folder="html")
+
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).with_name("dist")
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; "
@@ -35,7 +43,8 @@ def home() -> BaseResponse:
 
 @pages.get("/play")
 def play() -> Response:
-    return _page("play", "style-src 'self'; img-src 'self'; require-trusted-types-for 'script'")
+    policy = "style-src 'self'; img-src 'self'; require-trusted-types-for 'script'"
+    return _page("play", policy, picture=_shared_picture())
 
 
 @pages.get("/docs")
@@ -70,8 +79,21 @@ def prometheus() -> Response:
     return Response(metrics.exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-def _page(name: str, policy: str) -> Response:
-    response = send_from_directory(_HTML, f"{name}.html")
+def _shared_picture() -> str | None:
+    """The picture that chat apps show for a link to a game or a puzzle."""
+    if game_id := parse_id(request.args.get("game") or request.args.get("review", "")):
+        path = f"games/{game_id}"
+    elif puzzle_id := parse_id(request.args.get("puzzle", "")):
+        path = f"puzzles/{puzzle_id}"
+    else:
+        return None
+    # Chat apps need a whole URL. Forged headers change only their sender's own copy of the page.
+    is_secure = request.headers.get("X-Forwarded-Proto", request.scheme).startswith("https")
+    return f"{'https' if is_secure else 'http'}://{request.host}/v1/{path}/table.png"
+
+
+def _page(name: str, policy: str, **values: str | None) -> Response:
+    response = Response(render_template(f"{name}.html", **values), mimetype="text/html")
     response.headers["Content-Security-Policy"] = _POLICY + policy
     response.headers["Referrer-Policy"] = "no-referrer"
     return response

@@ -185,6 +185,7 @@ class Game(Reply):
         )
     )
     tag = tag_field()
+    is_rematch = Boolean(**optional("Whether it is a rematch, which any player may deal.", False))
 
 
 class PlayerToken(Reply):

@@ -1,87 +1,192 @@
 // The piles, the stock and the hand.
 
-import { cardName, highToLow, picture } from "./cards.js";
+/** @import { Move, Pile } from "../client/api.js" */
+/** @import { Gestures } from "./gestures.js" */
+
+import { highToLow, picture } from "./cards.js";
 import { classes, h, once } from "./dom.js";
-import { moveTo, tapCard, tapPile } from "./gestures.js";
-import { pileName } from "./words.js";
+import { words } from "./words.js";
 
 const CARDS_IN_A_ROW = 11;
 
-export function board(page) {
-  const { stock_count, piles } = page.game.round;
-  const isDue = page.legalMoves[0]?.type === "draw";
-  const stock = h("button",
-    { type: "button", class: classes("stock", { lit: isDue }), "data-place": "draw", "data-key": "stock",
-      on: { click: once(() => page.turn.move({ type: "draw" })) } },
-    stockFace(stock_count, isDue ? "draw" : "stock"),
+/**
+ * @param {Gestures} gestures
+ * @param {{ piles: Pile[], stock_count?: number }} table A puzzle has no stock.
+ * @param {string} [latest] The pile that changed last.
+ */
+export function board(gestures, { piles, stock_count }, latest) {
+  const isDue = gestures.legalMoves[0]?.type === "draw";
+  const stock =
+    stock_count !== undefined &&
+    h(
+      "button",
+      {
+        type: "button",
+        class: classes("stock", { lit: isDue }),
+        "data-place": "draw",
+        "data-key": "stock",
+        on: { click: once(() => gestures.make({ type: "draw" })) },
+      },
+      stockFace(stock_count, isDue),
+    );
+  return h(
+    "div",
+    { class: "board" },
+    stock,
+    piles.map((each) => pile(gestures, each, latest)),
   );
-  const latest = page.events.findLast((event) => event.to_pile && "seat" in event);
-  return h("div", { class: "board" }, stock, piles.map((each) => pile(page, each, latest)));
 }
 
-/** A board to look at, with the piles of `move` marked. */
+/**
+ * A board to look at, with the pile that `move` went to marked.
+ * @param {{ piles: Pile[], stock_count: number }} table
+ * @param {Move} [move]
+ */
 export function stillBoard({ piles, stock_count }, move) {
-  const still = (each) => h("div", { class: classes(`pile ${each.name}`, { lit: move?.to_pile === each.name }), "data-key": each.name }, pileFace(each));
-  return h("div", { class: "board" }, h("div", { class: "stock" }, stockFace(stock_count, "stock")), piles.map(still));
+  const still = piles.map((each) =>
+    h(
+      "div",
+      {
+        class: classes(`pile ${each.name}`, { lit: move?.to_pile === each.name }),
+        "data-key": each.name,
+      },
+      pileFace(each),
+    ),
+  );
+  return h(
+    "div",
+    { class: "board" },
+    h("div", { class: "stock" }, stockFace(stock_count, false)),
+    still,
+  );
 }
 
-const stockFace = (size, label) => [h("span", { class: "cards" }, size > 0 && picture()), h("span", { class: "label" }, `${label} · ${size}`)];
+/** @type {(size: number, isDue: boolean) => Element[]} */
+const stockFace = (size, isDue) => [
+  h("span", { class: "cards" }, size > 0 && picture()),
+  h("span", { class: "label" }, words.board.stock(size, isDue)),
+];
 
+/**
+ * @param {Pile} pile
+ * @param {Move} [move] The one that would bring the selected card here.
+ */
 function pileFace({ name, kind, cards }, move) {
-  const ends = [...new Set([cards[0], cards.at(-1)])].filter(Boolean);
-  const contents = ends.map(cardName).join(" down to ") || (kind === "corner" ? "empty, for a king" : "empty");
+  const ends = [...new Set([...cards.slice(0, 1), ...cards.slice(-1)])];
+  const isCorner = kind === "corner";
   const isTuck = move?.type === "tuck";
   return [
-    h("span", { class: "cards", "aria-hidden": "true" }, ends.map(picture), !cards.length && h("span", { class: "gap" }, kind === "corner" && "K")),
-    cards.length > 2 && h("span", { class: "between", "aria-hidden": "true", "data-key": "between" }, `+${cards.length - 2}`),
-    h("span", { class: "label" }, isTuck ? "tuck under" : pileName(name)),
-    h("span", { class: "unseen" }, `${isTuck ? pileName(name) : ""}: ${contents}${move ? ", fits here" : ""}`),
+    h(
+      "span",
+      { class: "cards", "aria-hidden": "true" },
+      ends.map(picture),
+      !cards.length && h("span", { class: "gap" }, isCorner && words.board.king),
+    ),
+    cards.length > 2 &&
+      h(
+        "span",
+        { class: "between", "aria-hidden": "true", "data-key": "between" },
+        `+${cards.length - 2}`,
+      ),
+    h("span", { class: "label" }, isTuck ? words.board.tuck : words.pile(name)),
+    h(
+      "span",
+      { class: "unseen" },
+      isTuck && words.pile(name),
+      words.board.contents(ends, isCorner, Boolean(move)),
+    ),
   ];
 }
 
-function pile(page, { name, kind, cards }, latest) {
-  const move = moveTo(page, name);
+/**
+ * @param {Gestures} gestures
+ * @param {Pile} shown
+ * @param {string} [latest]
+ */
+function pile(gestures, shown, latest) {
+  const { name, kind, cards } = shown;
+  const { selected, advice, legalMoves, fitting } = gestures;
+  const move = fitting.find((each) => each.to_pile === name);
   const marks = {
     lit: move,
     tuck: move?.type === "tuck",
-    selected: page.selected?.from_pile === name,
-    movable: !page.selected && page.legalMoves.some((each) => each.from_pile === name),
-    advised: [page.advice?.to_pile, page.advice?.from_pile].includes(name),
-    latest: latest?.to_pile === name,
+    selected: selected?.from_pile === name,
+    movable: !selected && legalMoves.some((each) => each.from_pile === name),
+    advised: advice?.to_pile === name || advice?.from_pile === name,
+    latest: latest === name,
   };
-  return h("button",
-    { type: "button", class: classes(`pile ${name}`, marks), "data-place": name, "data-key": name, "data-lift": kind === "side" && cards.length > 0,
-      on: { click: () => tapPile(page, { name, cards }) } },
-    pileFace({ name, kind, cards }, move),
+  return h(
+    "button",
+    {
+      type: "button",
+      class: classes(`pile ${name}`, marks),
+      "data-place": name,
+      "data-key": name,
+      "data-lift": kind === "side" && cards.length > 0,
+      on: { click: () => gestures.tapPile(shown) },
+    },
+    pileFace(shown, move),
   );
 }
 
-export function hand(page) {
-  const cards = highToLow(page.game.you?.hand ?? []);
-  const rows = Math.ceil(cards.length / CARDS_IN_A_ROW);
-  const inRow = Math.ceil(cards.length / rows);
-  const drawn = justDrawn(page);
-  const row = (_, number) => h("div", { class: "row" }, cards.slice(number * inRow, (number + 1) * inRow).map((card) => held(page, card, drawn)));
-  return h("div", { class: "hand", role: "group", "aria-label": "Your hand" }, Array.from({ length: rows }, row));
+/**
+ * @param {Gestures} gestures
+ * @param {string[]} codes
+ * @param {string} [drawn]
+ */
+export function hand(gestures, codes, drawn) {
+  const cards = highToLow(codes).map((card) => held(gestures, card, card === drawn));
+  const count = Math.ceil(cards.length / CARDS_IN_A_ROW);
+  const inRow = Math.ceil(cards.length / count);
+  const rows = Array.from({ length: count }, () =>
+    h("div", { class: "row" }, cards.splice(0, inRow)),
+  );
+  return h("div", { class: "hand", role: "group", "aria-label": words.board.hand }, rows);
 }
 
-/** The card of the player's latest draw in this round, if this browser knows it. */
-export function justDrawn(page) {
-  const [at, card] = page.recall("drawn").split(" ");
-  const myDraw = page.events.findLast((event) => event.type === "round_started" || (event.type === "card_drawn" && event.seat === page.me));
-  return myDraw.type === "card_drawn" && (page.game.you?.drawn ?? (myDraw.at === at && card));
-}
-
-function held(page, card, drawn) {
-  const marks = {
-    selected: page.selected?.card === card,
-    movable: page.legalMoves.some((move) => move.card === card),
-    advised: page.advice?.card === card,
-    drawn: drawn === card,
-  };
-  return h("button",
-    { type: "button", class: classes("held", marks), "data-key": card, "data-lift": card, "aria-pressed": String(marks.selected),
-      "aria-label": cardName(card) + (marks.drawn ? ", just drawn" : ""), on: { click: () => tapCard(page, card) } },
+/**
+ * @param {Gestures} gestures
+ * @param {string} card
+ * @param {boolean} drawn
+ */
+function held(gestures, card, drawn) {
+  const selected = gestures.selected?.card === card;
+  const movable = gestures.legalMoves.some((move) => move.card === card);
+  return h(
+    "button",
+    {
+      type: "button",
+      class: classes("held", { selected, movable, drawn, advised: gestures.advice?.card === card }),
+      "data-key": card,
+      "data-lift": card,
+      "aria-pressed": String(selected),
+      "aria-label": words.board.held(card, drawn),
+      on: { click: () => gestures.tapCard(card) },
+    },
     picture(card),
   );
 }
+
+/**
+ * What to do next with the cards, or nothing if none can move.
+ * @param {Gestures} gestures
+ */
+export function instruction({ selected, fitting, legalMoves }) {
+  if (selected) return words.board.selected(selected, fitting.length > 0);
+  return legalMoves.some((move) => move.card) ? words.board.tapCard : "";
+}
+
+/** @type {(gestures: Gestures, canUndo: boolean) => Element} */
+export const undoButton = (gestures, canUndo) =>
+  h(
+    "button",
+    {
+      type: "button",
+      class: !canUndo && "muted",
+      "data-key": "undo",
+      "aria-keyshortcuts": "U",
+      title: words.board.undoKey,
+      on: { click: () => gestures.make({ type: "undo" }) },
+    },
+    words.board.undo,
+  );

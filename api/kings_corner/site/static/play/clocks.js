@@ -1,26 +1,32 @@
 // The turn's clock and the time banks. A deadline includes the bank of the player on turn.
 
-import { until } from "./api.js";
-import { h } from "./dom.js";
+import { findAll, h } from "./dom.js";
+import { anyone } from "./service.js";
+import { words } from "./words.js";
 
-const short = (seconds) =>
-  seconds < 100 ? `${seconds} s` : seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+/** @type {(deadline: string, bankSeconds?: number) => Element} */
+export const clock = (deadline, bankSeconds) =>
+  h("span", { class: "clock", role: "timer", "data-deadline": deadline, "data-bank": bankSeconds });
 
-export const clock = (game) =>
-  h("span", { class: "clock", role: "timer", "data-deadline": game.deadline, "data-bank": game.players[game.turn?.seat]?.bank_seconds });
+/** @type {(seconds: number, deadline?: string) => Element} With a deadline, it is running. */
+export const bank = (seconds, deadline) =>
+  h(
+    "span",
+    { class: "bank", "data-deadline": deadline, "data-bank": seconds },
+    words.bank(seconds),
+  );
 
-export function bank(game, { seat, bank_seconds }) {
-  const isRunning = game.turn?.seat === seat && game.deadline;
-  return h("span", { class: "bank", "data-deadline": isRunning, "data-bank": bank_seconds }, `bank ${short(bank_seconds)}`);
-}
-
-/** Bring the clocks on the page up to date. */
+/** Brings the clocks on the page up to date. */
 export function tick() {
-  for (const element of document.querySelectorAll("[data-deadline]")) {
-    const left = Math.max(0, Math.round(until(element.dataset.deadline) / 1000));
+  for (const element of findAll("[data-deadline]")) {
+    const left = Math.max(0, Math.round(anyone.until(element.dataset.deadline ?? "") / 1000));
     const saved = Number(element.dataset.bank ?? 0);
     const showsBank = element.matches(".bank") || (saved > 0 && left <= saved);
-    element.textContent = showsBank ? `bank ${short(Math.min(left, saved))}` : short(left - saved);
+    element.textContent = showsBank
+      ? words.bank(Math.min(left, saved))
+      : words.shortTime(left - saved);
     element.classList.toggle("urgent", left - saved <= 10);
   }
 }
+
+setInterval(tick, 500);

@@ -1,16 +1,19 @@
 // Says when the service cannot be reached, and when it can again.
 
-const BACK_MS = 2500;
-const pill = document.getElementById("connection");
-let fading;
+import { byId } from "./dom.js";
+import { words } from "./words.js";
 
+const BACK_MS = 2500;
+let fading = 0;
+
+/** @param {boolean} isOnline */
 export function setOnline(isOnline) {
   const wasOnline = !document.body.classList.contains("offline");
   if (isOnline === wasOnline) return;
   document.body.classList.toggle("offline", !isOnline);
-  pill.textContent = isOnline ? "Back online" : "Reconnecting…";
+  byId("connection").textContent = isOnline ? words.backOnline : words.reconnecting;
   clearTimeout(fading);
-  if (isOnline) fading = setTimeout(() => (pill.textContent = ""), BACK_MS);
+  if (isOnline) fading = setTimeout(() => (byId("connection").textContent = ""), BACK_MS);
 }
 
 addEventListener("offline", () => setOnline(false));

@@ -1,61 +1,87 @@
 // An opponent's menu: our record against each other, Block and Report.
 
-import { ifRefused, request } from "./api.js";
+/** @import { UserRecord } from "../client/api.js" */
+/** @import { SheetMaker } from "./dom.js" */
+
+import { ifRefused } from "../client/index.js";
 import { button, h } from "./dom.js";
-import { guestToken } from "./seats.js";
-import { question } from "./sheets.js";
-import { count } from "./words.js";
+import { question } from "./question.js";
+import { clientFor, guest } from "./service.js";
+import { words } from "./words.js";
 
-const REASONS = { name: "An offensive name", harassment: "Harassment", stalling: "Stalling", other: "Something else" };
-
-export const asMe = async (method, path, body) => request(method, path, { token: await guestToken(), body });
-export const blockPath = (userId) => `/me/blocks/${encodeURIComponent(userId)}`;
-
-/** Open the menu of a game's `player` on `page`, which has `update`, and perhaps `refresh` and a seat's `token`. */
-export function openPerson(page, gameId, player) {
-  const { name, user_id } = player;
-  const known = {};
-  const show = () => page.update({ sheet: menu });
-
-  async function act(work, done) {
-    known.message = await work().then(() => done, ifRefused((problem) => problem.message));
-    await Promise.all([load(), page.refresh?.()]);
-    show();
-  }
+/**
+ * @param {{ open(sheet: SheetMaker): void, render(): void, refresh?(): Promise<unknown> }} page
+ * @param {string} game_id A game in which both have played.
+ * @param {{ id: string, name: string, user_id?: string }} player
+ */
+export function openPerson(page, game_id, { id: player_id, name, user_id }) {
+  const say = words.person;
+  /** @type {UserRecord | undefined} */
+  let user;
+  let [isBlocked, message] = [false, ""];
+  const back = () => page.open(menu);
 
   async function load() {
     if (!user_id) return;
-    const [user, { blocks }] = await Promise.all([asMe("GET", `/users/${encodeURIComponent(user_id)}`), asMe("GET", "/me/blocks")]);
-    Object.assign(known, user, { isBlocked: blocks.some((each) => each.user_id === user_id) });
+    const client = await guest();
+    const [found, { blocks }] = await Promise.all([
+      client.call("getUser", { user_id }),
+      client.call("listBlocks"),
+    ]);
+    [user, isBlocked] = [found, blocks.some((each) => each.user_id === user_id)];
   }
 
-  const report = async (reason) =>
-    request("POST", `/games/${gameId}/players/${player.id}/report`, { token: page.token ?? (await guestToken()), body: { reason } });
-  const reasons = () => ({
-    title: `Report ${name} for`,
-    body: h("div", { class: "menu" }, Object.entries(REASONS).map(([reason, label]) => button(label, () => act(() => report(reason), "Your report has been sent.")))),
-    actions: button("Cancel", show),
-  });
-  const blocking = question(`Block ${name}?`, "You will not be seated together again, and they are not told. A game that you are both in goes on.", "Block",
-    () => act(() => asMe("PUT", blockPath(user_id)), `${name} is blocked.`));
-  const unblock = () => act(() => asMe("DELETE", blockPath(user_id)), `${name} is no longer blocked.`);
+  /** @type {(work: Promise<unknown>, done: string) => Promise<void>} */
+  async function act(work, done) {
+    message = await work.then(() => done, ifRefused(words.problem));
+    await Promise.all([load().catch(ifRefused()), page.refresh?.()]);
+    back();
+  }
 
-  function menu(_, close) {
-    const { versus, message, isBlocked } = known;
+  /** @param {string} reason */
+  const report = async (reason) =>
+    act(
+      (await clientFor(game_id)).call("reportPlayer", { game_id, player_id, body: { reason } }),
+      say.reported,
+    );
+  const block = async () =>
+    act((await guest()).call("blockUser", { user_id: user_id ?? "" }), say.blocked(name));
+  const unblock = async () =>
+    act((await guest()).call("unblockUser", { user_id: user_id ?? "" }), say.unblocked(name));
+
+  /** @type {SheetMaker} */
+  const reasons = () => ({
+    title: say.reportFor(name),
+    body: h(
+      "div",
+      { class: "menu" },
+      Object.entries(say.reasons).map(([reason, label]) => button(label, () => report(reason))),
+    ),
+    actions: button(words.cancel, back),
+  });
+
+  /** @type {SheetMaker} */
+  const menu = (close) => {
     const body = [
-      h("p", { "data-key": "record" }, versus ? record(versus) : user_id ? "Looking up your record…" : "No record is kept between you and this player."),
+      h(
+        "p",
+        { "data-key": "record" },
+        user ? say.record(user) : user_id ? say.lookingUp : say.noRecord,
+      ),
       message && h("p", { class: "notice", role: "status" }, message),
-      h("div", { class: "menu" },
-        user_id && (isBlocked ? button("Unblock", unblock) : button("Block", () => page.update({ sheet: blocking }))),
-        button("Report", () => page.update({ sheet: reasons })),
+      h(
+        "div",
+        { class: "menu" },
+        user_id &&
+          (isBlocked
+            ? button(say.unblock, unblock)
+            : button(say.block, () => page.open(question(say.blocking(name), block)))),
+        button(say.report, () => page.open(reasons)),
       ),
     ];
-    return { title: name, body, actions: button("Close", close) };
-  }
+    return { title: name, body, actions: button(words.close, close) };
+  };
 
-  show();
-  load().then(() => page.update({}), ifRefused());
+  back();
+  load().then(() => page.render(), ifRefused());
 }
-
-const record = ({ played, won, lost }) =>
-  played ? `You have finished ${count(played, "game")} together. You won ${won}, and they won ${lost}.` : "You have not finished a game together.";

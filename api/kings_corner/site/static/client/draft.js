@@ -1,0 +1,112 @@
+// The moves of a turn that the service has yet to confirm, and the game as they leave it.
+
+/** @import { Game, GameEvent, Move } from "#api" */
+/** @import { Store } from "./client.js" */
+
+import { isSameMove, Line } from "./line.js";
+import { afterEvent, EVENT_OF_MOVE, eventsOf } from "./table.js";
+
+export class Draft {
+  /** How many of the moves are on their way. */
+  sent = 0;
+  #base;
+  #store;
+  #saved;
+
+  /**
+   * It takes up any moves that the store has. Call `follow` before using it.
+   * @param {Game} game
+   * @param {Store} [store]
+   */
+  constructor(game, store) {
+    this.#base = game;
+    this.#store = store;
+    this.#saved = store?.get(`draft:${game.id}`) ?? "";
+    const { steps = [], version = game.version } = JSON.parse(this.#saved || "{}");
+    /** @type {number} Of the game on which the moves were chosen. */
+    this.version = version;
+    this.line = new Line(version === game.version ? game.you?.lookahead : [], steps);
+  }
+
+  get isEmpty() {
+    return this.line.steps.length === 0;
+  }
+
+  /** What the moves will cause. */
+  get events() {
+    return this.line.steps.flatMap((step) => eventsOf(step, this.#base.your_seat));
+  }
+
+  /** @returns {Game} */
+  get game() {
+    const game = this.events.reduce(afterEvent, this.#base);
+    const legal_moves = this.line.choices?.map((step) => step.move) ?? [];
+    const you = game.you && {
+      ...game.you,
+      legal_moves,
+      can_undo: game.rules.undo,
+      lookahead: undefined,
+    };
+    return { ...game, version: this.version, you };
+  }
+
+  /** @param {Move} move */
+  add(move) {
+    const isLegal = this.line.add(move);
+    this.#save();
+    return isLegal;
+  }
+
+  /** False if the last move has been sent, so that only the service can take it back. */
+  takeBack() {
+    if (this.line.steps.length <= this.sent) return false;
+    this.line.takeBack();
+    this.#save();
+    return true;
+  }
+
+  clear() {
+    this.line = new Line(this.#base.you?.lookahead);
+    this.#save();
+  }
+
+  /**
+   * Goes on from a later game. False if the turn went on without some of the moves.
+   * @param {Game} game
+   * @param {GameEvent[]} log
+   */
+  follow(game, log) {
+    if (game.version === this.version && !this.isEmpty) return true;
+    const kinds = Object.values(EVENT_OF_MOVE);
+    const own = log
+      .slice(this.version, game.version)
+      .filter((event) => event.seat === game.your_seat && kinds.includes(event.type));
+    // They were made by this app's request, or by another tab, or as the app was closing.
+    const { moves } = this.line;
+    let made = 0;
+    while (own[made] && moves[made] && isMadeBy(own[made], moves[made])) made++;
+    const lookahead = own.length === made && game.version >= this.version && game.you?.lookahead;
+    const isUnchanged = game.version === this.version && this.line.choices;
+    this.#base = game;
+    this.version = game.version;
+    if (isUnchanged) return true;
+    if (!lookahead || made === moves.length) this.clear();
+    else this.line.advance(made, lookahead);
+    this.#save();
+    return Boolean(lookahead) || made === moves.length;
+  }
+
+  #save() {
+    const { version, line } = this;
+    const text = this.isEmpty ? "" : JSON.stringify({ steps: line.steps, version });
+    // Only a change is saved, or an idle tab would wipe another's moves.
+    if (text !== this.#saved) this.#store?.set(`draft:${this.#base.id}`, (this.#saved = text));
+  }
+}
+
+/**
+ * @param {GameEvent} event
+ * @param {Move} move
+ */
+const isMadeBy = (event, move) =>
+  event.type === EVENT_OF_MOVE[move.type] && isSameMove(move, { ...event, type: move.type });

@@ -1,0 +1,294 @@
+// One player's or spectator's live view of a game, and their moves in it.
+//
+// A move shows at once, from the lookahead, and the turn is sent when it ends. No move is dropped: one
+// that needs an answer first waits for it, in its order.
+
+/** @import { Game, Move, MoveResult, Operations } from "#api" */
+/** @import { Client, Problem } from "./client.js" */
+
+import { ifRefused } from "./client.js";
+import { Draft } from "./draft.js";
+import { Follower } from "./follower.js";
+
+// With a clock, a move is held only long enough for a slip to be taken back. If it were held for
+// longer, a short outage could keep it from the service until the turn had timed out.
+const HOLD_MS = 1000;
+const LAST_MS = 5000; // before the deadline, from which no move is held
+
+/**
+ * @typedef {object} Listeners
+ * @property {() => void} [onChange] `game`, `log` or `isBusy` may have changed.
+ * @property {(problem: Problem) => void} [onRefusal] A move or another request was refused.
+ * @property {() => void} [onMovesLost] The turn went on without moves that had not been sent.
+ * @property {(result: MoveResult) => void} [onDraw] The player drew `result.drawn`.
+ * @property {(problem: Problem) => void} [onGone] The game or the seat has gone, and the session has stopped.
+ */
+
+export class Session {
+  #client;
+  #draft;
+  #listeners;
+  /** @type {Promise<unknown>} */
+  #requests = Promise.resolve();
+  #moves = Promise.resolve();
+  /** @type {Promise<void> | undefined} */
+  #sending;
+  /** @type {Promise<void> | undefined} */
+  #previewing;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #holding;
+  /** @type {Move | undefined} A move that the lookahead lacks, and that the service is being asked about. */
+  #asking;
+  /** @type {(() => void)[]} */
+  #waiting = [];
+
+  /**
+   * Finishes any request that was left unanswered, loads the game and starts to follow it. No
+   * listener but `onDraw` is called before this returns.
+   * @param {Client} client
+   * @param {string} gameId
+   * @param {Listeners} [listeners]
+   * @throws {Problem} If there is no such game, or the token is refused.
+   */
+  static async open(client, gameId, listeners = {}) {
+    const answer = await client.resume(gameId).catch(ifRefused());
+    if (isMoveResult(answer) && answer.drawn) listeners.onDraw?.(answer);
+    return new Session(client, await Follower.open(client, gameId), listeners);
+  }
+
+  /**
+   * @param {Client} client
+   * @param {Follower} follower
+   * @param {Listeners} listeners
+   */
+  constructor(client, follower, listeners) {
+    this.#client = client;
+    this.#listeners = listeners;
+    this.#draft = new Draft(follower.game, client.settings.store);
+    this.follower = follower;
+    follower.onChange = () => this.#follow();
+    follower.onGone = (problem) => {
+      this.stop();
+      listeners.onGone?.(problem);
+    };
+    follower.listen();
+    const isKept = this.#draft.follow(follower.game, follower.log);
+    setTimeout(() => this.#goOn(isKept));
+  }
+
+  /** The game as the player should see it, with their unsent moves made. */
+  get game() {
+    return this.#draft.isEmpty ? this.follower.game : this.#draft.game;
+  }
+
+  /** The events that the unsent moves will cause. */
+  get unsent() {
+    return this.#draft.events;
+  }
+
+  /** Whether the player is waiting for the service. */
+  get isBusy() {
+    return Boolean(this.#asking) || this.#draft.line.isOver || this.#isBeyondLookahead;
+  }
+
+  /** Whether the turn has ended here, and is on its way. */
+  get isTurnOver() {
+    return this.#draft.line.isOver;
+  }
+
+  /**
+   * Makes one of `game.you.legal_moves`, or `{type: "undo"}`. Any other move is sent for the service
+   * to explain, and reaches `onRefusal`.
+   * @param {Move} move
+   */
+  move(move) {
+    const turn = this.#turn;
+    if (this.#asking?.type === "draw" && move.type === "draw") return this.#moves; // a double tap
+    return (this.#moves = this.#moves.then(() => this.#make(move, turn)));
+  }
+
+  /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
+  async flush() {
+    while (this.#sending) await this.#sending;
+    if (!this.#draft.isEmpty && !this.follower.isStopped) await this.#send();
+  }
+
+  /** The best moves from here, or undefined if the game changed before they came. */
+  async hint() {
+    await this.#moves;
+    await this.flush();
+    const { version } = this.game;
+    const answer = await this.call("getHint");
+    return this.#draft.isEmpty && this.game.version === version ? answer?.moves : undefined;
+  }
+
+  /**
+   * Calls an operation of this game, after any earlier ones, and waits until `game` shows its effect.
+   * A refusal goes to `onRefusal`, unless its code is one of those `expected`, and gives undefined.
+   * @template {keyof Operations} Name
+   * @param {Name} name
+   * @param {Omit<Operations[Name]["args"], "game_id">} [args]
+   * @param {string[]} [expected]
+   * @returns {Promise<Operations[Name]["answer"] | undefined>}
+   */
+  call(name, args, expected = []) {
+    const { follower } = this;
+    const all = /** @type {Operations[Name]["args"]} */ ({ ...args, game_id: follower.game.id });
+    const answered = this.#requests.then(async () => {
+      try {
+        const answer = await this.#client.call(name, all, { saveAs: follower.game.id });
+        if (isMoveResult(answer)) {
+          if (answer.drawn) this.#listeners.onDraw?.(answer);
+          if ("lookahead" in all) follower.receive(answer.events, answer.game);
+          await follower.reach(answer.game.version);
+        }
+        return answer;
+      } catch (error) {
+        const problem = ifRefused((each) => each)(error);
+        await follower.read();
+        if (!expected.includes(problem.code)) this.#listeners.onRefusal?.(problem);
+        return undefined;
+      }
+    });
+    this.#requests = answered;
+    return answered;
+  }
+
+  /**
+   * Waits until the player has a move to choose, the round is over or the session has stopped.
+   * @returns {Promise<Game>}
+   */
+  async ready() {
+    for (;;) {
+      await this.#moves;
+      const { game } = this;
+      const isOver = game.status === "finished" || game.status === "between_rounds";
+      if (this.follower.isStopped || (!this.isBusy && (isOver || game.you?.legal_moves.length)))
+        return game;
+      await new Promise((wake) => this.#waiting.push(() => wake(undefined)));
+    }
+  }
+
+  stop() {
+    clearTimeout(this.#holding);
+    this.follower.stop();
+    for (const wake of this.#waiting.splice(0)) wake();
+  }
+
+  /** The seq of the event that began the latest turn. */
+  get #turn() {
+    return this.follower.log.findLast((event) => event.type === "turn_started")?.seq;
+  }
+
+  get #isBeyondLookahead() {
+    return !this.#draft.isEmpty && !this.#draft.line.choices;
+  }
+
+  /**
+   * @param {Move} move
+   * @param {number | undefined} turn The one in which the player chose it.
+   */
+  async #make(move, turn) {
+    const draft = this.#draft;
+    const isTooLate = () => this.#turn !== turn || draft.line.isOver || this.follower.isStopped;
+    const isUndo = move.type === "undo";
+    while (!isUndo && !isTooLate() && this.#isBeyondLookahead) {
+      await (this.#sending ?? this.#previewing ?? this.flush());
+    }
+    if (isTooLate()) return;
+    if (isUndo ? draft.takeBack() : draft.add(move)) return this.#goOn();
+    this.#asking = move;
+    this.#changed();
+    while (this.#sending) await this.#sending;
+    if (!isTooLate()) await this.#ask(move);
+    this.#asking = undefined;
+    this.#changed();
+  }
+
+  /**
+   * Sends a draw, the undo of a move that was sent, or a mistake for the service to explain.
+   * @param {Move} move
+   */
+  #ask(move) {
+    const { version, line } = this.#draft;
+    const args = { if_version: version, lookahead: true };
+    if (move.type === "undo" || move.type === "draw") return this.call(move.type, args);
+    // A batch that is refused changes nothing, so the moves before this one are not lost.
+    return this.call("makeMoves", { ...args, body: { moves: [...line.moves, move] } });
+  }
+
+  /** Takes in the latest game. While moves are on their way, their answer does that. */
+  #follow() {
+    this.#goOn(this.#draft.sent > 0 || this.#draft.follow(this.follower.game, this.follower.log));
+  }
+
+  /** Sends the moves or asks what follows them, if it is time to. */
+  #goOn(isKept = true) {
+    const { line, isEmpty } = this.#draft;
+    const { deadline, status, you } = this.follower.game;
+    if (this.follower.isStopped) return;
+    if (!isKept && status !== "finished") this.#listeners.onMovesLost?.();
+    if (!this.#sending) {
+      const holdMs = deadline
+        ? Math.min(HOLD_MS, this.#client.until(deadline) - LAST_MS)
+        : Infinity;
+      if (line.isOver || (!isEmpty && holdMs <= 0)) this.#send();
+      else if (you?.lookahead && line.isRunningOut) this.#preview();
+      if (!isEmpty && deadline && !this.#sending)
+        this.#holding ??= setTimeout(() => this.#endHold(), holdMs);
+    }
+    this.#changed();
+  }
+
+  #endHold() {
+    this.#holding = undefined;
+    this.flush();
+  }
+
+  #send() {
+    const draft = this.#draft;
+    const args = { if_version: draft.version, lookahead: true, body: { moves: draft.line.moves } };
+    draft.sent = args.body.moves.length;
+    this.#sending = this.call("makeMoves", args, ["stale_version"]).then(() => {
+      draft.sent = 0;
+      this.#sending = undefined;
+      // If the game has not changed, the moves were refused, and would be again.
+      if (this.follower.game.version === draft.version) draft.clear();
+      this.#follow();
+    });
+    return this.#sending;
+  }
+
+  #preview() {
+    const { line, version } = this.#draft;
+    const args = {
+      game_id: this.follower.game.id,
+      if_version: version,
+      body: { moves: line.moves },
+    };
+    const learn = line.expect();
+    const previewing = this.#client
+      .call("previewMoves", args, { once: true })
+      .then((answer) => learn(answer.lookahead))
+      .catch(() => {})
+      .then(() => {
+        if (this.#previewing !== previewing) return this.#changed();
+        this.#previewing = undefined;
+        // If it failed, making the moves brings a lookahead too.
+        if (this.#isBeyondLookahead) this.flush();
+        this.#changed();
+      });
+    this.#previewing = previewing;
+  }
+
+  #changed() {
+    if (!this.follower.isStopped) this.#listeners.onChange?.();
+    for (const wake of this.#waiting.splice(0)) wake();
+  }
+}
+
+/**
+ * @param {unknown} answer
+ * @returns {answer is MoveResult}
+ */
+const isMoveResult = (answer) => answer instanceof Object && "game" in answer && "events" in answer;

@@ -1,0 +1,86 @@
+import type { Game, Move, MoveResult, Operations } from "#api";
+import type { Client, Problem } from "./client.js";
+import { Follower } from "./follower.js";
+export type Listeners = {
+    /**
+     * `game`, `log` or `isBusy` may have changed.
+     */
+    onChange?: () => void;
+    /**
+     * A move or another request was refused.
+     */
+    onRefusal?: (problem: Problem) => void;
+    /**
+     * The turn went on without moves that had not been sent.
+     */
+    onMovesLost?: () => void;
+    /**
+     * The player drew `result.drawn`.
+     */
+    onDraw?: (result: MoveResult) => void;
+    /**
+     * The game or the seat has gone, and the session has stopped.
+     */
+    onGone?: (problem: Problem) => void;
+};
+/**
+ * @typedef {object} Listeners
+ * @property {() => void} [onChange] `game`, `log` or `isBusy` may have changed.
+ * @property {(problem: Problem) => void} [onRefusal] A move or another request was refused.
+ * @property {() => void} [onMovesLost] The turn went on without moves that had not been sent.
+ * @property {(result: MoveResult) => void} [onDraw] The player drew `result.drawn`.
+ * @property {(problem: Problem) => void} [onGone] The game or the seat has gone, and the session has stopped.
+ */
+export declare class Session {
+    #private;
+    follower: Follower;
+    /**
+     * Finishes any request that was left unanswered, loads the game and starts to follow it. No
+     * listener but `onDraw` is called before this returns.
+     * @param {Client} client
+     * @param {string} gameId
+     * @param {Listeners} [listeners]
+     * @throws {Problem} If there is no such game, or the token is refused.
+     */
+    static open(client: Client, gameId: string, listeners?: Listeners): Promise<Session>;
+    /**
+     * @param {Client} client
+     * @param {Follower} follower
+     * @param {Listeners} listeners
+     */
+    constructor(client: Client, follower: Follower, listeners: Listeners);
+    /** The game as the player should see it, with their unsent moves made. */
+    get game(): Game;
+    /** The events that the unsent moves will cause. */
+    get unsent(): import("#api").GameEvent[];
+    /** Whether the player is waiting for the service. */
+    get isBusy(): boolean;
+    /** Whether the turn has ended here, and is on its way. */
+    get isTurnOver(): boolean;
+    /**
+     * Makes one of `game.you.legal_moves`, or `{type: "undo"}`. Any other move is sent for the service
+     * to explain, and reaches `onRefusal`.
+     * @param {Move} move
+     */
+    move(move: Move): Promise<void>;
+    /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
+    flush(): Promise<void>;
+    /** The best moves from here, or undefined if the game changed before they came. */
+    hint(): Promise<Move[] | undefined>;
+    /**
+     * Calls an operation of this game, after any earlier ones, and waits until `game` shows its effect.
+     * A refusal goes to `onRefusal`, unless its code is one of those `expected`, and gives undefined.
+     * @template {keyof Operations} Name
+     * @param {Name} name
+     * @param {Omit<Operations[Name]["args"], "game_id">} [args]
+     * @param {string[]} [expected]
+     * @returns {Promise<Operations[Name]["answer"] | undefined>}
+     */
+    call<Name extends keyof Operations>(name: Name, args?: Omit<Operations[Name]["args"], "game_id">, expected?: string[]): Promise<Operations[Name]["answer"] | undefined>;
+    /**
+     * Waits until the player has a move to choose, the round is over or the session has stopped.
+     * @returns {Promise<Game>}
+     */
+    ready(): Promise<Game>;
+    stop(): void;
+}

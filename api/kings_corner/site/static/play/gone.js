@@ -1,0 +1,23 @@
+// The screen for something that cannot be shown, such as a game that was called off.
+
+/** @import { Problem } from "../client/index.js" */
+
+import { h, linkButton, show, showSheet } from "./dom.js";
+import { links } from "./links.js";
+import { words } from "./words.js";
+
+/** @param {Problem} problem */
+export function showGone(problem) {
+  const wasSearch = problem.params.cause === "no_opponent";
+  showSheet();
+  show(
+    h(
+      "div",
+      { class: "page middle" },
+      h("h1", {}, words.title),
+      h("p", { role: "alert" }, words.problem(problem)),
+      wasSearch && linkButton(words.search.again, links.search(false), "primary"),
+      linkButton(words.home.name, links.home, wasSearch ? "" : "primary"),
+    ),
+  );
+}

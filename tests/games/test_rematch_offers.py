@@ -193,3 +193,8 @@ def test_of_a_blocked_pair_the_blocker_stays(api, blocker, blocked, blocker_is_b
         ok(ban(users[blocker]))
     seated = {player["user_id"] for player in ok(match.post(0, "rematch"))["players"]}
     assert seated == {users[0].id, users[blocked if blocker_is_banned else blocker].id}
+
+
+def test_a_game_says_whether_it_is_a_rematch(ada, bo):
+    match = ada.beat(bo)
+    assert (match.game()["is_rematch"], ok(match.post(0, "rematch"))["is_rematch"]) == (False, True)

@@ -22,6 +22,12 @@ _OUT_OF_PLACE = """() => {
     return !part.matches(".card") && !part.contains(uppermost);
   });
   wrong.push(...[...document.querySelectorAll(".cards")].filter((pile) => pile.offsetHeight < 36));
+  const small = [...document.querySelectorAll(".board .card")].filter((card) => card.width < 40);
+  for (const name of document.querySelectorAll(".name")) {
+    const isCut = name.scrollWidth > name.clientWidth + 16; // its menu's arrow may be cut off
+    if (isCut || parseFloat(getComputedStyle(name).fontSize) < 11) small.push(name);
+  }
+  wrong.push(...small);
   const scrolls = document.documentElement.scrollHeight > innerHeight;
   return [...wrong.map((part) => part.outerHTML.slice(0, 120)), ...(scrolls ? ["scrolls"] : [])];
 }"""
@@ -36,9 +42,11 @@ _COVERED = """() => [...document.querySelectorAll(".held .card")].filter((card) 
   });
 }).map((card) => card.dataset.card)"""
 # A link whose meaning has just changed lets taps through for a moment, as if it were covered.
-_AT_REST = """() => !document.getAnimations().length && [...document.images].every(i => i.complete)
+_AT_REST = """() =>
+  document.getAnimations().every(a => a.effect.getTiming().iterations > 1)
+  && [...document.images].every(i => i.complete)
   && ![...document.querySelectorAll("a[aria-disabled=true]")].some(a => a.checkVisibility())"""
-expect.set_options(timeout=int(os.environ.get("TMO", 20_000)))
+expect.set_options(timeout=20_000)
 
 
 def named(page, name):
@@ -116,3 +124,27 @@ def check(page, name):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
     found = page.evaluate("axe.run()")["violations"]
     assert [(each["id"], each["nodes"][0]["html"]) for each in found] == [], name
+
+
+def make(page, move):
+    """Taps a move, and does not wait for the page to show it."""
+    if move["type"] == "end_turn":
+        return named(page, "End turn").click()
+    (card(page, move["card"]) if "card" in move else place(page, move["from_pile"])).click()
+    return place(page, move["to_pile"]).click()
+
+
+def slowed(page, ms):
+    """From now on, the page gets each answer so much later."""
+    page.evaluate(
+        """(ms) => {
+          const send = fetch;
+          const later = (answer) => new Promise((give) => setTimeout(give, ms, answer));
+          window.fetch = (...request) => send(...request).then(later);
+        }""",
+        ms,
+    )
+
+
+def section(page, title):
+    return page.locator(f'section[data-key="{title}"]')

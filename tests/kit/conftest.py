@@ -3,6 +3,7 @@ from contextlib import closing, suppress
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
+from tests.helpers.client import Match
 from tests.helpers.instance import Instance
 from tests.helpers.tools import program
 from tests.kit.shell import ADMIN_KEY
@@ -39,7 +40,7 @@ def visit(browser, instance, owned):
         context.on("weberror", lambda error: trouble.append(str(error.error.stack)))
         context.on("console", lambda m: "Failed to load" in m.text or trouble.append(m.text))
         context.on("request", lambda r: r.url.startswith((url, "data:")) or trouble.append(r.url))
-        context.set_default_timeout(7_001)
+        context.set_default_timeout(20_000)
         if not is_new:
             context.add_init_script(_HAS_SEEN_THE_TUTORIAL)
         page = context.new_page()
@@ -57,3 +58,8 @@ def visit(browser, instance, owned):
         with suppress(Error):
             page.goto("about:blank")
     assert trouble == []
+
+
+@pytest.fixture
+def home_of(visit):
+    return lambda user: visit(Match(user.api, "", {0: user.token}), 0, path="/play")

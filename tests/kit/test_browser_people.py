@@ -5,10 +5,10 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers.client import GOING_OUT, QUICK_WIN, Match, code, ok, won
+from tests.helpers.client import GOING_OUT, QUICK_WIN, code, ok, won
 from tests.helpers.tools import eventually
 from tests.helpers.users import User
-from tests.kit.browsing import check, named, says, searching
+from tests.kit.browsing import check, named, says, searching, section
 from tests.kit.shell import ADMIN_KEY
 
 MARKUP = "<b>Bo</b>"
@@ -25,15 +25,6 @@ def ben(instance):
     user = User(instance.api)
     ok(user.set_profile(name=MARKUP))
     return user
-
-
-@pytest.fixture
-def home_of(visit):
-    return lambda user: visit(Match(user.api, "", {0: user.token}), 0, path="/play")
-
-
-def section(page, title):
-    return page.locator(f'section[data-key="{title}"]')
 
 
 @pytest.mark.parametrize("leaving", ["Cancel", "Back", "closing"])

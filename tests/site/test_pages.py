@@ -49,3 +49,26 @@ def test_every_card_shows_its_suit_under_its_rank(api):
 def test_an_error_code_that_does_not_exist_has_no_page(api):
     assert "(404)" in api.get("/problems/game_not_found").text
     assert code(api.get("/problems/gremlins")) == "not_found"
+
+
+def previewed(api, query, **headers):
+    page = api.http.get(f"/play?{query}", headers=headers).text
+    return re.findall(r'<meta property="og:image" content="(.*)">', page)
+
+
+def test_a_link_to_a_game_or_a_puzzle_has_its_picture_for_a_preview(api):
+    match, puzzle = api.dealt(), ok(api.get("/v1/puzzles/daily"))["id"]
+    picture = f"http://localhost{match.path}/table.png"
+    assert previewed(api, f"game={match.id.upper()}") == [picture]
+    assert previewed(api, f"review={match.id}&round=1") == [picture]
+    (of_puzzle,) = previewed(api, f"puzzle={puzzle}")
+    assert api.get(of_puzzle).headers["Content-Type"] == "image/png"
+    behind_proxy = {"Host": "cards.example", "X-Forwarded-Proto": "https"}
+    assert previewed(api, f"game={match.id}", **behind_proxy) == [
+        f"https://cards.example{match.path}/table.png"
+    ]
+
+
+@pytest.mark.parametrize("query", ["", "puzzle=daily", 'game="><script>'])
+def test_any_other_link_has_no_picture(api, query):
+    assert previewed(api, query) == []

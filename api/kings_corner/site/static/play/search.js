@@ -75,6 +75,12 @@ async function sitOnce(client, rated, signal) {
   const body = { name: remembered("name"), rules: RULES, wait_seconds: SEAT_SECONDS, rated };
   let { game } = await client.call("quickMatch", { body });
   const seat = { game_id: game.id, player_id: game.you?.player_id ?? "" };
+  /** @type {Promise<unknown> | undefined} */
+  let leaving;
+  // A page that is closing runs no later code, so the request goes from the listener itself.
+  const leave = () =>
+    (leaving ??= client.call("removePlayer", seat).catch(ifRefused(({ code }) => code)));
+  signal.addEventListener("abort", leave);
   try {
     while (!game.round && game.you) {
       ({ game } = await client.call(
@@ -85,12 +91,11 @@ async function sitOnce(client, rated, signal) {
     }
     return game.you ? game : undefined;
   } catch (error) {
+    if (signal.aborted) return (await leave()) === "wrong_status" ? game : undefined;
     if (error instanceof Problem && error.code === "game_not_found") return undefined; // nobody came
-    if (!signal.aborted) throw error;
-    return client.call("removePlayer", seat).then(
-      () => undefined,
-      ifRefused(({ code }) => (code === "wrong_status" ? game : undefined)),
-    );
+    throw error;
+  } finally {
+    signal.removeEventListener("abort", leave);
   }
 }
 

@@ -646,14 +646,8 @@ export const words = {
       const length = rules.target_score
         ? `Round ${number}, to ${rules.target_score}`
         : rules.max_rounds > 1 && `Round ${number} of ${rules.max_rounds}`;
-      return [
-        "Rules",
-        length || (!rated && !fixed_deal && "One round"),
-        rated && "Rated",
-        fixed_deal && "Fixed deal",
-      ]
-        .filter(Boolean)
-        .join(" · ");
+      const marks = [length, rated && "Rated", fixed_deal && "Fixed deal"].filter(Boolean);
+      return marks.length > 1 ? marks.join(" · ") : `Rules · ${marks[0] ?? "One round"}`;
     },
     /** @param {number} chips */
     pot: (chips) => `Pot ${chips}`,

@@ -199,8 +199,8 @@ export class GamePage {
   changed() {
     const { you, version, players, round } = this.latest;
     if (you) this.note("player", you.player_id);
-    // The home screen then says so if the game is called off.
-    this.note("awaited", !round && you && players.length > 1 ? "yes" : "");
+    // The home screen then says so if one of them goes.
+    this.note("awaited", !round && you && players.length > 1 ? players.length : "");
     // An answer that only confirms the player's own moves leaves their hint or refusal in view.
     const isNews = this.log
       .slice(this.#version)

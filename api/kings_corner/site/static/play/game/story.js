@@ -52,7 +52,7 @@ export function justDrawn(page) {
  */
 export function latest(page) {
   const told = story(page).filter(
-    ({ event }) => !["turn_ended", "chips_paid"].includes(event.type),
+    ({ event }) => !["turn_ended", "chips_paid", "player_resigned"].includes(event.type),
   );
   const drawn = justDrawn(page);
   const drew = told.findLastIndex(

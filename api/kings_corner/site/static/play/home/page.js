@@ -9,11 +9,12 @@ import { picture } from "../cards.js";
 import { tick } from "../clocks.js";
 import { button, find, h, linkButton, show, showSheet } from "../dom.js";
 import { links } from "../links.js";
-import { namesAfter, remember, remembered } from "../memory.js";
+import { remember, remembered } from "../memory.js";
 import { settingFields, settings } from "../options.js";
 import { todaysPuzzle } from "../practice/today.js";
 import { anyone, guest, savedGames } from "../service.js";
 import { words } from "../words.js";
+import { departures } from "./departures.js";
 import { myGames, openGames, opponents, results } from "./lists.js";
 import { privacy, profile, record, saveProfile, textField } from "./profile.js";
 import { puzzles } from "./puzzles.js";
@@ -217,7 +218,7 @@ export class Home {
       if (!inbox) continue;
       if (cursor && cursor !== inbox.cursor) this.loadPast();
       [cursor, this.inbox] = [inbox.cursor, inbox.games];
-      await this.#noteCalledOff();
+      this.#news.push(...(await departures(this.client, this.inbox)));
       withoutMistaps(() => this.render());
     }
   }
@@ -246,22 +247,6 @@ export class Home {
     if (admission) return location.assign(links.game(admission.game.id));
     this.#isStarting = false;
     this.render();
-  }
-
-  /** A waiting game that has left the inbox may have been called off, and the service says why. */
-  async #noteCalledOff() {
-    const missing = namesAfter("awaited:").filter(
-      (id) => !this.inbox.some((game) => game.id === id),
-    );
-    for (const { id, status, players } of this.inbox)
-      remember(`awaited:${id}`, status === "waiting" && players.length > 1 ? "yes" : "");
-    for (const game_id of missing) {
-      remember(`awaited:${game_id}`, "");
-      const tell = ifRefused(
-        (problem) => problem.params.cause && (this.#news = [words.problem(problem)]),
-      );
-      await this.client.call("getGame", { game_id }).catch(tell);
-    }
   }
 
   #playBots() {

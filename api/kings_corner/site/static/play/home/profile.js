@@ -84,7 +84,7 @@ export function profile(home) {
   const { saving } = home;
   return h(
     "section",
-    { class: "panel", "data-key": "profile", "aria-label": say.name },
+    { class: "panel", "data-key": "profile" },
     nameField(() => saveProfile(home)),
     h("p", { class: saving?.isRefusal ? "saving notice" : "saving", role: "status" }, saving?.text),
   );

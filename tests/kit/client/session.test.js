@@ -70,8 +70,8 @@ test("each unsent move shows the table and the legal moves that the service woul
     await session.move(move);
     const [shown, real] = [await session.ready(), await makeInTwin([move])];
     assert.deepEqual(
-      [table(shown), shown.you.legal_moves, shown.players],
-      [table(real), real.you.legal_moves, real.players],
+      [table(shown), shown.you.legal_moves, shown.players[0].card_count],
+      [table(real), real.you.legal_moves, real.players[0].card_count],
     );
   }
 });

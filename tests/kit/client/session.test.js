@@ -83,7 +83,7 @@ test("a wrong move is explained, and loses none of the moves before it", async (
   });
   session.move(moves[0]);
   await session.move({ type: "shift", from_pile: "northeast", to_pile: "north" });
-  assert.deepEqual([codes, session.unsent.length], [["corner_cannot_move"], 1]);
+  assert.deepEqual([codes, session.unsent.length], [["pile_empty"], 1]);
 });
 
 test("a second End turn does not end the next turn", async (t) => {

@@ -39,6 +39,7 @@ export class Session {
   #holding;
   /** @type {Move | undefined} A move that the lookahead lacks, and that the service is being asked about. */
   #asking;
+  #isDrawing = false;
   /** @type {(() => void)[]} */
   #waiting = [];
 
@@ -103,8 +104,14 @@ export class Session {
    */
   move(move) {
     const turn = this.#turn;
-    if (this.#asking?.type === "draw" && move.type === "draw") return this.#moves; // a double tap
-    return (this.#moves = this.#moves.then(() => this.#make(move, turn)));
+    const isDraw = move.type === "draw";
+    if (isDraw && this.#isDrawing) return this.#moves; // a double tap
+    this.#moves = this.#moves.then(() => this.#make(move, turn));
+    if (isDraw) {
+      this.#isDrawing = true;
+      this.#moves = this.#moves.finally(() => (this.#isDrawing = false));
+    }
+    return this.#moves;
   }
 
   /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */

@@ -41,7 +41,7 @@ def test_every_tap_of_a_long_turn_counts(visit, instance, seed, turn_seconds, la
             if turn_seconds or latency > 500:  # the undo may have to wait for the service
                 expect(page.locator('.table[aria-busy="false"]')).to_be_visible()
             make(page, move)
-    page.wait_for_function("() => !document.querySelector('.player.me.on-turn') || sheet.open")
+    eventually(lambda: {"turn_ended", "round_ended"} & set(types(match.log())), 30)
     made = own_moves(match)
     while "move_undone" in (kinds := [kind for kind, _, _ in made]):
         del made[kinds.index("move_undone") - 1 : kinds.index("move_undone") + 1]

@@ -109,3 +109,47 @@ def test_after_a_no_show_a_new_search_is_offered(visit, instance):
     says(page, re.compile("Finding an opponent"))
     named(page, "Cancel").click()
     says(page, "Play a bot")
+
+
+def test_a_page_that_is_hidden_while_the_search_loads_takes_no_seat(visit, instance):
+    page = visit()
+    says(page, "Play a bot")
+    page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
+    named(page, "Play now").tap()
+    says(page, "The search stopped while you were away")
+    token = page.evaluate("localStorage['kings:guest']")
+    assert ok(instance.api.get("/v1/me/games", token=token))["games"] == []
+
+
+def test_a_screen_that_has_been_seen_opens_without_asking_for_its_scripts(visit):
+    page = visit()
+    says(page, "Play a bot")
+    page.goto("/play")
+    says(page, "Play a bot")
+    sizes = page.evaluate(
+        "performance.getEntriesByType('resource').filter((each) => each.name.endsWith('.js'))"
+        ".map((each) => each.transferSize)"
+    )
+    assert set(sizes) == {0}
+
+
+def test_a_screen_whose_script_does_not_arrive_offers_another_try(browser, instance, owned):
+    page = owned(browser.new_context(base_url=instance.url)).new_page()
+    page.route("**/tutorial.js", lambda route: route.abort(), times=1)
+    page.goto("/play")
+    says(page, "This screen could not be loaded.")
+    page.get_by_role("link", name="Try again").click()
+    says(page, "1 of 3")
+
+
+def test_a_name_that_was_changed_elsewhere_is_not_put_back(visit, instance):
+    page = visit()
+    page.get_by_label("Your name").fill("Rude")
+    page.keyboard.press("Enter")
+    says(page, "Saved")
+    token = page.evaluate("localStorage['kings:guest']")
+    ok(instance.api.send("PUT", "/v1/me/profile", {}, token=token))
+    page.reload()
+    expect(page.get_by_label("Your name")).to_have_value("")
+    named(page, "Play a bot").click()
+    expect(page.locator(".player.me")).to_contain_text("Player 1")

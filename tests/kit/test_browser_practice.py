@@ -82,8 +82,11 @@ def test_a_puzzle_is_undone_restarted_and_shown_and_then_does_not_count(visit, i
         expect(held).to_have_count(count)
     named(page, "Solution").click()
     named(page, "Show it").click()
-    for move in moves:
+    for move in moves[:-1]:
         expect(place(page, move["to_pile"])).to_have_class(re.compile("advised"))
+        make(page, move)
+    page.reload()
+    for move in moves:
         make(page, move)
     says(page, "It does not count, since you saw the solution.")
     page.get_by_role("dialog").get_by_role("link", name="Next puzzle").click()
@@ -99,3 +102,20 @@ def test_a_shared_puzzle_opens_for_a_stranger_with_no_tutorial_first(visit):
     says(friend, "Play all your cards")
     assert on_screen(friend) == on_screen(page)
     says(visit(path="/play?puzzle=nothing"), "There is no such puzzle.")
+
+
+def test_a_solve_that_had_no_network_counts_after_the_page_is_left(visit, instance):
+    page = visit(path="/play?puzzle=easy")
+    *moves, last = puzzles.solution(instance.api, on_screen(page))["moves"]
+    for move in moves:
+        make(page, move)
+    expect(page.locator('.table[aria-busy="false"] .held')).to_have_count(1)
+    page.route("**/try", lambda route: route.abort())
+    make(page, last)
+    says(page, "You have gone out!")
+    page.goto("/healthz")
+    page.unroute("**/try")
+    page.goto("/play")
+    says(page, "Play a bot")
+    token = page.evaluate("localStorage['kings:guest']")
+    assert ok(instance.api.get("/v1/me", token=token))["puzzles"]["solved"] == 1

@@ -303,3 +303,31 @@ def test_a_deleted_matchs_review_leads_to_its_next_round(visit, blundered):
 def test_a_review_of_one_turn_is_worded_for_it(visit, instance):
     match = won(instance.api)
     says(visit(match, 0, path=f"/play?review={match.id}"), "After the only turn;")
+
+
+def test_playing_on_keeps_an_earned_tuck_and_is_finished_after_the_page_is_left(visit, ann, bob):
+    match = ann.create(bob, seed="x", rules={"tuck": True, "must_play": "none"})
+    ok(match.post(1, "players"))
+    sides = {"north": "8S", "east": "7H", "south": "2D", "west": "6C"}
+    position = {
+        "hands": [{"seat": 0, "cards": ["7D", "JC"]}, {"seat": 1, "cards": ["QH"]}],
+        "piles": [{"name": name, "cards": [card]} for name, card in sides.items()],
+        "drawn": True,
+    }
+    ok(match.post(0, "deal", {"position": position}))
+    tuck = {"type": "tuck", "card": "7D", "to_pile": "west"}
+    moves = [{"type": "shift", "from_pile": "east", "to_pile": "north"}, tuck, {"type": "end_turn"}]
+    ok(match.post(0, "moves", {"moves": moves}))
+    page = visit(match.play_out(), 0, path=f"/play?review={match.id}")
+    page.get_by_label("Move", exact=True).press("Home")
+    named(page, "Next").click()
+    page.route("**/deal", lambda route: route.abort())
+    with page.expect_request("**/deal"):
+        named(page, "Play on from here").click()
+    expect(named(page, "Sending…")).to_be_disabled()
+    page.goto("/healthz")
+    page.unroute("**/deal")
+    page.goto("/play")
+    says(page, "Your turn")
+    (game_id,) = set(ann.games()) - {match.id}
+    assert tuck in ok(ann.get(f"/v1/games/{game_id}"))["you"]["legal_moves"]

@@ -72,3 +72,12 @@ def test_a_link_to_a_game_or_a_puzzle_has_its_picture_for_a_preview(api):
 @pytest.mark.parametrize("query", ["", "puzzle=daily", 'game="><script>'])
 def test_any_other_link_has_no_picture(api, query):
     assert previewed(api, query) == []
+
+
+def test_a_browser_keeps_the_scripts_of_this_release_and_of_no_other(api):
+    path = re.search(r'src="(\S+main\.js)"', api.get("/play").text)[1]
+    kept, other = api.get(path), api.get("/static/at/older/play/main.js")
+    assert kept.text == other.text == api.get("/static/play/main.js").text
+    assert kept.headers["Cache-Control"] == "public, max-age=31536000"
+    assert other.headers["Cache-Control"] == "no-cache"
+    assert api.get("/static/at/older/..%2Fpages.py").status_code == 404

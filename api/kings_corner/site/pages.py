@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 
 import flask_swagger_ui
@@ -28,6 +29,8 @@ from kings_corner.infra.redis.errors import StoreUnavailable
 # The pages are kept out of static/, whose files are served without a Content-Security-Policy.
 pages = Blueprint("pages", __name__, static_folder="static", template_folder="html")
 
+_STATIC = Path(__file__).with_name("static")
+_YEAR = 365 * 24 * 3600
 _SWAGGER_UI = Path(flask_swagger_ui.__file__).with_name("dist")
 _POLICY = (
     "default-src 'none'; script-src 'self'; connect-src 'self'; "
@@ -44,7 +47,16 @@ def home() -> BaseResponse:
 @pages.get("/play")
 def play() -> Response:
     policy = "style-src 'self'; img-src 'self'; require-trusted-types-for 'script'"
-    return _page("play", policy, picture=_shared_picture())
+    files = f"/static/at/{_static_version()}"
+    return _page("play", policy, picture=_shared_picture(), files=files)
+
+
+@pages.get("/static/at/<version>/<path:name>")
+def kept_file(version: str, name: str) -> Response:
+    """A static file that a browser may keep, so that a screen opens without asking for each script."""
+    # During an upgrade, a page from one release can ask an instance of another.
+    seconds = _YEAR if version == _static_version() else None
+    return send_from_directory(_STATIC, name, max_age=seconds)
 
 
 @pages.get("/docs")
@@ -77,6 +89,12 @@ def prometheus() -> Response:
         with suppress(StoreUnavailable):
             update()
     return Response(metrics.exposition(), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@lru_cache(maxsize=1)
+def _static_version() -> str:
+    contents = (path.read_bytes() for path in sorted(_STATIC.rglob("*")) if path.is_file())
+    return sha256(b"".join(contents)).hexdigest()[:12]
 
 
 def _shared_picture() -> str | None:

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { afterEvent, Session } from "../../../api/kings_corner/site/static/client/index.js";
+import { afterEvent, Client, Session } from "../../../api/kings_corner/site/static/client/index.js";
 import { newGuest, newStore, through } from "./helpers.js";
 
 const END = { type: "end_turn" };
@@ -178,4 +178,92 @@ test("the events alone keep a spectator's table right through a whole game", asy
     [shown.round.piles, shown.round.stock_count, counts(shown)],
     [game.round.piles, game.round.stock_count, counts(game)],
   );
+});
+
+test("a mistake of the app's fails only its own call", async (t) => {
+  const reported = t.mock.method(console, "error", () => {});
+  const onChange = () => assert.fail("in a listener");
+  const { session, moves, makeInTwin } = await start(t, { listeners: { onChange } });
+  await assert.rejects(session.move(undefined), TypeError);
+  await assert.rejects(session.call("getscore"), TypeError);
+  for (const move of moves) session.move(move);
+  assert.deepEqual(table(await session.ready()), table(await makeInTwin(moves)));
+  assert.equal(reported.mock.calls[0].arguments[0].message, "in a listener");
+});
+
+test("flush and call come after the moves that were just made", async (t) => {
+  const { me, game_id, session, moves, makeInTwin } = await start(t);
+  for (const [place, send] of [() => session.flush(), () => session.call("getScore")].entries()) {
+    session.move(moves[place]);
+    await send();
+    const real = await me.call("getGame", { game_id });
+    assert.deepEqual(table(real), table(await makeInTwin([moves[place]])));
+  }
+});
+
+test("with no network, a wrong move does not hold up those behind it", async (t) => {
+  const { session, moves } = await start(t);
+  through(t, () => sleep(300).then(() => Promise.reject(new TypeError())), 1);
+  session.move({ type: "shift", from_pile: "northeast", to_pile: "north" });
+  session.move(moves[0]);
+  await sleep(0);
+  assert.equal(session.unsent.length, 1);
+});
+
+test("moves that wait behind a draw outlive the app", async (t) => {
+  const options = { store: newStore(), rules: { auto_draw: false } };
+  const { me, game_id, session, makeInTwin } = await start(t, options);
+  const draw = { type: "draw" };
+  const moves = [draw, (await makeInTwin([draw])).you.legal_moves[0]];
+  through(t, (send, path) => (path.includes("/draw") ? new Promise(() => {}) : send()), 1);
+  for (const move of moves) session.move(move);
+  await sleep(0);
+  session.stop();
+  const next = await Session.open(me, game_id);
+  t.after(() => next.stop());
+  assert.deepEqual(table(await next.ready()), table(await makeInTwin(moves.slice(1))));
+});
+
+test("moves that wait behind a draw are reported as lost if the turn is taken", async (t) => {
+  const onMovesLost = t.mock.fn();
+  const rules = { auto_draw: false, must_play: "none" };
+  const { me, game_id, session } = await start(t, { rules, listeners: { onMovesLost } });
+  const afterAnotherDevice = async (send) => {
+    for (const name of ["draw", "endTurn"]) await me.call(name, { game_id });
+    return send();
+  };
+  through(t, afterAnotherDevice, 1);
+  await Promise.all([{ type: "draw" }, END, END].map((move) => session.move(move)));
+  assert.equal(onMovesLost.mock.callCount(), 1);
+});
+
+for (const hasArrived of [true, false]) {
+  test(`a closing app finishes its turn, with an earlier request that has ${hasArrived ? "" : "not "}arrived`, async (t) => {
+    const { me, game_id, session, moves, makeInTwin } = await start(t, {
+      rules: { must_play: "none" },
+    });
+    session.follower.stopListening();
+    await session.move(moves[0]);
+    const hanging = new Promise((hang) => {
+      const network = async (send, path) => {
+        if (!path.includes("/moves") || me.settings.isClosing) return send();
+        if (hasArrived) await send();
+        return new Promise(() => hang());
+      };
+      through(t, network);
+    });
+    session.flush();
+    await hanging;
+    await session.move(END);
+    me.settings.isClosing = () => true;
+    session.flush();
+    session.stop();
+    const wanted = await makeInTwin([moves[0], END]);
+    await me.call("listEvents", { game_id, after: wanted.version - 1, wait: 3 });
+    assert.deepEqual(table(await me.call("getGame", { game_id })), table(wanted));
+  });
+}
+
+test("a client with no address fails at once", async () => {
+  await assert.rejects(new Client({}).call("createGuest"), TypeError);
 });

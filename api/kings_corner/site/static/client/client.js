@@ -136,7 +136,13 @@ export class Client {
     if (apiKey) headers.set("X-API-Key", apiKey);
     if (method === "POST") headers.set("Idempotency-Key", key);
     const address = `${url.replace(/\/$/, "")}${path}?${query}`.replace(/\?$/, "");
-    return { url: address, method, headers, body: JSON.stringify(body) };
+    // An address that makes no sense throws here, where it is not taken for a network failure.
+    return {
+      url: new URL(address, globalThis.location?.href).href,
+      method,
+      headers,
+      body: JSON.stringify(body),
+    };
   }
 
   /**

@@ -37,6 +37,12 @@ export class Draft {
     return this.line.steps.flatMap((step) => eventsOf(step, this.#base.your_seat));
   }
 
+  /** The game's version once the moves that are on their way have been made. */
+  get versionAfterSent() {
+    const sent = this.line.steps.slice(0, this.sent);
+    return this.version + sent.flatMap((step) => eventsOf(step, this.#base.your_seat)).length;
+  }
+
   /** @returns {Game} */
   get game() {
     const game = this.events.reduce(afterEvent, this.#base);

@@ -1,6 +1,6 @@
 // A client for the kings-corner API. It has no dependency, and works in a browser and in Node.
 
-export { Client, ifRefused, Problem } from "./client.js";
+export { Client, freshKey, ifRefused, Problem } from "./client.js";
 export { Line } from "./line.js";
 export { Session } from "./session.js";
 export { follow } from "./stream.js";

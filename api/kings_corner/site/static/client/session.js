@@ -4,9 +4,11 @@
 // that needs an answer first waits for it, in its order.
 
 /** @import { Game, Move, MoveResult, Operations } from "#api" */
-/** @import { Client, Problem } from "./client.js" */
+/** @import { Choice } from "./backlog.js" */
+/** @import { Client } from "./client.js" */
 
-import { ifRefused } from "./client.js";
+import { Backlog } from "./backlog.js";
+import { ifRefused, Problem, sleep } from "./client.js";
 import { Draft } from "./draft.js";
 import { Follower } from "./follower.js";
 
@@ -27,9 +29,11 @@ const LAST_MS = 5000; // before the deadline, from which no move is held
 export class Session {
   #client;
   #draft;
+  #backlog;
   #listeners;
   /** @type {Promise<unknown>} */
   #requests = Promise.resolve();
+  /** @type {Promise<unknown>} */
   #moves = Promise.resolve();
   /** @type {Promise<void> | undefined} */
   #sending;
@@ -39,7 +43,8 @@ export class Session {
   #holding;
   /** @type {Move | undefined} A move that the lookahead lacks, and that the service is being asked about. */
   #asking;
-  #isDrawing = false;
+  /** @type {number | undefined} The latest turn whose end the player has chosen, or been told of. */
+  #ended;
   /** @type {(() => void)[]} */
   #waiting = [];
 
@@ -64,17 +69,19 @@ export class Session {
    */
   constructor(client, follower, listeners) {
     this.#client = client;
-    this.#listeners = listeners;
+    this.#listeners = guarded(listeners);
+    this.#backlog = new Backlog(follower.game.id, client.settings.store);
     this.#draft = new Draft(follower.game, client.settings.store);
     this.follower = follower;
     follower.onChange = () => this.#follow();
     follower.onGone = (problem) => {
       this.stop();
-      listeners.onGone?.(problem);
+      this.#listeners.onGone?.(problem);
     };
     follower.listen();
     const isKept = this.#draft.follow(follower.game, follower.log);
-    setTimeout(() => this.#goOn(isKept));
+    const opened = sleep(0).then(() => this.#goOn(isKept));
+    for (const choice of this.#backlog.saved()) this.#enqueue(choice, opened);
   }
 
   /** The game as the player should see it, with their unsent moves made. */
@@ -102,35 +109,30 @@ export class Session {
    * to explain, and reaches `onRefusal`.
    * @param {Move} move
    */
-  move(move) {
-    const turn = this.#turn;
-    const isDraw = move.type === "draw";
-    if (isDraw && this.#isDrawing) return this.#moves; // a double tap
-    this.#moves = this.#moves.then(() => this.#make(move, turn));
-    if (isDraw) {
-      this.#isDrawing = true;
-      this.#moves = this.#moves.finally(() => (this.#isDrawing = false));
-    }
-    return this.#moves;
+  async move(move) {
+    const isDrawing = this.#backlog.has("draw") || this.#asking?.type === "draw";
+    if (move.type === "draw" && isDrawing) return void (await this.#moves); // a double tap
+    const made = await this.#enqueue({ move, turn: this.#turn });
+    await made?.explained;
   }
 
   /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
   async flush() {
-    while (this.#sending) await this.#sending;
-    if (!this.#draft.isEmpty && !this.follower.isStopped) await this.#send();
+    if (this.#client.settings.isClosing?.()) this.#sendBeforeClosing();
+    await this.#moves;
+    await this.#sendAll();
   }
 
   /** The best moves from here, or undefined if the game changed before they came. */
   async hint() {
-    await this.#moves;
     await this.flush();
     const { version } = this.game;
-    const answer = await this.call("getHint");
+    const answer = await this.#call("getHint");
     return this.#draft.isEmpty && this.game.version === version ? answer?.moves : undefined;
   }
 
   /**
-   * Calls an operation of this game, after any earlier ones, and waits until `game` shows its effect.
+   * Calls an operation of this game, after any earlier ones and any moves, and waits until `game` shows its effect.
    * A refusal goes to `onRefusal`, unless its code is one of those `expected`, and gives undefined.
    * @template {keyof Operations} Name
    * @param {Name} name
@@ -138,27 +140,9 @@ export class Session {
    * @param {string[]} [expected]
    * @returns {Promise<Operations[Name]["answer"] | undefined>}
    */
-  call(name, args, expected = []) {
-    const { follower } = this;
-    const all = /** @type {Operations[Name]["args"]} */ ({ ...args, game_id: follower.game.id });
-    const answered = this.#requests.then(async () => {
-      try {
-        const answer = await this.#client.call(name, all, { saveAs: follower.game.id });
-        if (isMoveResult(answer)) {
-          if (answer.drawn) this.#listeners.onDraw?.(answer);
-          if ("lookahead" in all) follower.receive(answer.events, answer.game);
-          await follower.reach(answer.game.version);
-        }
-        return answer;
-      } catch (error) {
-        const problem = ifRefused((each) => each)(error);
-        await follower.read();
-        if (!expected.includes(problem.code)) this.#listeners.onRefusal?.(problem);
-        return undefined;
-      }
-    });
-    this.#requests = answered;
-    return answered;
+  async call(name, args, expected = []) {
+    await this.flush();
+    return this.#call(name, args, expected);
   }
 
   /**
@@ -192,24 +176,99 @@ export class Session {
   }
 
   /**
-   * @param {Move} move
-   * @param {number | undefined} turn The one in which the player chose it.
+   * @template {keyof Operations} Name
+   * @param {Name} name
+   * @param {Omit<Operations[Name]["args"], "game_id">} [args]
+   * @param {string[]} [expected]
+   * @returns {Promise<Operations[Name]["answer"] | undefined>}
    */
-  async #make(move, turn) {
-    const draft = this.#draft;
-    const isTooLate = () => this.#turn !== turn || draft.line.isOver || this.follower.isStopped;
+  #call(name, args, expected = []) {
+    const { follower } = this;
+    const all = /** @type {Operations[Name]["args"]} */ ({ ...args, game_id: follower.game.id });
+    const answered = this.#requests.then(async () => {
+      try {
+        const answer = await this.#client.call(name, all, { saveAs: follower.game.id });
+        if (isMoveResult(answer)) {
+          if (answer.drawn) this.#listeners.onDraw?.(answer);
+          if ("lookahead" in all) follower.receive(answer.events, answer.game);
+          await follower.reach(answer.game.version);
+        }
+        return answer;
+      } catch (error) {
+        const problem = ifRefused((each) => each)(error);
+        await follower.read();
+        if (!expected.includes(problem.code)) this.#listeners.onRefusal?.(problem);
+        return undefined;
+      }
+    });
+    this.#requests = answered.catch(() => {}); // a mistake fails only its own call
+    return answered;
+  }
+
+  /**
+   * @param {Choice} choice
+   * @param {Promise<unknown>} [after]
+   */
+  #enqueue(choice, after) {
+    this.#backlog.add(choice);
+    const made = Promise.all([this.#moves, after]).then(() => this.#make(choice));
+    this.#moves = made.catch(() => this.#backlog.remove(choice));
+    return made;
+  }
+
+  /**
+   * @param {Choice} choice
+   * @returns {Promise<{ explained: Promise<void> } | void>} Later moves do not wait for an explanation.
+   */
+  async #make(choice) {
+    const [{ move, turn }, draft, { follower }] = [choice, this.#draft, this];
+    const isTooLate = () => this.#turn !== turn || draft.line.isOver || follower.isStopped;
     const isUndo = move.type === "undo";
     while (!isUndo && !isTooLate() && this.#isBeyondLookahead) {
-      await (this.#sending ?? this.#previewing ?? this.flush());
+      await (this.#sending ?? this.#previewing ?? this.#sendAll());
     }
-    if (isTooLate()) return;
-    if (isUndo ? draft.takeBack() : draft.add(move)) return this.#goOn();
+    if (isTooLate()) return this.#drop(choice);
+    if (isUndo ? draft.takeBack() : draft.add(move)) {
+      this.#backlog.remove(choice);
+      if (draft.line.isOver) this.#ended = turn;
+      return this.#goOn();
+    }
+    if (move.to_pile && draft.line.choices?.length && !this.#sending) {
+      this.#backlog.remove(choice);
+      return { explained: this.#explain(move) };
+    }
     this.#asking = move;
+    try {
+      this.#changed();
+      while (this.#sending) await this.#sending;
+      if (isTooLate()) return this.#drop(choice);
+      this.#backlog.remove(choice); // from here, the store has its request
+      await this.#ask(move);
+    } finally {
+      this.#asking = undefined;
+      this.#changed();
+    }
+  }
+
+  /** @param {Choice} choice One whose turn has ended. After `stop`, it is left for the next session. */
+  #drop(choice) {
+    if (this.follower.isStopped) return;
+    this.#backlog.remove(choice);
+    const isOwnDoing = this.#ended === choice.turn || this.#draft.line.isOver;
+    this.#ended = choice.turn;
+    if (!isOwnDoing && this.follower.game.status !== "finished") this.#listeners.onMovesLost?.();
     this.#changed();
-    while (this.#sending) await this.#sending;
-    if (!isTooLate()) await this.#ask(move);
-    this.#asking = undefined;
-    this.#changed();
+  }
+
+  /** @param {Move} move One that the lookahead shows to be wrong. */
+  async #explain(move) {
+    const { line, version } = this.#draft;
+    const body = { moves: [...line.moves, move] };
+    const args = { game_id: this.follower.game.id, if_version: version, body };
+    await this.#client.call("previewMoves", args, { once: true }).catch((error) => {
+      if (error instanceof Problem && error.code !== "stale_version")
+        this.#listeners.onRefusal?.(error);
+    });
   }
 
   /**
@@ -219,9 +278,9 @@ export class Session {
   #ask(move) {
     const { version, line } = this.#draft;
     const args = { if_version: version, lookahead: true };
-    if (move.type === "undo" || move.type === "draw") return this.call(move.type, args);
+    if (move.type === "undo" || move.type === "draw") return this.#call(move.type, args);
     // A batch that is refused changes nothing, so the moves before this one are not lost.
-    return this.call("makeMoves", { ...args, body: { moves: [...line.moves, move] } });
+    return this.#call("makeMoves", { ...args, body: { moves: [...line.moves, move] } });
   }
 
   /** Takes in the latest game. While moves are on their way, their answer does that. */
@@ -249,14 +308,37 @@ export class Session {
 
   #endHold() {
     this.#holding = undefined;
-    this.flush();
+    this.#sendAll();
+  }
+
+  async #sendAll() {
+    while (this.#sending) await this.#sending;
+    if (!this.#draft.isEmpty && !this.follower.isStopped) await this.#send();
+  }
+
+  /**
+   * A closing page cannot wait to hear whether earlier moves arrived. So it sends a request for each
+   * case, and `if_version` lets only the right one through.
+   */
+  #sendBeforeClosing() {
+    const { line, sent, version, versionAfterSent } = this.#draft;
+    if (line.steps.length <= sent || this.follower.isStopped) return;
+    if (!this.#sending) return void this.#send();
+    for (const [if_version, from] of [
+      [version, 0],
+      [versionAfterSent, sent],
+    ]) {
+      const body = { moves: line.moves.slice(from) };
+      const args = { game_id: this.follower.game.id, if_version, body };
+      this.#client.call("makeMoves", args, { once: true }).catch(() => {});
+    }
   }
 
   #send() {
     const draft = this.#draft;
     const args = { if_version: draft.version, lookahead: true, body: { moves: draft.line.moves } };
     draft.sent = args.body.moves.length;
-    this.#sending = this.call("makeMoves", args, ["stale_version"]).then(() => {
+    this.#sending = this.#call("makeMoves", args, ["stale_version"]).then(() => {
       draft.sent = 0;
       this.#sending = undefined;
       // If the game has not changed, the moves were refused, and would be again.
@@ -282,7 +364,7 @@ export class Session {
         if (this.#previewing !== previewing) return this.#changed();
         this.#previewing = undefined;
         // If it failed, making the moves brings a lookahead too.
-        if (this.#isBeyondLookahead) this.flush();
+        if (this.#isBeyondLookahead) this.#sendAll();
         this.#changed();
       });
     this.#previewing = previewing;
@@ -299,3 +381,21 @@ export class Session {
  * @returns {answer is MoveResult}
  */
 const isMoveResult = (answer) => answer instanceof Object && "game" in answer && "events" in answer;
+
+/**
+ * A listener that throws is reported, and does not stop the moves behind it.
+ * @param {Listeners} listeners
+ * @returns {Listeners}
+ */
+function guarded(listeners) {
+  const report = globalThis.reportError ?? console.error;
+  /** @type {(listen?: (value: any) => void) => (value: unknown) => void} */
+  const guard = (listen) => (value) => {
+    try {
+      listen?.(value);
+    } catch (error) {
+      report(error);
+    }
+  };
+  return Object.fromEntries(Object.entries(listeners).map(([name, each]) => [name, guard(each)]));
+}

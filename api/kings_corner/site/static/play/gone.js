@@ -21,3 +21,18 @@ export function showGone(problem) {
     ),
   );
 }
+
+/** @param {Error} error Usually, a script did not arrive or the browser refuses to store anything. */
+export function showFailure(error) {
+  const isStorageOff = ["SecurityError", "QuotaExceededError"].includes(error.name);
+  reportError(error);
+  show(
+    h(
+      "div",
+      { class: "page middle" },
+      h("h1", {}, words.title),
+      h("p", { role: "alert" }, isStorageOff ? words.storageOff : words.notLoaded),
+      linkButton(words.tryAgain, location.href, "primary"),
+    ),
+  );
+}

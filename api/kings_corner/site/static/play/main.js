@@ -1,14 +1,14 @@
 // The reference client. It uses only the public API, and leaves every rule to the service.
 
 import { ifRefused } from "../client/index.js";
-import { showGone } from "./gone.js";
+import { showFailure, showGone } from "./gone.js";
 import { remembered } from "./memory.js";
 
 const query = Object.fromEntries(new URLSearchParams(location.search));
-const isFirstVisit = !remembered("guest") && !remembered("tutorial");
 
 /** Only the chosen screen's code is loaded. */
 async function showScreen() {
+  const isFirstVisit = !remembered("guest") && !remembered("tutorial");
   if (query.game) return (await import("./game/page.js")).showGame(query.game);
   if (query.review) return (await import("./review/page.js")).showReview(query.review, query.round);
   if (query.search) return (await import("./search.js")).showSearch(query.search === "rated");
@@ -20,7 +20,7 @@ async function showScreen() {
   return (await import("./home/page.js")).showHome();
 }
 
-showScreen().catch(ifRefused(showGone));
+showScreen().catch(ifRefused(showGone)).catch(showFailure);
 
 // A page that the Back button brings out of the browser's cache would show the past.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -36,8 +36,12 @@ export async function showSearch(isRated) {
     );
   const cancel = () => {
     leaving.abort();
-    render(h("h1", {}, say.cancelling));
+    render(h("h1", {}, say.cancelling), linkButton(words.home.name, links.home));
   };
+  const stopIfHidden = () => document.hidden && leaving.abort("hidden");
+  addEventListener("pagehide", () => leaving.abort());
+  addEventListener("visibilitychange", stopIfHidden);
+  stopIfHidden();
   const [client, end] = [await guest(), Date.now() + 1000 * SECONDS[isRated ? "rated" : "casual"]];
   // The clock on the page counts down to a time of the service's.
   const deadline = new Date(end - anyone.until(new Date().toISOString())).toISOString();
@@ -47,8 +51,7 @@ export async function showSearch(isRated) {
     button(words.cancel, cancel),
   );
   tick();
-  addEventListener("pagehide", () => leaving.abort());
-  addEventListener("visibilitychange", () => document.hidden && leaving.abort("hidden"));
+  import("./game/page.js").catch(() => {}); // into the cache, since the clock runs from the deal
 
   let game;
   while (!game && !leaving.signal.aborted && Date.now() < end)

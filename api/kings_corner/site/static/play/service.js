@@ -27,6 +27,14 @@ export async function guest() {
   return anyone.as(remembered("guest"));
 }
 
+/**
+ * Staff or another device may have changed the name, so the service's wins over any but a newly typed one.
+ * @param {{ name?: string }} me
+ */
+export function takeName({ name = "" }) {
+  if (!remembered("name-typed")) remember("name", name);
+}
+
 /** A token that is refused will never work again, so a new guest takes its place. */
 async function checkGuest() {
   const token = remembered("guest");
@@ -34,9 +42,9 @@ async function checkGuest() {
     token &&
     (await anyone
       .as(token)
-      .call("getMyData")
+      .call("getMe")
       .then(
-        () => {},
+        takeName,
         ifRefused((problem) => problem.code),
       ));
   if (token && refusal !== "invalid_token") return;

@@ -2,7 +2,7 @@
 
 /** @import { SheetMaker } from "./dom.js" */
 
-import { button, field, h } from "./dom.js";
+import { button, field, find, h } from "./dom.js";
 import { words } from "./words.js";
 
 /** @param {string} path */
@@ -15,7 +15,15 @@ export function linkToSend(path) {
     ),
     "share" in navigator &&
       button(words.share.send, () => navigator.share({ url }).catch(() => {})),
+    "clipboard" in navigator && copying(url),
   ];
+}
+
+/** @param {string} url */
+function copying(url) {
+  const { copy, copied } = words.share;
+  const confirm = () => find(`[data-key="${copy}"]`)?.replaceChildren(copied);
+  return button(copy, () => navigator.clipboard.writeText(url).then(confirm, () => {}));
 }
 
 /**

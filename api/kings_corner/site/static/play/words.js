@@ -439,6 +439,9 @@ export const words = {
   /** @param {number} seconds */
   bank: (seconds) => `bank ${shortTime(seconds)}`,
   reconnecting: "Reconnecting…",
+  notLoaded: "This screen could not be loaded.",
+  storageOff: "The game keeps your seat in this browser. Allow this site to store data.",
+  tryAgain: "Try again",
   backOnline: "Back online",
   tags: { you: "you", bot: "bot", resigned: "resigned", host: "host", invited: "invited" },
   fixedDeal: {
@@ -871,6 +874,8 @@ export const words = {
     name: "Share",
     link: "Link to send",
     send: "Share the link",
+    copy: "Copy the link",
+    copied: "Copied",
     picture: "The table, as the link will show it",
   },
 
@@ -914,6 +919,7 @@ export const words = {
     /** @param {Puzzle} puzzle */
     invitation: ({ level, hand }) => `${LEVELS[level]}: play all ${hand.length} cards`,
     doneToday: "Done for today",
+    tomorrow: "Solve tomorrow's to start a streak",
     /** @param {number} days */
     streak: (days) => (days ? `Streak: ${count(days, "day")}` : "Solve it to start a streak"),
     more: "More",

@@ -19,6 +19,8 @@ export declare class Draft {
     get isEmpty(): boolean;
     /** What the moves will cause. */
     get events(): GameEvent[];
+    /** The game's version once the moves that are on their way have been made. */
+    get versionAfterSent(): number;
     /** @returns {Game} */
     get game(): Game;
     /** @param {Move} move */

@@ -1,4 +1,4 @@
-export { Client, ifRefused, Problem } from "./client.js";
+export { Client, freshKey, ifRefused, Problem } from "./client.js";
 export { Line } from "./line.js";
 export { Session } from "./session.js";
 export { follow } from "./stream.js";

@@ -1,5 +1,6 @@
 import type { Game, Move, MoveResult, Operations } from "#api";
-import type { Client, Problem } from "./client.js";
+import type { Client } from "./client.js";
+import { Problem } from "./client.js";
 import { Follower } from "./follower.js";
 export type Listeners = {
     /**
@@ -62,13 +63,13 @@ export declare class Session {
      * to explain, and reaches `onRefusal`.
      * @param {Move} move
      */
-    move(move: Move): Promise<void>;
+    move(move: Move): Promise<undefined>;
     /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
     flush(): Promise<void>;
     /** The best moves from here, or undefined if the game changed before they came. */
     hint(): Promise<Move[] | undefined>;
     /**
-     * Calls an operation of this game, after any earlier ones, and waits until `game` shows its effect.
+     * Calls an operation of this game, after any earlier ones and any moves, and waits until `game` shows its effect.
      * A refusal goes to `onRefusal`, unless its code is one of those `expected`, and gives undefined.
      * @template {keyof Operations} Name
      * @param {Name} name

@@ -12,7 +12,7 @@ import { showGone } from "../gone.js";
 import { links } from "../links.js";
 import { remember, remembered } from "../memory.js";
 import { withTravel } from "../motion.js";
-import { anyone, clientFor, savedGames } from "../service.js";
+import { anyone, clientFor, guest, savedGames } from "../service.js";
 import { words } from "../words.js";
 import { Announcer } from "./announcer.js";
 import { Rematch } from "./rematch.js";
@@ -27,7 +27,10 @@ const SETTLING_MS = 500; // for which a button that has just changed its meaning
 
 /** @param {string} typedId The link may spell the ID otherwise, or be that of a saved seat's rematch. */
 export async function showGame(typedId) {
-  const found = await anyone.call("getGame", { game_id: typedId }).catch(ifRefused());
+  const [found] = await Promise.all([
+    anyone.call("getGame", { game_id: typedId }).catch(ifRefused()),
+    remembered("guest") && guest().catch(ifRefused()), // its check shares the wait
+  ]);
   const id = found?.id ?? typedId; // a game that has gone tells only its players why
   history.replaceState(null, "", links.game(id));
   if (!remembered(`token:${id}`)) await savedGames();

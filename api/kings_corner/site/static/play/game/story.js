@@ -23,6 +23,8 @@ export function story(page) {
     if (type === "turn_started") isNewTurn = at;
     const name = who(game, seat, me);
     const isByClock = timeouts.has(at) && at !== isNewTurn;
+    if (type === "round_ended" && game.rules.max_rounds === 1)
+      return { event, text: words.game.roundOver };
     const text = words.event(
       event,
       name,

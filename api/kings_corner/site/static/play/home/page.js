@@ -9,10 +9,11 @@ import { picture } from "../cards.js";
 import { tick } from "../clocks.js";
 import { button, find, h, linkButton, show, showSheet } from "../dom.js";
 import { links } from "../links.js";
-import { remember, remembered } from "../memory.js";
+import { remembered } from "../memory.js";
 import { settingFields, settings } from "../options.js";
 import { todaysPuzzle } from "../practice/today.js";
-import { anyone, guest, savedGames } from "../service.js";
+import { finishPlayingOn } from "../review/play_on.js";
+import { anyone, guest, savedGames, takeName } from "../service.js";
 import { words } from "../words.js";
 import { departures } from "./departures.js";
 import { myGames, openGames, opponents, results } from "./lists.js";
@@ -26,6 +27,7 @@ const say = words.home;
 
 export async function showHome() {
   const client = await guest();
+  await Promise.all([client.resume("puzzle").catch(ifRefused()), finishPlayingOn()]);
   const [me, puzzle, inbox] = await Promise.all([
     client.call("getMe"),
     todaysPuzzle().catch(ifRefused()),
@@ -34,11 +36,10 @@ export async function showHome() {
   const home = new Home(client, me, puzzle, inbox.games);
   await home.start(() => client.resume("home"));
   await home.refresh();
-  if (me.name && !remembered("name")) remember("name", me.name);
   // Nothing is shown before this, so that the lists do not arrive one by one under the finger.
   home.isLoaded = true;
   home.render();
-  if (remembered("name") !== (me.name ?? "")) saveProfile(home);
+  if (remembered("name-typed")) saveProfile(home);
   setInterval(() => document.hidden || home.loadOpen(), OPEN_MS);
   setInterval(() => document.hidden || home.loadPast(), PAST_MS);
   addEventListener("visibilitychange", () => document.hidden || home.refresh());
@@ -99,7 +100,7 @@ export class Home {
     const notices = [
       this.me.ban && say.banned(this.me.ban.until),
       ...this.#news,
-      problem && words.problem(problem),
+      problem && !(this.me.ban && problem.code === "banned") && words.problem(problem),
     ];
     const starting = { "aria-disabled": String(this.#isStarting) };
     /** @type {(control: Element, help: string) => Element} */
@@ -181,7 +182,7 @@ export class Home {
   }
 
   async loadPast() {
-    const { client } = this;
+    const { client, me } = this;
     const asked = Promise.all([
       client.call("getMe"),
       client.call("listMyResults", { limit: 100 }),
@@ -189,6 +190,7 @@ export class Home {
       todaysPuzzle().catch(ifRefused()),
     ]);
     const found = await asked.catch(ifRefused());
+    if (found && this.me === me) takeName(found[0]); // unless a save has overtaken this answer
     if (found) [this.me, { results: this.past }, { blocks: this.blocks }, this.puzzle] = found;
     withoutMistaps(() => this.render());
   }

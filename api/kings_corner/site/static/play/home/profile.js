@@ -21,7 +21,10 @@ const say = words.profile;
  */
 export function textField(label, name, attributes, change = () => {}) {
   /** @param {{ target: HTMLInputElement }} event */
-  const input = (event) => remember(name, event.target.value.trim());
+  const input = (event) => {
+    remember(name, event.target.value.trim());
+    if (name === "name") remember("name-typed", "yes");
+  };
   return field(
     label,
     h("input", { value: remembered(name), on: { input, change }, ...attributes }),
@@ -51,6 +54,7 @@ export async function saveProfile(home, changes) {
       remember("name", home.me.name ?? ""); // or every new game would be refused for the same reason
     }),
   );
+  if (remembered("name") === body.name || home.saving?.isRefusal) remember("name-typed", "");
   home.render();
 }
 

@@ -12,6 +12,7 @@ import { words } from "../words.js";
 export function puzzles({ puzzle, me }) {
   const say = words.puzzle;
   const isDone = remembered("daily-done") === puzzle?.id;
+  const streak = me.puzzles?.streak ?? 0;
   return h(
     "section",
     { class: "panel puzzles", "data-key": "puzzles" },
@@ -25,7 +26,7 @@ export function puzzles({ puzzle, me }) {
           "span",
           {},
           h("b", {}, isDone ? say.doneToday : say.invitation(puzzle)),
-          h("small", {}, say.streak(me.puzzles?.streak ?? 0)),
+          h("small", {}, isDone && !streak ? say.tomorrow : say.streak(streak)),
         ),
       ),
     h(

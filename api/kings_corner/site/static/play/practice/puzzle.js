@@ -5,7 +5,7 @@
 import { ifRefused } from "../../client/index.js";
 import { button, h, linkButton } from "../dom.js";
 import { links } from "../links.js";
-import { remember } from "../memory.js";
+import { remember, remembered } from "../memory.js";
 import { question } from "../question.js";
 import { guest } from "../service.js";
 import { shareSheet } from "../share.js";
@@ -16,6 +16,7 @@ import { todaysPuzzle } from "./today.js";
 /** @param {string} which An ID, "daily", or a level. */
 export async function showPuzzle(which) {
   const [say, client, today] = [words.puzzle, await guest(), await todaysPuzzle()];
+  await client.resume("puzzle").catch(ifRefused());
   const puzzle =
     which === "daily"
       ? today
@@ -51,17 +52,26 @@ export async function showPuzzle(which) {
   async function reveal() {
     const refused = ifRefused((problem) => void (exercise.message = words.problem(problem)));
     solution = (await client.call("revealPuzzle", { puzzle_id }).catch(refused))?.moves;
-    if (solution) restart();
-    else exercise.render();
+    if (!solution) return exercise.render();
+    remember(`revealed:${puzzle_id}`, "yes");
+    restart();
+  }
+
+  /** @param {Move[]} moves A solve is kept until it is answered, so that leaving cannot lose it. */
+  function ask(moves) {
+    const isSolve = moves.filter((move) => move.card).length === puzzle.hand.length;
+    const saveAs = isSolve ? "puzzle" : undefined;
+    return client.call("tryPuzzle", { puzzle_id, body: { moves } }, { saveAs });
   }
 
   async function congratulate() {
     if (isDaily) remember("daily-done", puzzle_id);
     const record = (await client.call("getMe").catch(ifRefused()))?.puzzles;
+    const wasShown = remembered(`revealed:${puzzle_id}`);
     exercise.open(() => ({
-      title: solution ? say.shown : say.solved,
+      title: wasShown ? say.shown : say.solved,
       body: [
-        h("p", {}, solution ? say.notCounted : say.record(record)),
+        h("p", {}, wasShown ? say.notCounted : say.record(record)),
         linkButton(words.home.name, links.home),
       ],
       actions: [button(words.share.name, share), another()],
@@ -70,7 +80,7 @@ export async function showPuzzle(which) {
 
   const exercise = new Exercise({
     start: puzzle,
-    ask: (moves) => client.call("tryPuzzle", { puzzle_id, body: { moves } }),
+    ask,
     goal: say.goal,
     top: () => [
       linkButton(words.home.name, links.home),

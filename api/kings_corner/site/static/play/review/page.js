@@ -13,7 +13,8 @@ import { clientFor, guest } from "../service.js";
 import { shareSheet } from "../share.js";
 import { words } from "../words.js";
 import { chart } from "./chart.js";
-import { betterFrames, partingOf, playOn } from "./what_if.js";
+import { playOn } from "./play_on.js";
+import { betterFrames, partingOf } from "./what_if.js";
 
 const say = words.review;
 
@@ -37,7 +38,10 @@ export async function showReview(game_id, number) {
     ),
   );
   const client = await clientFor(game_id);
-  const replay = await client.call("getReplay", { game_id, round: Number(number) || undefined });
+  const replay = await client.call("getReplay", {
+    game_id,
+    round: parseInt(number ?? "") || undefined,
+  });
   const [review, game, score] = await Promise.all([
     client.call("getReview", { game_id, round: replay.round }),
     client.call("getGame", { game_id }).catch(ifRefused()),
@@ -116,6 +120,7 @@ class ReviewPage {
   async #do(work) {
     if (this.#isBusy) return;
     [this.#isBusy, this.#problem] = [true, ""];
+    this.#render();
     await work().catch(ifRefused((problem) => (this.#problem = words.problem(problem))));
     this.#isBusy = false;
     this.#render();
@@ -262,7 +267,13 @@ class ReviewPage {
         cards.length > 0 && openCards(cards),
       ),
     );
-    const canPlayOn = frame.hands.every(({ cards }) => cards.length > 0) && number < last;
+    const canPlayOn =
+      frame.hands.every(({ cards }) => cards.length > 0) &&
+      (number < last || Boolean(this.#better));
+    const goOn = async () => {
+      location.assign(links.game(await playOn(this.#facts.replay, this.#seat, frames, number)));
+      await new Promise(() => {}); // it stays busy until the game's page replaces this one
+    };
     return h(
       "section",
       { class: classes("panel steps", { better: isWhatIf }), "data-key": "steps" },
@@ -286,9 +297,9 @@ class ReviewPage {
       h("ul", { class: "result" }, hands),
       this.#problem && h("p", { class: "notice", role: "alert" }, this.#problem),
       button(
-        say.playOn(this.#who(this.#seat)),
-        () => this.#do(() => playOn(this.#facts.replay, this.#seat, frame, frames[number + 1])),
-        { "data-key": "play on", "aria-disabled": String(!canPlayOn) },
+        this.#isBusy ? words.game.sending : say.playOn(this.#who(this.#seat)),
+        () => this.#do(goOn),
+        { "data-key": "play on", "aria-disabled": String(!canPlayOn || this.#isBusy) },
       ),
     );
   }

@@ -1,9 +1,7 @@
-// What did not happen in a round: the better line's positions, and a new game from any position.
+// What did not happen in a round: the better line's positions.
 
-/** @import { NewPlayer, Replay, ReplayFrame, TurnReview } from "../../client/api.js" */
+/** @import { Replay, ReplayFrame, TurnReview } from "../../client/api.js" */
 
-import { links } from "../links.js";
-import { remembered } from "../memory.js";
 import { guest } from "../service.js";
 import { words } from "../words.js";
 
@@ -46,42 +44,4 @@ export async function betterFrames({ frames, rules }, seat, { frame, best_moves 
     };
   });
   return [...frames.slice(0, frame + 1), ...(await Promise.all(after))];
-}
-
-/**
- * Goes to a new game from the frame, with the player in `seat` and bots in the others.
- * @param {Replay} replay
- * @param {number} seat
- * @param {ReplayFrame} frame
- * @param {ReplayFrame} next It says whose turn it is, and whether they have drawn.
- */
-export async function playOn(replay, seat, { hands, piles, stock_count }, next) {
-  const client = await guest();
-  /** @type {NewPlayer[]} */
-  const players = replay.players.map((each) =>
-    each.seat === seat ? { name: remembered("name") } : { bot: each.bot ?? "medium" },
-  );
-  const rules = {
-    ...replay.rules,
-    max_rounds: 1,
-    target_score: undefined,
-    undo: true,
-    hints: true,
-  };
-  const body = { players, max_players: players.length, rules, seed: String(Math.random()) };
-  const game_id = (await client.call("createGame", { body })).game.id;
-  const position = {
-    hands,
-    piles,
-    stock_count,
-    on_turn: next.seat,
-    drawn: next.move?.type !== "draw",
-  };
-  try {
-    await client.call("deal", { game_id, body: { position } });
-  } catch (error) {
-    await client.call("deleteGame", { game_id });
-    throw error;
-  }
-  location.assign(links.game(game_id));
 }

@@ -225,11 +225,11 @@ def test_a_resignation_during_a_begun_turn_is_a_plain_win(visit, instance):
 def test_taps_made_while_an_answer_is_awaited_count_in_their_order(visit, instance):
     match = instance.api.dealt(deck=QUICK_WIN, rules=AUTO)
     page, held = visit(match, 0), []
-    page.route(re.compile("/moves"), lambda route: held.append(route), times=1)
+    page.route(re.compile("/preview"), lambda route: held.append(route), times=1)
     for code in ("3H", "9H", "8S"):  # the first does not fit, which the service is asked to explain
         lay(page, code, "north")
-    held.pop().continue_()
     says(page, "You played the 8 of spades on north.")
+    held.pop().continue_()
     page.route(re.compile("/moves"), lambda route: held.append(route), times=1)
     for name in ("Hint", "Undo", "Undo"):
         named(page, name).click()

@@ -3,36 +3,29 @@
 // A move shows at once, from the lookahead, and the turn is sent when it ends. No move is dropped: one
 // that needs an answer first waits for it, in its order.
 
-/** @import { Game, Move, MoveResult, Operations } from "#api" */
+/** @import { Game, Move, Operations } from "#api" */
 /** @import { Choice } from "./backlog.js" */
 /** @import { Client } from "./client.js" */
+/** @import { Listeners } from "./listeners.js" */
 
 import { Backlog } from "./backlog.js";
 import { ifRefused, Problem, sleep } from "./client.js";
 import { Draft } from "./draft.js";
 import { Follower } from "./follower.js";
+import { GameCalls, isMoveResult } from "./game_calls.js";
+import { guarded } from "./listeners.js";
 
 // With a clock, a move is held only long enough for a slip to be taken back. If it were held for
 // longer, a short outage could keep it from the service until the turn had timed out.
 const HOLD_MS = 1000;
 const LAST_MS = 5000; // before the deadline, from which no move is held
 
-/**
- * @typedef {object} Listeners
- * @property {() => void} [onChange] `game`, `log` or `isBusy` may have changed.
- * @property {(problem: Problem) => void} [onRefusal] A move or another request was refused.
- * @property {() => void} [onMovesLost] The turn went on without moves that had not been sent.
- * @property {(result: MoveResult) => void} [onDraw] The player drew `result.drawn`.
- * @property {(problem: Problem) => void} [onGone] The game or the seat has gone, and the session has stopped.
- */
-
 export class Session {
   #client;
+  #calls;
   #draft;
   #backlog;
   #listeners;
-  /** @type {Promise<unknown>} */
-  #requests = Promise.resolve();
   /** @type {Promise<unknown>} */
   #moves = Promise.resolve();
   /** @type {Promise<void> | undefined} */
@@ -70,6 +63,7 @@ export class Session {
   constructor(client, follower, listeners) {
     this.#client = client;
     this.#listeners = guarded(listeners);
+    this.#calls = new GameCalls(client, follower, this.#listeners);
     this.#backlog = new Backlog(follower.game.id, client.settings.store);
     this.#draft = new Draft(follower.game, client.settings.store);
     this.follower = follower;
@@ -127,7 +121,7 @@ export class Session {
   async hint() {
     await this.flush();
     const { version } = this.game;
-    const answer = await this.#call("getHint");
+    const answer = await this.#calls.call("getHint");
     return this.#draft.isEmpty && this.game.version === version ? answer?.moves : undefined;
   }
 
@@ -142,7 +136,7 @@ export class Session {
    */
   async call(name, args, expected = []) {
     await this.flush();
-    return this.#call(name, args, expected);
+    return this.#calls.call(name, args, expected);
   }
 
   /**
@@ -173,36 +167,6 @@ export class Session {
 
   get #isBeyondLookahead() {
     return !this.#draft.isEmpty && !this.#draft.line.choices;
-  }
-
-  /**
-   * @template {keyof Operations} Name
-   * @param {Name} name
-   * @param {Omit<Operations[Name]["args"], "game_id">} [args]
-   * @param {string[]} [expected]
-   * @returns {Promise<Operations[Name]["answer"] | undefined>}
-   */
-  #call(name, args, expected = []) {
-    const { follower } = this;
-    const all = /** @type {Operations[Name]["args"]} */ ({ ...args, game_id: follower.game.id });
-    const answered = this.#requests.then(async () => {
-      try {
-        const answer = await this.#client.call(name, all, { saveAs: follower.game.id });
-        if (isMoveResult(answer)) {
-          if (answer.drawn) this.#listeners.onDraw?.(answer);
-          if ("lookahead" in all) follower.receive(answer.events, answer.game);
-          await follower.reach(answer.game.version);
-        }
-        return answer;
-      } catch (error) {
-        const problem = ifRefused((each) => each)(error);
-        await follower.read();
-        if (!expected.includes(problem.code)) this.#listeners.onRefusal?.(problem);
-        return undefined;
-      }
-    });
-    this.#requests = answered.catch(() => {}); // a mistake fails only its own call
-    return answered;
   }
 
   /**
@@ -278,9 +242,9 @@ export class Session {
   #ask(move) {
     const { version, line } = this.#draft;
     const args = { if_version: version, lookahead: true };
-    if (move.type === "undo" || move.type === "draw") return this.#call(move.type, args);
+    if (move.type === "undo" || move.type === "draw") return this.#calls.call(move.type, args);
     // A batch that is refused changes nothing, so the moves before this one are not lost.
-    return this.#call("makeMoves", { ...args, body: { moves: [...line.moves, move] } });
+    return this.#calls.call("makeMoves", { ...args, body: { moves: [...line.moves, move] } });
   }
 
   /** Takes in the latest game. While moves are on their way, their answer does that. */
@@ -338,7 +302,7 @@ export class Session {
     const draft = this.#draft;
     const args = { if_version: draft.version, lookahead: true, body: { moves: draft.line.moves } };
     draft.sent = args.body.moves.length;
-    this.#sending = this.#call("makeMoves", args, ["stale_version"]).then(() => {
+    this.#sending = this.#calls.call("makeMoves", args, ["stale_version"]).then(() => {
       draft.sent = 0;
       this.#sending = undefined;
       // If the game has not changed, the moves were refused, and would be again.
@@ -374,28 +338,4 @@ export class Session {
     if (!this.follower.isStopped) this.#listeners.onChange?.();
     for (const wake of this.#waiting.splice(0)) wake();
   }
-}
-
-/**
- * @param {unknown} answer
- * @returns {answer is MoveResult}
- */
-const isMoveResult = (answer) => answer instanceof Object && "game" in answer && "events" in answer;
-
-/**
- * A listener that throws is reported, and does not stop the moves behind it.
- * @param {Listeners} listeners
- * @returns {Listeners}
- */
-function guarded(listeners) {
-  const report = globalThis.reportError ?? console.error;
-  /** @type {(listen?: (value: any) => void) => (value: unknown) => void} */
-  const guard = (listen) => (value) => {
-    try {
-      listen?.(value);
-    } catch (error) {
-      report(error);
-    }
-  };
-  return Object.fromEntries(Object.entries(listeners).map(([name, each]) => [name, guard(each)]));
 }

@@ -1,37 +1,7 @@
-import type { Game, Move, MoveResult, Operations } from "#api";
+import type { Game, Move, Operations } from "#api";
 import type { Client } from "./client.js";
-import { Problem } from "./client.js";
+import type { Listeners } from "./listeners.js";
 import { Follower } from "./follower.js";
-export type Listeners = {
-    /**
-     * `game`, `log` or `isBusy` may have changed.
-     */
-    onChange?: () => void;
-    /**
-     * A move or another request was refused.
-     */
-    onRefusal?: (problem: Problem) => void;
-    /**
-     * The turn went on without moves that had not been sent.
-     */
-    onMovesLost?: () => void;
-    /**
-     * The player drew `result.drawn`.
-     */
-    onDraw?: (result: MoveResult) => void;
-    /**
-     * The game or the seat has gone, and the session has stopped.
-     */
-    onGone?: (problem: Problem) => void;
-};
-/**
- * @typedef {object} Listeners
- * @property {() => void} [onChange] `game`, `log` or `isBusy` may have changed.
- * @property {(problem: Problem) => void} [onRefusal] A move or another request was refused.
- * @property {() => void} [onMovesLost] The turn went on without moves that had not been sent.
- * @property {(result: MoveResult) => void} [onDraw] The player drew `result.drawn`.
- * @property {(problem: Problem) => void} [onGone] The game or the seat has gone, and the session has stopped.
- */
 export declare class Session {
     #private;
     follower: Follower;

@@ -1,0 +1,64 @@
+// The requests of one game, sent one at a time, with each answer passed on to its follower.
+
+/** @import { MoveResult, Operations } from "#api" */
+/** @import { Client } from "./client.js" */
+/** @import { Follower } from "./follower.js" */
+/** @import { Listeners } from "./listeners.js" */
+
+import { ifRefused } from "./client.js";
+
+export class GameCalls {
+  #client;
+  #follower;
+  #listeners;
+  /** @type {Promise<unknown>} */
+  #last = Promise.resolve();
+
+  /**
+   * @param {Client} client
+   * @param {Follower} follower
+   * @param {Listeners} listeners
+   */
+  constructor(client, follower, listeners) {
+    this.#client = client;
+    this.#follower = follower;
+    this.#listeners = listeners;
+  }
+
+  /**
+   * @template {keyof Operations} Name
+   * @param {Name} name
+   * @param {Omit<Operations[Name]["args"], "game_id">} [args]
+   * @param {string[]} [expected]
+   * @returns {Promise<Operations[Name]["answer"] | undefined>}
+   */
+  call(name, args, expected = []) {
+    const follower = this.#follower;
+    const all = /** @type {Operations[Name]["args"]} */ ({ ...args, game_id: follower.game.id });
+    const answered = this.#last.then(async () => {
+      try {
+        const answer = await this.#client.call(name, all, { saveAs: follower.game.id });
+        if (isMoveResult(answer)) {
+          if (answer.drawn) this.#listeners.onDraw?.(answer);
+          if ("lookahead" in all) follower.receive(answer.events, answer.game);
+          await follower.reach(answer.game.version);
+        }
+        return answer;
+      } catch (error) {
+        const problem = ifRefused((each) => each)(error);
+        await follower.read();
+        if (!expected.includes(problem.code)) this.#listeners.onRefusal?.(problem);
+        return undefined;
+      }
+    });
+    this.#last = answered.catch(() => {}); // a mistake fails only its own call
+    return answered;
+  }
+}
+
+/**
+ * @param {unknown} answer
+ * @returns {answer is MoveResult}
+ */
+export const isMoveResult = (answer) =>
+  answer instanceof Object && "game" in answer && "events" in answer;

@@ -1,0 +1,26 @@
+import type { MoveResult, Operations } from "#api";
+import type { Client } from "./client.js";
+import type { Follower } from "./follower.js";
+import type { Listeners } from "./listeners.js";
+export declare class GameCalls {
+    #private;
+    /**
+     * @param {Client} client
+     * @param {Follower} follower
+     * @param {Listeners} listeners
+     */
+    constructor(client: Client, follower: Follower, listeners: Listeners);
+    /**
+     * @template {keyof Operations} Name
+     * @param {Name} name
+     * @param {Omit<Operations[Name]["args"], "game_id">} [args]
+     * @param {string[]} [expected]
+     * @returns {Promise<Operations[Name]["answer"] | undefined>}
+     */
+    call<Name extends keyof Operations>(name: Name, args?: Omit<Operations[Name]["args"], "game_id">, expected?: string[]): Promise<Operations[Name]["answer"] | undefined>;
+}
+/**
+ * @param {unknown} answer
+ * @returns {answer is MoveResult}
+ */
+export declare const isMoveResult: (answer: unknown) => answer is MoveResult;

@@ -17,13 +17,27 @@ from benchmarks.load import (
 SECONDS, CLIENTS = 10, 16
 
 
+async def games_for(seconds: float, port: int) -> list[float]:
+    """Times the moves of one client's games.
+
+    Each game has a new connection, since one worker may accept all those that open at the start.
+    """
+    moves, end = [], time.monotonic() + seconds
+    while time.monotonic() < end:
+        async with Connection(port) as http:
+            await (await Match.create(http)).play_out(http)
+        moves += http.seconds["move"]
+    return moves
+
+
 async def throughput() -> None:
     rates = []
     for workers in (1, 2):
         with running(workers=workers) as (instance, _):
             await together(instance.port, [playing_for(2)] * CLIENTS)
             start = time.monotonic()
-            moves = (await together(instance.port, [playing_for(SECONDS)] * CLIENTS))["move"]
+            clients = (games_for(SECONDS, instance.port) for _ in range(CLIENTS))
+            moves = [move for each in await asyncio.gather(*clients) for move in each]
             rates.append(len(moves) / (time.monotonic() - start))
         print(
             f"{workers} worker(s): {rates[-1]:,.0f} moves/s ({rates[-1] / rates[0]:.2f} x), "

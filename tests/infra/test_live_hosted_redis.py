@@ -132,6 +132,13 @@ def test_what_is_wrong_with_a_cluster_is_named(start_redis):
     assert "not part of a cluster" in reason(start_redis().url.replace(":", "+cluster:", 1))
 
 
+def test_a_cluster_with_hardly_any_slots_is_not_ready(start_redis, make_api):
+    redis = start_redis(cluster_enabled="yes", cluster_port=free_port())
+    cluster(redis, "ADDSLOTS", 0)
+    api = make_api(redis_url=redis.url.replace(":", "+cluster:", 1))
+    assert code(api.get("/readyz")) == "store_unavailable"
+
+
 def test_a_database_name_that_is_no_number_is_warned_of(start_redis):
     url = start_redis(appendonly="yes").url
     assert [len(checkup.check_up(url + path)) for path in ("/", "/1/", "/staging")] == [0, 0, 1]

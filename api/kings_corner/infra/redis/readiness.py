@@ -57,7 +57,9 @@ def require_ready(database: Database) -> None:
     A shard that is down is down for every instance, so failing for it would only take all of them
     out of the load balancer.
     """
-    first_to_succeed([partial(probe, database, key) for key in probe_keys(database)])
+    if not (keys := probe_keys(database)):
+        raise StoreUnavailable  # hardly any of the cluster's slots has a shard
+    first_to_succeed([partial(probe, database, key) for key in keys])
 
 
 def probe_keys(database: Database) -> list[str]:

@@ -290,6 +290,9 @@ def test_the_better_line_is_stepped_through_and_played_on_from(visit, instance, 
         {"seat": 0, "must_draw": False},
     )
     expect(page.locator(".held.movable")).to_have_count(1)
+    page.go_back()
+    says(page, "The better line")
+    expect(mine).to_contain_text(re.compile(r"1 card(?!s)"))
 
 
 def test_a_deleted_matchs_review_leads_to_its_next_round(visit, blundered):

@@ -61,9 +61,9 @@ export async function showReview(game_id, number) {
       ? game.winners
       : kept?.players.flatMap(({ seat, won }) => (won ? seat : []));
   const me = (game ?? kept)?.your_seat;
-  new ReviewPage({ id: game?.id ?? game_id, replay, review, game, me, ofRound, ofGame }).choose(
-    me ?? 0,
-  );
+  const facts = { id: game?.id ?? game_id, replay, review, game, me, ofRound, ofGame };
+  const place = history.state?.round === replay.round ? history.state : { seat: me ?? 0 };
+  new ReviewPage(facts).choose(place.seat, place.frame, place.better);
 }
 
 class ReviewPage {
@@ -85,12 +85,16 @@ class ReviewPage {
     document.title = words.titled(say.name);
   }
 
-  /** @param {number} seat */
-  choose(seat) {
+  /**
+   * @param {number} seat
+   * @param {number} [frame] By default, the start of the turn that mattered.
+   * @param {ReplayFrame[]} [better]
+   */
+  choose(seat, frame, better) {
     this.#seat = seat;
     this.#worst = this.#turns.filter(isWorse).sort((one, other) => loss(other) - loss(one))[0];
-    this.#better = undefined;
-    this.#goTo(this.#worst?.frame ?? 0);
+    this.#better = better;
+    this.#goTo(frame ?? this.#worst?.frame ?? 0);
   }
 
   get #turns() {
@@ -271,6 +275,9 @@ class ReviewPage {
       frame.hands.every(({ cards }) => cards.length > 0) &&
       (number < last || Boolean(this.#better));
     const goOn = async () => {
+      const { round } = this.#facts.replay;
+      // The browser's Back button then returns to this position.
+      history.replaceState({ round, seat: this.#seat, frame: number, better: this.#better }, "");
       location.assign(links.game(await playOn(this.#facts.replay, this.#seat, frames, number)));
       await new Promise(() => {}); // it stays busy until the game's page replaces this one
     };

@@ -98,13 +98,14 @@ export class Client {
   /**
    * Finishes the request that was saved under this name and never answered, if there is one.
    * @param {string} saveAs
+   * @param {number} [withinMs] An older request is dropped.
    * @returns {Promise<unknown>}
    */
-  async resume(saveAs) {
+  async resume(saveAs, withinMs = RESUME_MS) {
     const { store } = this.settings;
     const saved = JSON.parse(store?.get(`unanswered:${saveAs}`) || "{}");
     store?.set(`unanswered:${saveAs}`, "");
-    if (!(saved.name in ROUTES && Date.now() - saved.at < RESUME_MS)) return undefined;
+    if (!(saved.name in ROUTES && Date.now() - saved.at < withinMs)) return undefined;
     return this.call(saved.name, saved.args, { saveAs, key: saved.key });
   }
 

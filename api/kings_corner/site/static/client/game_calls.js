@@ -30,14 +30,19 @@ export class GameCalls {
    * @param {Name} name
    * @param {Omit<Operations[Name]["args"], "game_id">} [args]
    * @param {string[]} [expected]
+   * @param {string} [key] Given by a caller that keeps the request itself until it is answered.
    * @returns {Promise<Operations[Name]["answer"] | undefined>}
    */
-  call(name, args, expected = []) {
+  call(name, args, expected = [], key) {
     const follower = this.#follower;
     const all = /** @type {Operations[Name]["args"]} */ ({ ...args, game_id: follower.game.id });
     const answered = this.#last.then(async () => {
       try {
-        const answer = await this.#client.call(name, all, { saveAs: follower.game.id });
+        const answer = await this.#client.call(
+          name,
+          all,
+          key ? { key } : { saveAs: follower.game.id },
+        );
         if (isMoveResult(answer)) {
           if (answer.drawn) this.#listeners.onDraw?.(answer);
           if ("lookahead" in all) follower.receive(answer.events, answer.game);

@@ -9,7 +9,7 @@
 /** @import { Listeners } from "./listeners.js" */
 
 import { Backlog } from "./backlog.js";
-import { ifRefused, Problem, sleep } from "./client.js";
+import { freshKey, ifRefused, Problem, sleep } from "./client.js";
 import { Draft } from "./draft.js";
 import { Follower } from "./follower.js";
 import { GameCalls, isMoveResult } from "./game_calls.js";
@@ -34,8 +34,7 @@ export class Session {
   #previewing;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #holding;
-  /** @type {Move | undefined} A move that the lookahead lacks, and that the service is being asked about. */
-  #asking;
+  #isAsking = false; // whether the service is being sent a move that the lookahead lacks
   /** @type {number | undefined} The latest turn whose end the player has chosen, or been told of. */
   #ended;
   /** @type {(() => void)[]} */
@@ -51,7 +50,7 @@ export class Session {
    */
   static async open(client, gameId, listeners = {}) {
     const answer = await client.resume(gameId).catch(ifRefused());
-    if (isMoveResult(answer) && answer.drawn) listeners.onDraw?.(answer);
+    if (isMoveResult(answer) && answer.drawn) guarded(listeners).onDraw?.(answer);
     return new Session(client, await Follower.open(client, gameId), listeners);
   }
 
@@ -75,7 +74,7 @@ export class Session {
     follower.listen();
     const isKept = this.#draft.follow(follower.game, follower.log);
     const opened = sleep(0).then(() => this.#goOn(isKept));
-    for (const choice of this.#backlog.saved()) this.#enqueue(choice, opened);
+    for (const choice of this.#backlog.takeOver()) this.#enqueue(choice, opened);
   }
 
   /** The game as the player should see it, with their unsent moves made. */
@@ -90,7 +89,7 @@ export class Session {
 
   /** Whether the player is waiting for the service. */
   get isBusy() {
-    return Boolean(this.#asking) || this.#draft.line.isOver || this.#isBeyondLookahead;
+    return this.#isAsking || this.#draft.line.isOver || this.#isBeyondLookahead;
   }
 
   /** Whether the turn has ended here, and is on its way. */
@@ -104,9 +103,8 @@ export class Session {
    * @param {Move} move
    */
   async move(move) {
-    const isDrawing = this.#backlog.has("draw") || this.#asking?.type === "draw";
-    if (move.type === "draw" && isDrawing) return void (await this.#moves); // a double tap
-    const made = await this.#enqueue({ move, turn: this.#turn });
+    if (move.type === "draw" && this.#backlog.has("draw")) return void (await this.#moves); // a double tap
+    const made = await this.#enqueue({ move, turn: this.#turn, key: freshKey() });
     await made?.explained;
   }
 
@@ -126,7 +124,7 @@ export class Session {
   }
 
   /**
-   * Calls an operation of this game, after any earlier ones and any moves, and waits until `game` shows its effect.
+   * Calls an operation of this game, in its order among calls and moves, and waits until `game` shows its effect.
    * A refusal goes to `onRefusal`, unless its code is one of those `expected`, and gives undefined.
    * @template {keyof Operations} Name
    * @param {Name} name
@@ -134,9 +132,10 @@ export class Session {
    * @param {string[]} [expected]
    * @returns {Promise<Operations[Name]["answer"] | undefined>}
    */
-  async call(name, args, expected = []) {
-    await this.flush();
-    return this.#calls.call(name, args, expected);
+  call(name, args, expected = []) {
+    const answered = this.flush().then(() => this.#calls.call(name, args, expected));
+    this.#moves = answered.catch(() => {});
+    return answered;
   }
 
   /**
@@ -185,39 +184,34 @@ export class Session {
    * @returns {Promise<{ explained: Promise<void> } | void>} Later moves do not wait for an explanation.
    */
   async #make(choice) {
-    const [{ move, turn }, draft, { follower }] = [choice, this.#draft, this];
-    const isTooLate = () => this.#turn !== turn || draft.line.isOver || follower.isStopped;
+    const [{ move, turn }, draft] = [choice, this.#draft];
     const isUndo = move.type === "undo";
-    while (!isUndo && !isTooLate() && this.#isBeyondLookahead) {
+    if (choice.version !== undefined) return this.#ask(choice); // an earlier session sent it
+    while (!isUndo && !this.#isTooLate(choice) && this.#isBeyondLookahead) {
       await (this.#sending ?? this.#previewing ?? this.#sendAll());
     }
-    if (isTooLate()) return this.#drop(choice);
+    if (this.#isTooLate(choice)) return this.#drop(choice);
     if (isUndo ? draft.takeBack() : draft.add(move)) {
       this.#backlog.remove(choice);
       if (draft.line.isOver) this.#ended = turn;
       return this.#goOn();
     }
-    if (move.to_pile && draft.line.choices?.length && !this.#sending) {
-      this.#backlog.remove(choice);
-      return { explained: this.#explain(move) };
-    }
-    this.#asking = move;
-    try {
-      this.#changed();
-      while (this.#sending) await this.#sending;
-      if (isTooLate()) return this.#drop(choice);
-      this.#backlog.remove(choice); // from here, the store has its request
-      await this.#ask(move);
-    } finally {
-      this.#asking = undefined;
-      this.#changed();
-    }
+    if (isUndo || move.type === "draw" || !draft.line.choices?.length) return this.#ask(choice);
+    this.#backlog.remove(choice);
+    return { explained: this.#explain(move) };
   }
 
-  /** @param {Choice} choice One whose turn has ended. After `stop`, it is left for the next session. */
+  /** @param {Choice} choice */
+  #isTooLate(choice) {
+    const isGivenUp = this.follower.isStopped || this.#backlog.isTakenOver(choice);
+    return isGivenUp || this.#turn !== choice.turn || this.#draft.line.isOver;
+  }
+
+  /** @param {Choice} choice One that is too late. After `stop`, it is left for the next session. */
   #drop(choice) {
     if (this.follower.isStopped) return;
     this.#backlog.remove(choice);
+    if (this.#backlog.isTakenOver(choice)) return;
     const isOwnDoing = this.#ended === choice.turn || this.#draft.line.isOver;
     this.#ended = choice.turn;
     if (!isOwnDoing && this.follower.game.status !== "finished") this.#listeners.onMovesLost?.();
@@ -226,25 +220,54 @@ export class Session {
 
   /** @param {Move} move One that the lookahead shows to be wrong. */
   async #explain(move) {
-    const { line, version } = this.#draft;
-    const body = { moves: [...line.moves, move] };
-    const args = { game_id: this.follower.game.id, if_version: version, body };
+    const { line, sent, versionAfterSent } = this.#draft;
+    const body = { moves: [...line.moves.slice(sent), move] };
+    const args = { game_id: this.follower.game.id, if_version: versionAfterSent, body };
+    await this.#sending;
     await this.#client.call("previewMoves", args, { once: true }).catch((error) => {
       if (error instanceof Problem && error.code !== "stale_version")
         this.#listeners.onRefusal?.(error);
     });
   }
 
+  /** @param {Choice} choice A draw, the undo of a move that was sent, or a move with no lookahead. */
+  async #ask(choice) {
+    const { move } = choice;
+    this.#isAsking = true;
+    try {
+      this.#changed();
+      while (this.#sending) await this.#sending;
+      if (choice.version === undefined && this.#isTooLate(choice)) return this.#drop(choice);
+      if (move.type === "undo" || move.type === "draw")
+        return await this.#drawOrUndo(move.type, choice);
+      this.#backlog.remove(choice); // from here, the store has its request
+      // A batch that is refused changes nothing, so the moves before this one are not lost.
+      const { version, line } = this.#draft;
+      const body = { moves: [...line.moves, move] };
+      await this.#calls.call("makeMoves", { if_version: version, lookahead: true, body });
+    } finally {
+      this.#isAsking = false;
+      this.#changed();
+    }
+  }
+
   /**
-   * Sends a draw, the undo of a move that was sent, or a mistake for the service to explain.
-   * @param {Move} move
+   * It stays in the backlog until it is answered, since the moves behind it depend on it.
+   * @param {"draw" | "undo"} name
+   * @param {Choice} choice
    */
-  #ask(move) {
-    const { version, line } = this.#draft;
-    const args = { if_version: version, lookahead: true };
-    if (move.type === "undo" || move.type === "draw") return this.#calls.call(move.type, args);
-    // A batch that is refused changes nothing, so the moves before this one are not lost.
-    return this.#calls.call("makeMoves", { ...args, body: { moves: [...line.moves, move] } });
+  async #drawOrUndo(name, choice) {
+    const { follower } = this;
+    for (let version = choice.version ?? this.#draft.version; ; version = follower.game.version) {
+      this.#backlog.markSent(choice, version);
+      const args = { if_version: version, lookahead: true };
+      if (await this.#calls.call(name, args, ["stale_version"], `${choice.key}-${version}`)) break;
+      if (this.#isTooLate(choice)) return this.#drop(choice);
+      // It is sent again only if others have changed the game, as when one of them resigns.
+      const since = follower.log.slice(version, follower.game.version);
+      if (since.length === 0 || since.some(({ seat }) => seat === follower.game.your_seat)) break;
+    }
+    this.#backlog.remove(choice);
   }
 
   /** Takes in the latest game. While moves are on their way, their answer does that. */
@@ -281,12 +304,12 @@ export class Session {
   }
 
   /**
-   * A closing page cannot wait to hear whether earlier moves arrived. So it sends a request for each
-   * case, and `if_version` lets only the right one through.
+   * A closing page cannot wait to hear whether earlier moves arrived, or for their next try. So it
+   * sends a request for each case, and `if_version` lets only the right one through.
    */
   #sendBeforeClosing() {
     const { line, sent, version, versionAfterSent } = this.#draft;
-    if (line.steps.length <= sent || this.follower.isStopped) return;
+    if (this.#draft.isEmpty || this.follower.isStopped) return;
     if (!this.#sending) return void this.#send();
     for (const [if_version, from] of [
       [version, 0],
@@ -294,7 +317,8 @@ export class Session {
     ]) {
       const body = { moves: line.moves.slice(from) };
       const args = { game_id: this.follower.game.id, if_version, body };
-      this.#client.call("makeMoves", args, { once: true }).catch(() => {});
+      if (body.moves.length > 0)
+        this.#client.call("makeMoves", args, { once: true }).catch(() => {});
     }
   }
 

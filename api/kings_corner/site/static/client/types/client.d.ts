@@ -106,9 +106,10 @@ export declare class Client {
     /**
      * Finishes the request that was saved under this name and never answered, if there is one.
      * @param {string} saveAs
+     * @param {number} [withinMs] An older request is dropped.
      * @returns {Promise<unknown>}
      */
-    resume(saveAs: string): Promise<unknown>;
+    resume(saveAs: string, withinMs?: number): Promise<unknown>;
     /**
      * Milliseconds until one of the service's times, even if this device's clock is wrong.
      * @param {string} time

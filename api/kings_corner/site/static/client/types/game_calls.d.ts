@@ -15,9 +15,10 @@ export declare class GameCalls {
      * @param {Name} name
      * @param {Omit<Operations[Name]["args"], "game_id">} [args]
      * @param {string[]} [expected]
+     * @param {string} [key] Given by a caller that keeps the request itself until it is answered.
      * @returns {Promise<Operations[Name]["answer"] | undefined>}
      */
-    call<Name extends keyof Operations>(name: Name, args?: Omit<Operations[Name]["args"], "game_id">, expected?: string[]): Promise<Operations[Name]["answer"] | undefined>;
+    call<Name extends keyof Operations>(name: Name, args?: Omit<Operations[Name]["args"], "game_id">, expected?: string[], key?: string): Promise<Operations[Name]["answer"] | undefined>;
 }
 /**
  * @param {unknown} answer

@@ -39,7 +39,7 @@ export declare class Session {
     /** The best moves from here, or undefined if the game changed before they came. */
     hint(): Promise<Move[] | undefined>;
     /**
-     * Calls an operation of this game, after any earlier ones and any moves, and waits until `game` shows its effect.
+     * Calls an operation of this game, in its order among calls and moves, and waits until `game` shows its effect.
      * A refusal goes to `onRefusal`, unless its code is one of those `expected`, and gives undefined.
      * @template {keyof Operations} Name
      * @param {Name} name

@@ -307,5 +307,5 @@ def test_the_docs_page_goes_from_create_to_a_played_card_with_no_id_copied(visit
     execute("createGame", {"players": [{}, {"bot": "easy"}], "seed": "test"})
     execute("deal")
     move = execute("draw")["you"]["legal_moves"][0]
-    says(page, "into the list of makeMoves")
+    says(page, "replace the example moves of makeMoves")
     assert move["card"] not in execute("makeMoves", {"moves": [move]})["you"]["hand"]

@@ -95,6 +95,18 @@ def test_a_search_outlasts_its_first_seat_and_ends_with_a_bot(visit, instance):
     expect(page.locator(".player", has_text="Bot 1")).to_be_visible(timeout=40_000)
 
 
+def test_a_rated_game_that_did_not_count_shows_no_change_of_rating(visit, instance):
+    users = User(instance.api), User(instance.api)
+    game = [user.quick(rated=True, turn_seconds=5) for user in users][-1]
+    match = Match(instance.api, game["id"], {seat: user.token for seat, user in enumerate(users)})
+    seat = 1 - game["turn"]["seat"]
+    page = visit(match, seat)
+    says(page, "This game does not count")
+    expect(page.get_by_text("Your rating")).to_have_count(0)
+    page.goto("/play")
+    expect(page.get_by_text("Did not count", exact=True)).to_be_visible()
+
+
 def test_after_a_no_show_a_new_search_is_offered(visit, instance):
     absent, present = User(instance.api), User(instance.api)
     options = {"turn_seconds": 5, "rules": {"preset": "pagat"}}
@@ -153,3 +165,30 @@ def test_a_name_that_was_changed_elsewhere_is_not_put_back(visit, instance):
     expect(page.get_by_label("Your name")).to_have_value("")
     named(page, "Play a bot").click()
     expect(page.locator(".player.me")).to_contain_text("Player 1")
+
+
+def test_an_open_home_screen_takes_a_name_that_was_changed_elsewhere(visit, instance):
+    page = visit()
+    page.get_by_label("Your name").fill("Typed")
+    page.keyboard.press("Enter")
+    says(page, "Saved")
+    token = page.evaluate("localStorage['kings:guest']")
+    ok(instance.api.send("PUT", "/v1/me/profile", {"name": "Elsewhere"}, token=token))
+    page.evaluate("dispatchEvent(new Event('visibilitychange'))")
+    expect(page.get_by_label("Your name")).to_have_value("Elsewhere")
+    expect(page.get_by_text("Saved")).to_have_count(0)
+
+
+@pytest.mark.parametrize("newer", ["", "Newer"])
+def test_a_name_that_was_typed_and_left_is_saved_unless_there_is_a_newer(visit, instance, newer):
+    page = visit()
+    page.route("**/me/profile", lambda route: route.abort())
+    page.get_by_label("Your name").fill("Left")
+    token = page.evaluate("localStorage['kings:guest']")
+    page.goto("/healthz")
+    page.unroute("**/me/profile")
+    if newer:
+        ok(instance.api.send("PUT", "/v1/me/profile", {"name": newer}, token=token))
+    page.goto("/play")
+    expect(page.get_by_label("Your name")).to_have_value(newer or "Left")
+    eventually(lambda: ok(instance.api.get("/v1/me", token=token)).get("name") == (newer or "Left"))

@@ -115,6 +115,7 @@ def test_a_solve_that_had_no_network_counts_after_the_page_is_left(visit, instan
     says(page, "You have gone out!")
     page.goto("/healthz")
     page.unroute("**/try")
+    page.clock.set_system_time(page.evaluate("Date.now()") / 1000 + 3600)
     page.goto("/play")
     says(page, "Play a bot")
     token = page.evaluate("localStorage['kings:guest']")

@@ -87,6 +87,21 @@ def test_what_news_has_moved_takes_no_tap_for_a_moment(home_of, ann, bob):
     says(page, "A seat is kept for you")
 
 
+def test_a_second_shift_of_the_lists_guards_every_control_afresh(home_of, ann, bob):
+    page = home_of(ann)
+    named(page, "Play a bot").wait_for()
+    page.clock.install()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    for count in (1, 2):
+        bob.create(ann)
+        expect(page.get_by_role("link", name="You are invited")).to_have_count(count)
+        page.clock.run_for(400)
+    for control in (named(page, "Play a bot"), page.get_by_label("Your name")):
+        assert control.evaluate("each => each.style.pointerEvents") == "none"
+    page.clock.run_for(400)
+    named(page, "Play a bot").click(trial=True)
+
+
 def test_a_friends_rematch_says_what_it_is_and_either_of_them_deals_it(home_of, ann, bob):
     match = ann.create(bob)
     for seat, action in ((1, "players"), (0, "deal"), (1, "resign"), (0, "rematch")):
@@ -148,12 +163,18 @@ def test_the_pot_the_cut_and_the_last_opposing_move_all_show_at_once(visit, inst
     expect(page.locator(".latest[data-key=latest]")).to_have_text(re.compile(f"{theirs}.*You drew"))
     expect(page.locator(".pot")).to_have_text("Pot 4")
     expect(page.get_by_role("log")).to_contain_text(
-        re.compile(f"{theirs}.*ended the turn.*You drew")
+        re.compile(f"won the cut.*holds 4 chips.*{theirs}.*ended the turn.*You drew.*Your turn")
     )
     check(page, "all-notices")
     named(page, "Menu").click()
     named(page, "Scores and past rounds").click()
     says(page, "The pot holds 4 chips.")
+
+
+def test_a_screen_reader_hears_how_things_stand_when_the_table_opens(visit, instance):
+    page = visit(instance.api.dealt(rules={"auto_draw": True, "scoring": "chips"}), 0)
+    expect(page.get_by_role("log")).to_contain_text(re.compile("pot holds.*You drew.*Your turn"))
+    expect(page.locator(".player .name").first).to_have_text("1 Player 1")
 
 
 def test_a_blocked_round_shows_the_pot_that_nobody_took(visit, instance):
@@ -293,6 +314,25 @@ def test_the_better_line_is_stepped_through_and_played_on_from(visit, instance, 
     page.go_back()
     says(page, "The better line")
     expect(mine).to_contain_text(re.compile(r"1 card(?!s)"))
+
+
+def test_playing_on_again_after_a_reload_makes_one_game(visit, instance, blundered):
+    page = visit(blundered, 0, path=f"/play?review={blundered.id}&round=1")
+    page.route("**/deal", lambda route: route.abort())
+    with page.expect_request("**/deal") as first:
+        named(page, "Play on from here").click()
+    page.reload()
+    page.unroute("**/deal")
+    named(page, "Play on from here").click()
+    assert match_of(instance, page).id in first.value.url
+
+
+def test_a_link_that_cannot_be_copied_says_so(visit, instance):
+    page = visit(path="/play?puzzle=easy")
+    named(page, "Share").click()
+    page.evaluate("() => { navigator.clipboard.writeText = () => Promise.reject() }")
+    named(page, "Copy the link").click()
+    expect(page.get_by_role("dialog").get_by_role("status")).to_contain_text("Copy it yourself")
 
 
 def test_a_deleted_matchs_review_leads_to_its_next_round(visit, blundered):

@@ -1,7 +1,7 @@
 // The interactive reference. It carries the latest game and token from one request to the next.
 
-const GUIDE = `**Try it here.** Execute \`createGame\`, then \`deal\` and \`draw\`, then paste one of the answer's
-\`legal_moves\` into the list of \`makeMoves\`. This page fills in **Authorize** with the token that you are given, and
+const GUIDE = `**Try it here.** Execute \`createGame\`, then \`deal\` and \`draw\`, then replace the example moves of
+\`makeMoves\` with one of the answer's \`legal_moves\`. This page fills in **Authorize** with the token that you are given, and
 takes \`my-game\` and \`me\` for your latest game and player. To act as someone else, press Authorize.`;
 
 const latest = {};

@@ -130,6 +130,7 @@ function updated(old, fresh) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return old;
   }
+  const isNewValue = old.getAttribute("value") !== fresh.getAttribute("value");
   for (const name of old.getAttributeNames()) {
     if (!fresh.hasAttribute(name) && !["style", "open"].includes(name)) old.removeAttribute(name);
   }
@@ -140,7 +141,9 @@ function updated(old, fresh) {
   handlers.set(old, handlers.get(fresh) ?? {});
   patch(old, [...fresh.childNodes]);
   if (old instanceof HTMLSelectElement) old.selectedIndex = chosen;
-  if (old instanceof HTMLInputElement && old.type === "range") old.value = old.defaultValue;
+  // A field that has been used ignores its attribute. A space that is being typed must stay.
+  const isStale = old instanceof HTMLInputElement && old.value.trim() !== old.defaultValue;
+  if (isStale && (isNewValue || old.type === "range")) old.value = old.defaultValue;
   return old;
 }
 

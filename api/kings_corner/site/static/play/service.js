@@ -28,11 +28,13 @@ export async function guest() {
 }
 
 /**
- * Staff or another device may have changed the name, so the service's wins over any but a newly typed one.
+ * Staff or another device may have changed the name, so the service's wins, unless it has been typed over.
  * @param {{ name?: string }} me
  */
 export function takeName({ name = "" }) {
-  if (!remembered("name-typed")) remember("name", name);
+  if (remembered("typed-over") === JSON.stringify(name)) return;
+  remember("name", name);
+  remember("typed-over", "");
 }
 
 /** A token that is refused will never work again, so a new guest takes its place. */

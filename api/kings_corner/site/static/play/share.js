@@ -16,14 +16,18 @@ export function linkToSend(path) {
     "share" in navigator &&
       button(words.share.send, () => navigator.share({ url }).catch(() => {})),
     "clipboard" in navigator && copying(url),
-  ];
+  ].flat();
 }
 
 /** @param {string} url */
 function copying(url) {
-  const { copy, copied } = words.share;
-  const confirm = () => find(`[data-key="${copy}"]`)?.replaceChildren(copied);
-  return button(copy, () => navigator.clipboard.writeText(url).then(confirm, () => {}));
+  const { copy, copied, notCopied } = words.share;
+  /** @param {string} text */
+  const tell = (text) => () => find(":is(dialog[open], #screen) .copied")?.replaceChildren(text);
+  return [
+    button(copy, () => navigator.clipboard.writeText(url).then(tell(copied), tell(notCopied))),
+    h("p", { class: "copied", role: "status" }),
+  ];
 }
 
 /**

@@ -488,7 +488,9 @@ export const words = {
     /** @param {GameResult} result */
     outcome: ({ outcome, rating_change }) =>
       (outcome === "won" ? "You won" : outcome === "lost" ? "You lost" : "Did not count") +
-      (rating_change === undefined ? "" : ` · ${signed(rating_change)}`),
+      (rating_change === undefined || (outcome === "void" && !rating_change)
+        ? ""
+        : ` · ${signed(rating_change)}`),
     /** @param {string} time */
     resultDetail: (time) => `${day(time)} · See the review`,
     opponents: "Past opponents",
@@ -875,7 +877,8 @@ export const words = {
     link: "Link to send",
     send: "Share the link",
     copy: "Copy the link",
-    copied: "Copied",
+    copied: "Copied.",
+    notCopied: "The browser would not copy the link. Copy it yourself from the field.",
     picture: "The table, as the link will show it",
   },
 

@@ -5,22 +5,45 @@
 
 import { byId, h } from "../dom.js";
 import { words } from "../words.js";
-import { justDrawn, story } from "./story.js";
+import { notices } from "./notices.js";
+import { justDrawn, latest, story } from "./story.js";
 
 const KEPT = 40;
 
 export class Announcer {
   /** @type {number | undefined} */
   #told;
+  /** @type {number | undefined} */
+  #pot;
+  #wasMyTurn = false;
 
   /** @param {GamePage} page */
   tell(page) {
-    const [log, after] = [byId("announcements"), this.#told ?? page.game.version];
-    for (const { event, text } of page.game.version > after ? story(page) : []) {
-      const drawn = event.type === "card_drawn" && event.seat === page.me && justDrawn(page);
-      if (event.seq > after) log.append(h("p", {}, drawn ? words.game.drew(drawn) : text));
-    }
+    const { version, pot, turn, round } = page.game;
+    const [log, after] = [byId("announcements"), this.#told];
+    const isMyTurn = Boolean(turn) && turn?.seat === page.me;
+    const potText = pot !== undefined && pot !== this.#pot && words.results.pot(pot);
+    // What is on the screen from the start is no change, so it would not be read.
+    const texts =
+      after === undefined
+        ? [...(round ? notices(page) : []), potText, round && latest(page)]
+        : [...(version > after ? sentences(page, after) : []), potText];
+    for (const text of [...texts, isMyTurn && !this.#wasMyTurn && words.game.yourTurn])
+      if (text) log.append(h("p", {}, text));
     while (log.childElementCount > KEPT) log.firstElementChild?.remove();
-    this.#told = Math.max(after, page.game.version);
+    [this.#told, this.#pot, this.#wasMyTurn] = [Math.max(after ?? 0, version), pot, isMyTurn];
   }
+}
+
+/**
+ * @param {GamePage} page
+ * @param {number} after
+ */
+function sentences(page, after) {
+  return story(page)
+    .filter(({ event }) => event.seq > after)
+    .map(({ event, text }) => {
+      const drawn = event.type === "card_drawn" && event.seat === page.me && justDrawn(page);
+      return drawn ? words.game.drew(drawn) : text;
+    });
 }

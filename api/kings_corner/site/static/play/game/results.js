@@ -34,6 +34,7 @@ export const resultSheet = (page, score) => (close) => {
       h("p", { class: "notice" }, say.nextBegun(Boolean(latest.you?.legal_moves.length))),
     page.rematch.news && h("p", { class: "notice" }, page.rematch.news),
     own?.rating_change !== undefined &&
+      (own.outcome !== "void" || own.rating_change) &&
       h("p", { class: "rating" }, say.rating(rating, own.rating_change, own.rating_note)),
     isOver && game.unrated_reason && h("p", {}, words.ratingNote(game.unrated_reason)),
     scored

@@ -82,6 +82,7 @@ function player(page, seated) {
       "span",
       { class: "name" },
       h("span", { class: "number" }, String(seat + 1)),
+      " ",
       h("bdi", {}, seat === me ? shortened(name) : othersName(shortened(name))),
     ),
     h(

@@ -27,7 +27,7 @@ const say = words.home;
 
 export async function showHome() {
   const client = await guest();
-  await Promise.all([client.resume("puzzle").catch(ifRefused()), finishPlayingOn()]);
+  await Promise.all([client.resume("puzzle", Infinity).catch(ifRefused()), finishPlayingOn()]);
   const [me, puzzle, inbox] = await Promise.all([
     client.call("getMe"),
     todaysPuzzle().catch(ifRefused()),
@@ -39,7 +39,7 @@ export async function showHome() {
   // Nothing is shown before this, so that the lists do not arrive one by one under the finger.
   home.isLoaded = true;
   home.render();
-  if (remembered("name-typed")) saveProfile(home);
+  if (remembered("typed-over")) saveProfile(home);
   setInterval(() => document.hidden || home.loadOpen(), OPEN_MS);
   setInterval(() => document.hidden || home.loadPast(), PAST_MS);
   addEventListener("visibilitychange", () => document.hidden || home.refresh());
@@ -191,6 +191,7 @@ export class Home {
     ]);
     const found = await asked.catch(ifRefused());
     if (found && this.me === me) takeName(found[0]); // unless a save has overtaken this answer
+    if (found && found[0].name !== this.me.name) this.saving = undefined;
     if (found) [this.me, { results: this.past }, { blocks: this.blocks }, this.puzzle] = found;
     withoutMistaps(() => this.render());
   }

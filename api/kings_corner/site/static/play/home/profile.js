@@ -22,8 +22,9 @@ const say = words.profile;
 export function textField(label, name, attributes, change = () => {}) {
   /** @param {{ target: HTMLInputElement }} event */
   const input = (event) => {
+    if (name === "name" && !remembered("typed-over"))
+      remember("typed-over", JSON.stringify(remembered(name)));
     remember(name, event.target.value.trim());
-    if (name === "name") remember("name-typed", "yes");
   };
   return field(
     label,
@@ -54,7 +55,8 @@ export async function saveProfile(home, changes) {
       remember("name", home.me.name ?? ""); // or every new game would be refused for the same reason
     }),
   );
-  if (remembered("name") === body.name || home.saving?.isRefusal) remember("name-typed", "");
+  const isSettled = remembered("name") === body.name || home.saving?.isRefusal;
+  remember("typed-over", isSettled ? "" : JSON.stringify(home.me.name ?? ""));
   home.render();
 }
 

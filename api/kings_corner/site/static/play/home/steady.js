@@ -3,7 +3,9 @@
 import { findAll } from "../dom.js";
 
 const DEAF_MS = 600; // about as long as it takes to notice that something has moved
-const TARGETS = "#screen :is(a, button)";
+const TARGETS = "#screen :is(a, button, input, select, summary)";
+/** @type {WeakMap<Element, number>} */
+const timers = new WeakMap();
 
 /**
  * Calls `render`, and makes whatever it moves or adds take no tap for a moment.
@@ -16,6 +18,10 @@ export function withoutMistaps(render) {
   for (const each of findAll(TARGETS)) {
     if (Math.abs(each.getBoundingClientRect().y - (before.get(each) ?? Infinity)) < 4) continue;
     each.style.pointerEvents = "none";
-    setTimeout(() => (each.style.pointerEvents = ""), DEAF_MS);
+    clearTimeout(timers.get(each));
+    timers.set(
+      each,
+      setTimeout(() => (each.style.pointerEvents = ""), DEAF_MS),
+    );
   }
 }

@@ -16,7 +16,7 @@ import { todaysPuzzle } from "./today.js";
 /** @param {string} which An ID, "daily", or a level. */
 export async function showPuzzle(which) {
   const [say, client, today] = [words.puzzle, await guest(), await todaysPuzzle()];
-  await client.resume("puzzle").catch(ifRefused());
+  await client.resume("puzzle", Infinity).catch(ifRefused());
   const puzzle =
     which === "daily"
       ? today

@@ -17,7 +17,7 @@ const PLAN_MS = 10 * 60_000; // after which a plan that was cut short is no long
  * @param {ReplayFrame[]} frames
  * @param {number} number Of the frame to play on from.
  */
-export function playOn(replay, seat, frames, number) {
+export async function playOn(replay, seat, frames, number) {
   // The next frame says whose turn it is. A line's closing "end the turn" has none, and moves no card.
   const end = Math.min(number, frames.length - 2);
   const start = replay.rules.tuck ? beforeShift(frames, end, seat) : end;
@@ -38,13 +38,23 @@ export function playOn(replay, seat, frames, number) {
     deal: { position: { hands, piles, stock_count, on_turn: next.seat, drawn } },
     moves: frames.slice(start + 1, end + 1).flatMap(({ move }) => move ?? []),
   };
+  const earlier = unfinished();
+  const [one, other] = [plan, earlier].map((each) => JSON.stringify([each?.deal, each?.moves]));
+  if (earlier && one === other) return carryOut(earlier);
+  await finishPlayingOn();
   return carryOut(plan);
 }
 
 /** Finishes a game whose page was left between its requests, or it would get an ordinary deal. */
 export async function finishPlayingOn() {
+  const plan = unfinished();
+  if (plan) await carryOut(plan).catch(ifRefused());
+}
+
+/** @returns {Plan | undefined} */
+function unfinished() {
   const plan = JSON.parse(remembered("play-on") || "{}");
-  if (Date.now() - plan.at < PLAN_MS) await carryOut(plan).catch(ifRefused());
+  return Date.now() - plan.at < PLAN_MS ? plan : undefined;
 }
 
 /**

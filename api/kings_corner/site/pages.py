@@ -53,7 +53,7 @@ def play() -> Response:
 
 @pages.get("/static/at/<version>/<path:name>")
 def kept_file(version: str, name: str) -> Response:
-    """A static file that a browser may keep, so that a screen opens without asking for each script."""
+    """A static file that a browser may keep, so that a screen opens with few requests."""
     # During an upgrade, a page from one release can ask an instance of another.
     seconds = _YEAR if version == _static_version() else None
     return send_from_directory(_STATIC, name, max_age=seconds)

@@ -98,14 +98,11 @@ class Records:
     def results(self, user: str, before: str | None = None, count: int = -1) -> list[Tally]:
         """Up to `count` of the user's results that are older than a cursor, newest first."""
         start = f"({before}" if before else "+"
-        names = self.run(scripts.RESULTS, user, durable=False, start=start, count=count)
-        parts = (name.decode().split("-") for name in names)
-        return [Tally(game_id, int(at), *rest) for at, game_id, *rest in parts]
+        return _tallies(self.run(scripts.RESULTS, user, durable=False, start=start, count=count))
 
     def history(self, user: str) -> list[Tally]:
         """The games from which the streak is worked out, newest first. Their IDs are cut short."""
-        parts = (name.decode().split("-") for name in self.run(scripts.HISTORY, user, False))
-        return [Tally(game_id, int(at), *rest) for at, game_id, *rest in parts][::-1]
+        return _tallies(self.run(scripts.HISTORY, user, durable=False))[::-1]
 
     def is_under_way(self, user: str) -> bool:
         """Whether an erasure of the user, or a merge of them as a guest, is half done."""
@@ -167,6 +164,11 @@ class Records:
         asked = named(most=self._tuning.max_results, **self._lifetimes, **fields)
         keys = _keys(user) + [user_key(user, part) for part in self.other_parts]
         return self._database.run(script, keys, asked, durable=durable)
+
+
+def _tallies(names: list[Any]) -> list[Tally]:
+    parts = (name.decode().split("-") for name in names)
+    return [Tally(game_id, int(at), *rest) for at, game_id, *rest in parts]
 
 
 def _keys(user: str) -> list[str]:

@@ -183,9 +183,6 @@ export function showSheet(make, close = () => {}) {
   else if (document.activeElement === document.body) find(".sheet-body")?.focus();
 }
 
-/** @param {number} ms */
-export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
-
 /** @type {(base: string, marks: Record<string, unknown>) => string} */
 export const classes = (base, marks) =>
   [base, ...Object.keys(marks).filter((name) => marks[name])].join(" ");

@@ -4,9 +4,10 @@
 /** @import { Client, Problem } from "../../client/index.js" */
 /** @import { SheetMaker } from "../dom.js" */
 
+import { sleep } from "../../client/client.js";
 import { ifRefused, Session } from "../../client/index.js";
 import { tick } from "../clocks.js";
-import { show, showSheet, sleep } from "../dom.js";
+import { show, showSheet } from "../dom.js";
 import { Gestures } from "../gestures.js";
 import { showGone } from "../gone.js";
 import { links } from "../links.js";

@@ -3,8 +3,8 @@
 /** @import { Game, GameEvent } from "../../client/api.js" */
 /** @import { Follower } from "../../client/follower.js" */
 
+import { sleep } from "../../client/client.js";
 import { afterEvent } from "../../client/index.js";
-import { sleep } from "../dom.js";
 
 const PACE = 550; // ms for each of another player's moves
 const TOO_FAR_BEHIND = 120; // events, beyond which we jump to the present

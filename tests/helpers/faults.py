@@ -68,8 +68,12 @@ def interleaved(seed, *requests):
 
 
 def staggered(calls, *requests):
-    """Each request in turn makes so many calls. Then they finish, in the same order."""
-    plan = (number for number, made in enumerate(calls) for _ in range(made + 1))
+    """Each request in turn makes so many calls, going round again if `calls` is longer.
+
+    Then they finish, in the same order.
+    """
+    size = len(requests)  # a request's first step only takes it as far as its first call
+    plan = (n % size for n, made in enumerate(calls) for _ in range(made + (n < size)))
     return _scheduled(
         lambda running, _: next((n for n in plan if n in running), running[0]), requests
     )

@@ -1,6 +1,7 @@
 """Blocks and bans, as their users come and go."""
 
 from functools import partial
+from itertools import product
 
 import pytest
 
@@ -83,6 +84,32 @@ def test_a_block_that_races_an_erasure_brings_nothing_back(api, ada, everything,
         ok(interleaved(seed, partial(ada.block, pest), pest.erase)[0])
         assert "Adaline" not in everything()
     assert len(ada.blocks()) == 6
+
+
+@pytest.mark.backends("single")
+def test_a_block_that_survives_a_racing_unblock_keeps_its_name_and_follows_a_merge(api):
+    survived = 0
+    for calls in product(range(2, 5), range(4, 10)):
+        victim, pest, account = User(api), User(api), User(api, f"account {calls}")
+        ok(pest.set_profile(name="Pest"))
+        for answer in staggered(calls, partial(victim.unblock, pest), partial(victim.block, pest)):
+            ok(answer)
+        if blocks := victim.blocks():
+            survived += 1
+            assert blocks == [{"user_id": pest.id, "name": "Pest"}], calls
+            ok(account.merge(pest))
+            assert are_apart(victim, account), calls
+    assert survived
+
+
+def test_an_unblock_that_races_a_block_and_an_erasure_brings_nothing_back(api, ada, everything):
+    for calls in range(2, 5):
+        pest = User(api, f"Adaline {calls}")
+        ok(pest.set_profile(name="Adaline"))
+        requests = partial(ada.unblock, pest), partial(ada.block, pest), pest.erase
+        for answer in staggered((calls, 999, 0, 1, 0, 999), *requests):
+            ok(answer)
+        assert "Adaline" not in everything()
 
 
 @pytest.mark.backends("single")

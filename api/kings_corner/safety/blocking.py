@@ -52,9 +52,9 @@ class Blocking(UserData):
         # Blocking someone who has just been erased must not store their ID again, unless they have
         # come back and have a name. An `erased_` ID is never stored.
         may_keep_label = (label.name or not seen.erasure) and not _ERASED.fullmatch(user_id)
-        self._blocks.note_blocker(user, other, seen, label if may_keep_label else None)
         most = self._tuning.max_blocks
-        if not (added := self._blocks.add(user, own, other, most)):
+        added = self._blocks.add(user, own, other, seen, label if may_keep_label else None, most)
+        if not added:
             if added is None:
                 self._blocks.remove(user, other)
                 raise Refusal("too_many_blocks", f"You have blocked {most} users.", max=most)
@@ -115,8 +115,7 @@ class Blocking(UserData):
         self, blocker: str, other: str, seen: Record, label: Label | None, own: Record | None = None
     ) -> None:
         if user_hash(blocker) != user_hash(other):
-            self._blocks.note_blocker(blocker, other, seen, label)
-            self._blocks.add(blocker, own or self._users.records.read(blocker), other)
+            self._blocks.add(blocker, own or self._users.records.read(blocker), other, seen, label)
 
     def _current_hash(self, user_id: str) -> UserHash:
         """The hash of the user, or of the account into which they have been merged."""

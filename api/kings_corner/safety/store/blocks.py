@@ -1,7 +1,8 @@
 """Storing who has blocked whom.
 
 A block exists if the blocker's `blocks` key holds the other user's hash. The blocked user also gets
-a note in their `blocked-by` key. The note is written first, so it does not prove a block.
+a note in their `blocked-by` key. The note is written first, so it does not prove a block. But every
+block needs one, since a merge finds the blocks against a guest by their notes.
 
 The note holds a label: the ID and name that the blocker's list shows. It is stored under the
 blocked user so that their erasure can blank it.
@@ -27,6 +28,14 @@ _NOTE_BLOCKER = Script(
     + """
 redis.call('HSETNX', blocked_by, ask.blocker, ask.seen >= erasure and ask.label or '')
 redis.call('EXPIRE', blocked_by, ask.user_ttl)
+"""
+)
+_TAKE_NOTE = Script(
+    START
+    + """
+local label = redis.call('HGET', blocked_by, ask.blocker)
+redis.call('HDEL', blocked_by, ask.blocker)
+return {erasure, label}
 """
 )
 _ADD = Script(
@@ -120,23 +129,37 @@ class Blocks:
                     found[keys[key]] = msgspec.json.decode(label, type=Label)
         return found
 
-    def note_blocker(self, blocker: str, other: str, seen: Record, label: Label | None) -> None:
-        """Write the note, without its label if the other was erased after they were `seen`."""
-        text = label and encode(label).decode()
-        self._records.run(
-            _NOTE_BLOCKER, other, blocker=str(user_hash(blocker)), seen=seen.erasure, label=text
-        )
+    def add(
+        self,
+        blocker: str,
+        own: Record,
+        other: str,
+        seen: Record,
+        label: Label | None,
+        limit: int | None = None,
+    ) -> bool | None:
+        """Store the block, and return True. `own` and `seen` are the two users' records, as read.
 
-    def add(self, blocker: str, seen: Record, other: str, limit: int | None = None) -> bool | None:
-        """Store the block, and return True.
-
-        It returns False if the blocker has been erased or merged since their record was `seen`, and
-        None if they have reached the `limit`.
+        It returns False if the blocker has been erased or merged since then, and None if they have
+        reached the `limit`.
         """
+        note = partial(self._note, blocker, other, seen.erasure, encode(label) if label else b"")
+        note()
         hashed = str(user_hash(other))
-        answer = self._records.run(_ADD, blocker, erasure=seen.erasure, other=hashed, limit=limit)
+        answer = self._records.run(_ADD, blocker, erasure=own.erasure, other=hashed, limit=limit)
+        if answer > 0:
+            note()  # an unblock at the same moment may have taken the first
         return None if answer < 0 else bool(answer)
 
     def remove(self, blocker: str, other: str) -> None:
         self._database.write("ZREM", user_key(blocker, "blocks"), user_hash(other))
-        self._database.call("HDEL", user_key(other, "blocked-by"), user_hash(blocker))
+        hashed = str(user_hash(blocker))
+        erasure, label = self._records.run(_TAKE_NOTE, other, durable=False, blocker=hashed)
+        # A block that was made between those two steps stands, and so it needs its note back.
+        if label is not None and self.has(blocker, other):
+            self._note(blocker, other, erasure, label)
+
+    def _note(self, blocker: str, other: str, erasure: int, label: bytes) -> None:
+        """Write the note, without its label if the other has had an erasure since `erasure`."""
+        hashed = str(user_hash(blocker))
+        self._records.run(_NOTE_BLOCKER, other, blocker=hashed, seen=erasure, label=label.decode())

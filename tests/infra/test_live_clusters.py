@@ -195,7 +195,9 @@ def test_work_goes_on_once_a_lost_shard_is_forgotten(tmp_path, owned, make_api):
     for job in jobs:
         queue.put(job, 1)
     assert set(queue.lease(99).jobs) == jobs
-    assert {Counters(service.database).incr(key, 9) for key in keys} == {0, 1}
+    counters = Counters(service.database)
+    assert {counters.incr(key, 90) for key in keys} == {0, 1}
+    assert {counters.seconds_left(key) > 1 for key in keys} == {False, True}
     assert "Some slots of the cluster have no shard." in checkup.check_up(nodes.url)
 
 

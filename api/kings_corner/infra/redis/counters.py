@@ -47,7 +47,8 @@ class Counters(Storage):
         return int(self._breaker.attempt(key, partial(self._database.call, "GET", key), 0) or 0)
 
     def seconds_left(self, key: str) -> int:
-        return max(int(self._database.call("TTL", self._stored_key(key))), 1)
+        key = self._stored_key(key)
+        return max(int(self._breaker.attempt(key, partial(self._database.call, "TTL", key), 0)), 1)
 
     def get_expiry(self, key: str) -> float:
         return time.time() + self.seconds_left(key)

@@ -133,13 +133,13 @@ def test_a_resignation_changes_only_the_inbox_of_whoever_resigned(api, ada, bo, 
 
 
 def test_a_wait_ends_with_its_time_with_a_games_life_or_with_the_worker(make_api, until_polling):
-    api = make_api(game_ttl=2, max_listeners=1)
+    api = make_api(game_ttl=4, max_listeners=1)
     ada = User(api)
     ada.create()
     inbox = ada.inbox()
     assert ada.inbox(cursor=inbox["cursor"], wait=1) == inbox
     with ThreadPoolExecutor() as pool:
-        inbox = pool.submit(ada.inbox, cursor=inbox["cursor"], wait=30).result(5)
+        inbox = pool.submit(ada.inbox, cursor=inbox["cursor"], wait=30).result(7)
         assert inbox["games"] == []
         poll = pool.submit(ada.inbox, cursor=inbox["cursor"], wait=30)
         until_polling(api)

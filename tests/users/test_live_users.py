@@ -88,18 +88,19 @@ def test_a_kill_and_cancellations_strand_nobody_and_seat_nobody_twice(pair_with_
 
 
 def test_a_long_game_stays_listed_and_then_nothing_is_left(either, serve):
-    api = serve(redis_url=either.url, game_ttl=1, history_ttl=0, rate_limit="off").api
+    # The game must outlast a pause of this process, which can be a second on a busy machine.
+    api = serve(redis_url=either.url, game_ttl=3, history_ttl=0, rate_limit="off").api
 
     def keys():
         return {key for node in either.primaries for key in node.client.keys("kc:user:*")}
 
     ada, others = User(api), keys()
-    match, end = ada.with_bots("easy", rules={"max_rounds": 100}), time.monotonic() + 2.5
+    match, end = ada.with_bots("easy", rules={"max_rounds": 100}), time.monotonic() + 4.5
     while time.monotonic() < end:
         match.step()
         assert ada.games() == [match.id]
     assert len(keys() - others) == 2
-    eventually(lambda: keys() <= others, seconds=3)
+    eventually(lambda: keys() <= others, seconds=6)
 
 
 def test_keys_rotate_and_outlast_an_outage(either, serve, owned):

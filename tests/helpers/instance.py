@@ -20,11 +20,14 @@ from tests.helpers.ports import free_port
 from tests.helpers.tools import eventually
 
 COMMAND = (sys.executable, "-m", "kings_corner")
+# A killed instance cannot remove its temporary folders, so they go in one that is removed at exit.
+_TEMPORARY = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
 
 def environment(**settings):
     """This process's environment, with these KINGS_ settings and no others."""
     inherited = {k: v for k, v in os.environ.items() if not re.match("KINGS_|REDIS_URL", k)}
+    inherited["TMPDIR"] = _TEMPORARY.name
     return inherited | {f"KINGS_{name.upper()}": str(value) for name, value in settings.items()}
 
 

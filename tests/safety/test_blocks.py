@@ -102,6 +102,14 @@ def test_a_block_that_survives_a_racing_unblock_keeps_its_name_and_follows_a_mer
     assert survived
 
 
+@pytest.mark.backends("single")
+def test_a_block_is_whole_or_absent_wherever_it_dies(api):
+    for dying in deaths():
+        victim, pest = User(api), User(api)
+        dying(partial(victim.block, pest))
+        assert victim.blocks() in ([], [{"user_id": pest.id}])
+
+
 def test_an_unblock_that_races_a_block_and_an_erasure_brings_nothing_back(api, ada, everything):
     for calls in range(2, 5):
         pest = User(api, f"Adaline {calls}")

@@ -1,58 +1,10 @@
-// Taps that meet another player's change, a second session or a closing app.
+// Taps that meet another player's change or a closing app.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { Session } from "../../../api/kings_corner/site/static/client/index.js";
-import { newGuest, newStore, through } from "./helpers.js";
-
-const [DRAW, UNDO, END] = ["draw", "undo", "end_turn"].map((type) => ({ type }));
-const play = (card, to_pile = "north") => ({ type: "play", card, to_pile });
-
-/** A table of three, at which the session's player can play the 8 of spades and then the 7 of hearts. */
-async function start(t, { drawn = false, rules } = {}) {
-  const [me, ...others] = await Promise.all([{ store: newStore() }, {}, {}].map(newGuest));
-  const body = { seed: "x", rules: { undo: true, must_play: "none", ...rules } };
-  const game_id = (await me.call("createGame", { body })).game.id;
-  for (const other of others) await other.call("joinGame", { game_id });
-  const hands = [["8S", "7H", "2D"], ["QH"], ["QD"]].map((cards, seat) => ({ seat, cards }));
-  const piles = Object.entries({ north: "9H", east: "AS", south: "AC", west: "AH" }).map(
-    ([name, card]) => ({ name, cards: [card] }),
-  );
-  await me.call("deal", { game_id, body: { position: { hands, piles, stock: ["3D"], drawn } } });
-  const heard = [];
-  const listeners = {
-    onRefusal: ({ code }) => heard.push(code),
-    onMovesLost: () => heard.push("lost"),
-  };
-  const open = async (more) => {
-    const session = await Session.open(me, game_id, { ...listeners, ...more });
-    t.after(() => session.stop());
-    return session;
-  };
-  const session = await open();
-  const after = session.game.version;
-  const made = async (wait) => {
-    const { events } = await me.call("listEvents", { game_id, after, wait });
-    return events.filter(({ seat }) => seat === 0).map(({ type }) => type);
-  };
-  return { me, session, open, made, heard, resign: () => others[1].call("resign", { game_id }) };
-}
-
-/** Holds back the answer to the next request of this path. It gives a promise of the release. */
-function holding(t, part, { arrives = true } = {}) {
-  let isHeld = false;
-  return new Promise((held) => {
-    through(t, async (send, path) => {
-      if (isHeld || !path.includes(part)) return send();
-      isHeld = true;
-      const answer = arrives && (await send());
-      await new Promise((release) => held(release));
-      return answer || send();
-    });
-  });
-}
+import { DRAW, END, holding, play, start, UNDO } from "./table.js";
 
 test("a draw counts although another player resigns just before it", async (t) => {
   const { session, made, heard, resign } = await start(t, { rules: { missed_draw: "lose_turn" } });
@@ -102,32 +54,6 @@ for (const arrives of [true, false]) {
     assert.deepEqual([await made(), heard], [["card_drawn", "card_played"], ["3D"]]);
   });
 }
-
-test("a waiting undo is made once, although a second session opens", async (t) => {
-  const { session, open, made, heard } = await start(t, { drawn: true });
-  const held = holding(t, "/moves");
-  for (const card of ["8S", "7H"]) session.move(play(card));
-  session.flush();
-  const release = await held;
-  session.move(UNDO);
-  await (await open()).flush();
-  await session.follower.read();
-  release();
-  await session.flush();
-  assert.deepEqual([await made(), heard], [["card_played", "card_played", "move_undone"], []]);
-});
-
-test("moves that a second session has made are not reported as lost", async (t) => {
-  const { session, open, made, heard } = await start(t);
-  const held = holding(t, "/draw");
-  for (const move of [DRAW, play("8S"), END]) session.move(move);
-  const release = await held;
-  await (await open()).flush();
-  await session.follower.read();
-  release();
-  await session.flush();
-  assert.deepEqual([await made(), heard], [["card_drawn", "card_played", "turn_ended"], []]);
-});
 
 test("a closing app sends at once a turn whose request has not got through", async (t) => {
   const { me, session, made } = await start(t, { drawn: true });
@@ -183,4 +109,58 @@ test("a session opens although its onDraw throws", async (t) => {
   await held;
   await open({ onDraw: () => assert.fail("in a listener") });
   assert.equal(reported.mock.callCount(), 1);
+});
+
+test("moves behind a request that is under way are kept when the session stops", async (t) => {
+  const { session, open, made } = await start(t, { drawn: true });
+  const held = holding(t, "/moves", { arrives: false });
+  session.move(play("8S"));
+  const flushed = session.flush();
+  const release = await held;
+  await session.move(play("7H"));
+  session.stop();
+  release();
+  await flushed;
+  await (await open()).flush();
+  assert.deepEqual(await made(), ["card_played", "card_played"]);
+});
+
+/** The 8 has been made. The 7 is on its way, with an undo behind it, when `change` overtakes it. */
+async function undoBehindAStaleMove(t, change) {
+  const table = await start(t, { drawn: true });
+  const { session } = table;
+  session.move(play("8S"));
+  await session.flush();
+  const held = holding(t, "/moves", { arrives: false });
+  session.move(play("7H"));
+  session.flush();
+  const release = await held;
+  session.move(UNDO);
+  await change(table).then(release);
+  await session.flush();
+  return [await table.made(), table.heard];
+}
+
+test("an undo takes back a move that another player's resigning has made stale", async (t) => {
+  assert.deepEqual(await undoBehindAStaleMove(t, ({ resign }) => resign()), [["card_played"], []]);
+});
+
+test("the undo of a lost move does not take back another", async (t) => {
+  const elsewhere = async ({ me, session }) => {
+    const game_id = session.game.id;
+    await me.call("undo", { game_id });
+    await me.call("makeMoves", { game_id, body: { moves: [play("8S")] } });
+  };
+  assert.deepEqual(await undoBehindAStaleMove(t, elsewhere), [
+    ["card_played", "move_undone", "card_played"],
+    ["lost"],
+  ]);
+});
+
+test("a turn that has ended offers no undo, and no hint", async (t) => {
+  const { session, heard } = await start(t, { drawn: true });
+  await session.move(play("8S"));
+  await session.move(END);
+  assert.equal(session.game.you.can_undo, false);
+  assert.deepEqual([await session.hint(), heard], [undefined, []]);
 });

@@ -1,9 +1,7 @@
 // Moves that wait behind an answer, such as a draw's, before they can join the draft.
 
 /** @import { Move } from "#api" */
-/** @import { Store } from "./client.js" */
-
-import { freshKey } from "./client.js";
+/** @import { Unsent } from "./unsent.js" */
 
 /**
  * @typedef {object} Choice
@@ -14,34 +12,23 @@ import { freshKey } from "./client.js";
  */
 
 export class Backlog {
-  /** @type {Choice[]} */
-  #choices = [];
-  #store;
-  #name;
-  #owner = freshKey();
+  #unsent;
+
+  /** @param {Unsent} unsent */
+  constructor(unsent) {
+    this.#unsent = unsent;
+  }
+
+  get choices() {
+    return this.#unsent.kept.choices;
+  }
 
   /**
-   * @param {string} gameId
-   * @param {Store} [store]
+   * Whether it is still for this session to make.
+   * @param {Choice} choice
    */
-  constructor(gameId, store) {
-    this.#store = store;
-    this.#name = `backlog:${gameId}`;
-  }
-
-  /** Gives those that an earlier session left waiting. If it is still open, it gives them up. */
-  takeOver() {
-    /** @type {Choice[]} */
-    const choices = JSON.parse(this.#store?.get(this.#name) || "[]");
-    const keys = choices.map(({ key }) => key);
-    if (keys.length > 0) this.#store?.set(`${this.#name}:taken`, [this.#owner, ...keys].join(" "));
-    return choices;
-  }
-
-  /** @param {Choice} choice */
-  isTakenOver({ key }) {
-    const [owner, ...keys] = (this.#store?.get(`${this.#name}:taken`) ?? "").split(" ");
-    return owner !== this.#owner && keys.includes(key);
+  holds(choice) {
+    return this.#unsent.isOurs && this.choices.includes(choice);
   }
 
   /**
@@ -50,27 +37,25 @@ export class Backlog {
    */
   markSent(choice, version) {
     choice.version = version;
-    this.#keep(this.#choices);
+    this.#unsent.save({});
   }
 
   /** @param {Move["type"]} type */
   has(type) {
-    return this.#choices.some(({ move }) => move.type === type);
+    return this.choices.some(({ move }) => move.type === type);
   }
 
   /** @param {Choice} choice */
   add(choice) {
-    this.#keep([...this.#choices, choice]);
+    this.#unsent.save({ choices: [...this.choices, choice] });
   }
 
   /** @param {Choice} choice */
   remove(choice) {
-    this.#keep(this.#choices.filter((each) => each !== choice));
+    this.#unsent.save({ choices: this.choices.filter((each) => each !== choice) });
   }
 
-  /** @param {Choice[]} choices */
-  #keep(choices) {
-    this.#store?.set(this.#name, choices.length > 0 ? JSON.stringify(choices) : "");
-    this.#choices = choices;
+  removeUndos() {
+    this.#unsent.save({ choices: this.choices.filter(({ move }) => move.type !== "undo") });
   }
 }

@@ -87,11 +87,12 @@ export class Client {
   async call(name, args, options = {}) {
     const { saveAs, key = freshKey() } = options;
     const store = saveAs ? this.settings.store : undefined;
-    store?.set(`unanswered:${saveAs}`, JSON.stringify({ name, args, key, at: Date.now() }));
+    const [place, saved] = [`unanswered:${saveAs}`, { name, args, key, at: Date.now() }];
+    store?.set(place, JSON.stringify(saved));
     try {
       return await this.#repeat(this.#request(name, args ?? {}, key), options);
     } finally {
-      store?.set(`unanswered:${saveAs}`, "");
+      if (store?.get(place).includes(key)) store.set(place, ""); // it may hold a later request
     }
   }
 

@@ -1,7 +1,7 @@
 // The moves of a turn that the service has yet to confirm, and the game as they leave it.
 
 /** @import { Game, GameEvent, Move } from "#api" */
-/** @import { Store } from "./client.js" */
+/** @import { Unsent } from "./unsent.js" */
 
 import { isSameMove, Line } from "./line.js";
 import { afterEvent, EVENT_OF_MOVE, eventsOf } from "./table.js";
@@ -10,19 +10,17 @@ export class Draft {
   /** How many of the moves are on their way. */
   sent = 0;
   #base;
-  #store;
-  #saved;
+  #unsent;
 
   /**
-   * It takes up any moves that the store has. Call `follow` before using it.
+   * It takes up any moves that have been kept. Call `follow` before using it.
    * @param {Game} game
-   * @param {Store} [store]
+   * @param {Unsent} unsent
    */
-  constructor(game, store) {
+  constructor(game, unsent) {
     this.#base = game;
-    this.#store = store;
-    this.#saved = store?.get(`draft:${game.id}`) ?? "";
-    const { steps = [], version = game.version } = JSON.parse(this.#saved || "{}");
+    this.#unsent = unsent;
+    const { steps, version } = unsent.kept;
     /** @type {number} Of the game on which the moves were chosen. */
     this.version = version;
     this.line = new Line(version === game.version ? game.you?.lookahead : [], steps);
@@ -30,6 +28,11 @@ export class Draft {
 
   get isEmpty() {
     return this.line.steps.length === 0;
+  }
+
+  /** False once another session has taken the moves over. They are then only shown here. */
+  get isOurs() {
+    return this.#unsent.isOurs;
   }
 
   /** What the moves will cause. */
@@ -50,7 +53,7 @@ export class Draft {
     const you = game.you && {
       ...game.you,
       legal_moves,
-      can_undo: game.rules.undo,
+      can_undo: game.rules.undo && !this.line.isOver,
       lookahead: undefined,
     };
     return { ...game, version: this.version, you };
@@ -103,10 +106,7 @@ export class Draft {
   }
 
   #save() {
-    const { version, line } = this;
-    const text = this.isEmpty ? "" : JSON.stringify({ steps: line.steps, version });
-    // Only a change is saved, or an idle tab would wipe another's moves.
-    if (text !== this.#saved) this.#store?.set(`draft:${this.#base.id}`, (this.#saved = text));
+    this.#unsent.save({ version: this.version, steps: this.line.steps });
   }
 }
 

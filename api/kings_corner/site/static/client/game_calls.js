@@ -1,6 +1,6 @@
 // The requests of one game, sent one at a time, with each answer passed on to its follower.
 
-/** @import { MoveResult, Operations } from "#api" */
+/** @import { Game, MoveResult, Operations } from "#api" */
 /** @import { Client } from "./client.js" */
 /** @import { Follower } from "./follower.js" */
 /** @import { Listeners } from "./listeners.js" */
@@ -41,7 +41,7 @@ export class GameCalls {
         const answer = await this.#client.call(
           name,
           all,
-          key ? { key } : { saveAs: follower.game.id },
+          key ? { key } : { saveAs: seatName(follower.game) },
         );
         if (isMoveResult(answer)) {
           if (answer.drawn) this.#listeners.onDraw?.(answer);
@@ -67,3 +67,10 @@ export class GameCalls {
  */
 export const isMoveResult = (answer) =>
   answer instanceof Object && "game" in answer && "events" in answer;
+
+/**
+ * The name in the store for what a game's player has left unfinished, since seats can share a store.
+ * @param {Game} game
+ */
+export const seatName = ({ id, players, your_seat = -1 }) =>
+  `${id}:${players[your_seat]?.id ?? ""}`;

@@ -9,23 +9,28 @@
 /** @import { Listeners } from "./listeners.js" */
 
 import { Backlog } from "./backlog.js";
-import { freshKey, ifRefused, Problem, sleep } from "./client.js";
+import { freshKey, Problem, sleep } from "./client.js";
 import { Draft } from "./draft.js";
 import { Follower } from "./follower.js";
-import { GameCalls, isMoveResult } from "./game_calls.js";
+import { GameCalls } from "./game_calls.js";
 import { guarded } from "./listeners.js";
+import { Unsent } from "./unsent.js";
 
 // With a clock, a move is held only long enough for a slip to be taken back. If it were held for
 // longer, a short outage could keep it from the service until the turn had timed out.
 const HOLD_MS = 1000;
 const LAST_MS = 5000; // before the deadline, from which no move is held
+const TAKE_BACK_MS = 2000; // between checks for moves that another session took over and has not sent
 
 export class Session {
   #client;
   #calls;
+  #unsent;
   #draft;
   #backlog;
   #listeners;
+  #takingBack = setInterval(() => this.#takeBackIfDue(), TAKE_BACK_MS);
+  #mayTakeBack = false; // once after a tap, or two sessions could take the moves in turn for ever
   /** @type {Promise<unknown>} */
   #moves = Promise.resolve();
   /** @type {Promise<void> | undefined} */
@@ -41,7 +46,7 @@ export class Session {
   #waiting = [];
 
   /**
-   * Finishes any request that was left unanswered, loads the game and starts to follow it. No
+   * Loads the game, finishes any request that was left unanswered, and starts to follow it. No
    * listener but `onDraw` is called before this returns.
    * @param {Client} client
    * @param {string} gameId
@@ -49,22 +54,31 @@ export class Session {
    * @throws {Problem} If there is no such game, or the token is refused.
    */
   static async open(client, gameId, listeners = {}) {
-    const answer = await client.resume(gameId).catch(ifRefused());
-    if (isMoveResult(answer) && answer.drawn) guarded(listeners).onDraw?.(answer);
-    return new Session(client, await Follower.open(client, gameId), listeners);
+    const follower = await Follower.open(client, gameId);
+    const unsent = new Unsent(follower.game, client.settings.store);
+    await new Promise((resolve, reject) => {
+      follower.onGone = reject;
+      unsent.catchUp(client, follower, guarded(listeners).onDraw).then(resolve, reject);
+    }).catch((error) => {
+      follower.stop();
+      throw error;
+    });
+    return new Session(client, follower, unsent, listeners);
   }
 
   /**
    * @param {Client} client
    * @param {Follower} follower
+   * @param {Unsent} unsent
    * @param {Listeners} listeners
    */
-  constructor(client, follower, listeners) {
+  constructor(client, follower, unsent, listeners) {
     this.#client = client;
     this.#listeners = guarded(listeners);
     this.#calls = new GameCalls(client, follower, this.#listeners);
-    this.#backlog = new Backlog(follower.game.id, client.settings.store);
-    this.#draft = new Draft(follower.game, client.settings.store);
+    this.#unsent = unsent;
+    this.#backlog = new Backlog(unsent);
+    this.#draft = new Draft(follower.game, unsent);
     this.follower = follower;
     follower.onChange = () => this.#follow();
     follower.onGone = (problem) => {
@@ -73,8 +87,8 @@ export class Session {
     };
     follower.listen();
     const isKept = this.#draft.follow(follower.game, follower.log);
-    const opened = sleep(0).then(() => this.#goOn(isKept));
-    for (const choice of this.#backlog.takeOver()) this.#enqueue(choice, opened);
+    this.#moves = sleep(0).then(() => this.#goOn(isKept));
+    for (const choice of this.#backlog.choices) this.#enqueue(choice);
   }
 
   /** The game as the player should see it, with their unsent moves made. */
@@ -103,23 +117,28 @@ export class Session {
    * @param {Move} move
    */
   async move(move) {
+    this.#takeOver();
+    this.#mayTakeBack = true;
     if (move.type === "draw" && this.#backlog.has("draw")) return void (await this.#moves); // a double tap
-    const made = await this.#enqueue({ move, turn: this.#turn, key: freshKey() });
+    const choice = { move, turn: this.#turn, key: freshKey() };
+    this.#backlog.add(choice);
+    const made = await this.#enqueue(choice);
     await made?.explained;
   }
 
   /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
   async flush() {
     if (this.#client.settings.isClosing?.()) this.#sendBeforeClosing();
+    else this.#takeOver();
     await this.#moves;
     await this.#sendAll();
   }
 
-  /** The best moves from here, or undefined if the game changed before they came. */
+  /** The best moves from here, or undefined if the turn is over or the game changes meanwhile. */
   async hint() {
     await this.flush();
     const { version } = this.game;
-    const answer = await this.#calls.call("getHint");
+    const answer = await this.#calls.call("getHint", {}, ["not_your_turn", "wrong_status"]);
     return this.#draft.isEmpty && this.game.version === version ? answer?.moves : undefined;
   }
 
@@ -155,6 +174,7 @@ export class Session {
 
   stop() {
     clearTimeout(this.#holding);
+    clearInterval(this.#takingBack);
     this.follower.stop();
     for (const wake of this.#waiting.splice(0)) wake();
   }
@@ -164,17 +184,41 @@ export class Session {
     return this.follower.log.findLast((event) => event.type === "turn_started")?.seq;
   }
 
+  get #maySend() {
+    return !this.follower.isStopped && this.#draft.isOurs;
+  }
+
   get #isBeyondLookahead() {
     return !this.#draft.isEmpty && !this.#draft.line.choices;
   }
 
-  /**
-   * @param {Choice} choice
-   * @param {Promise<unknown>} [after]
-   */
-  #enqueue(choice, after) {
-    this.#backlog.add(choice);
-    const made = Promise.all([this.#moves, after]).then(() => this.#make(choice));
+  /** If the player has used another session since, this one goes on from where that one had got to. */
+  #takeOver() {
+    const { follower } = this;
+    if (follower.isStopped || (this.#unsent.isOurs && this.#unsent.isFor(follower.game))) return;
+    const unsent = (this.#unsent = new Unsent(follower.game, this.#client.settings.store));
+    this.#backlog = new Backlog(unsent);
+    this.#moves = this.#moves.then(async () => {
+      await this.#sending;
+      await unsent.catchUp(this.#client, follower, this.#listeners.onDraw);
+      this.#draft = new Draft(follower.game, unsent);
+      this.#follow();
+    });
+    for (const choice of this.#backlog.choices) this.#enqueue(choice);
+  }
+
+  /** The session that took this one's moves over may have been closed before it sent them. */
+  #takeBackIfDue() {
+    const isHeld = !this.#draft.isEmpty && this.follower.game.deadline;
+    const isDue = isHeld || this.isBusy || this.#backlog.choices.length > 0;
+    if (!isDue || !this.#mayTakeBack || this.#unsent.isOurs) return;
+    this.#mayTakeBack = false;
+    this.#takeOver();
+  }
+
+  /** @param {Choice} choice One that is in the backlog. */
+  #enqueue(choice) {
+    const made = this.#moves.then(() => this.#make(choice));
     this.#moves = made.catch(() => this.#backlog.remove(choice));
     return made;
   }
@@ -186,6 +230,7 @@ export class Session {
   async #make(choice) {
     const [{ move, turn }, draft] = [choice, this.#draft];
     const isUndo = move.type === "undo";
+    if (this.#isGivenUp(choice)) return;
     if (choice.version !== undefined) return this.#ask(choice); // an earlier session sent it
     while (!isUndo && !this.#isTooLate(choice) && this.#isBeyondLookahead) {
       await (this.#sending ?? this.#previewing ?? this.#sendAll());
@@ -201,17 +246,20 @@ export class Session {
     return { explained: this.#explain(move) };
   }
 
-  /** @param {Choice} choice */
-  #isTooLate(choice) {
-    const isGivenUp = this.follower.isStopped || this.#backlog.isTakenOver(choice);
-    return isGivenUp || this.#turn !== choice.turn || this.#draft.line.isOver;
+  /** @param {Choice} choice After `stop`, it is left for the next session. */
+  #isGivenUp(choice) {
+    return this.follower.isStopped || !this.#backlog.holds(choice);
   }
 
-  /** @param {Choice} choice One that is too late. After `stop`, it is left for the next session. */
+  /** @param {Choice} choice */
+  #isTooLate(choice) {
+    return this.#isGivenUp(choice) || this.#turn !== choice.turn || this.#draft.line.isOver;
+  }
+
+  /** @param {Choice} choice One that is too late. */
   #drop(choice) {
-    if (this.follower.isStopped) return;
+    if (this.#isGivenUp(choice)) return;
     this.#backlog.remove(choice);
-    if (this.#backlog.isTakenOver(choice)) return;
     const isOwnDoing = this.#ended === choice.turn || this.#draft.line.isOver;
     this.#ended = choice.turn;
     if (!isOwnDoing && this.follower.game.status !== "finished") this.#listeners.onMovesLost?.();
@@ -238,6 +286,11 @@ export class Session {
       this.#changed();
       while (this.#sending) await this.#sending;
       if (choice.version === undefined && this.#isTooLate(choice)) return this.#drop(choice);
+      // The move to take back has not been made after all, if its request was stale.
+      if (choice.version === undefined && move.type === "undo" && this.#draft.takeBack()) {
+        this.#backlog.remove(choice);
+        return this.#goOn();
+      }
       if (move.type === "undo" || move.type === "draw")
         return await this.#drawOrUndo(move.type, choice);
       this.#backlog.remove(choice); // from here, the store has its request
@@ -279,7 +332,8 @@ export class Session {
   #goOn(isKept = true) {
     const { line, isEmpty } = this.#draft;
     const { deadline, status, you } = this.follower.game;
-    if (this.follower.isStopped) return;
+    if (!this.#maySend) return this.#changed();
+    if (!isKept) this.#backlog.removeUndos(); // they would take back other moves than were meant
     if (!isKept && status !== "finished") this.#listeners.onMovesLost?.();
     if (!this.#sending) {
       const holdMs = deadline
@@ -300,7 +354,7 @@ export class Session {
 
   async #sendAll() {
     while (this.#sending) await this.#sending;
-    if (!this.#draft.isEmpty && !this.follower.isStopped) await this.#send();
+    if (!this.#draft.isEmpty && this.#maySend) await this.#send();
   }
 
   /**
@@ -309,7 +363,7 @@ export class Session {
    */
   #sendBeforeClosing() {
     const { line, sent, version, versionAfterSent } = this.#draft;
-    if (this.#draft.isEmpty || this.follower.isStopped) return;
+    if (this.#draft.isEmpty || !this.#maySend) return;
     if (!this.#sending) return void this.#send();
     for (const [if_version, from] of [
       [version, 0],
@@ -329,6 +383,7 @@ export class Session {
     this.#sending = this.#calls.call("makeMoves", args, ["stale_version"]).then(() => {
       draft.sent = 0;
       this.#sending = undefined;
+      if (this.follower.isStopped) return; // the next session learns which moves were made
       // If the game has not changed, the moves were refused, and would be again.
       if (this.follower.game.version === draft.version) draft.clear();
       this.#follow();

@@ -1,5 +1,5 @@
 import type { Move } from "#api";
-import type { Store } from "./client.js";
+import type { Unsent } from "./unsent.js";
 export type Choice = {
     move: Move;
     /**
@@ -12,6 +12,8 @@ export type Choice = {
      */
     version?: number;
 };
+/** @import { Move } from "#api" */
+/** @import { Unsent } from "./unsent.js" */
 /**
  * @typedef {object} Choice
  * @property {Move} move
@@ -21,15 +23,14 @@ export type Choice = {
  */
 export declare class Backlog {
     #private;
+    /** @param {Unsent} unsent */
+    constructor(unsent: Unsent);
+    get choices(): Choice[];
     /**
-     * @param {string} gameId
-     * @param {Store} [store]
+     * Whether it is still for this session to make.
+     * @param {Choice} choice
      */
-    constructor(gameId: string, store?: Store);
-    /** Gives those that an earlier session left waiting. If it is still open, it gives them up. */
-    takeOver(): Choice[];
-    /** @param {Choice} choice */
-    isTakenOver({ key }: Choice): boolean;
+    holds(choice: Choice): boolean;
     /**
      * @param {Choice} choice
      * @param {number} version
@@ -41,4 +42,5 @@ export declare class Backlog {
     add(choice: Choice): void;
     /** @param {Choice} choice */
     remove(choice: Choice): void;
+    removeUndos(): void;
 }

@@ -1,7 +1,7 @@
 import type { Game, GameEvent, Move } from "#api";
-import type { Store } from "./client.js";
+import type { Unsent } from "./unsent.js";
 /** @import { Game, GameEvent, Move } from "#api" */
-/** @import { Store } from "./client.js" */
+/** @import { Unsent } from "./unsent.js" */
 import { Line } from "./line.js";
 export declare class Draft {
     #private;
@@ -11,12 +11,14 @@ export declare class Draft {
     /** How many of the moves are on their way. */
     sent: number;
     /**
-     * It takes up any moves that the store has. Call `follow` before using it.
+     * It takes up any moves that have been kept. Call `follow` before using it.
      * @param {Game} game
-     * @param {Store} [store]
+     * @param {Unsent} unsent
      */
-    constructor(game: Game, store?: Store);
+    constructor(game: Game, unsent: Unsent);
     get isEmpty(): boolean;
+    /** False once another session has taken the moves over. They are then only shown here. */
+    get isOurs(): boolean;
     /** What the moves will cause. */
     get events(): GameEvent[];
     /** The game's version once the moves that are on their way have been made. */

@@ -1,4 +1,4 @@
-import type { MoveResult, Operations } from "#api";
+import type { Game, MoveResult, Operations } from "#api";
 import type { Client } from "./client.js";
 import type { Follower } from "./follower.js";
 import type { Listeners } from "./listeners.js";
@@ -25,3 +25,8 @@ export declare class GameCalls {
  * @returns {answer is MoveResult}
  */
 export declare const isMoveResult: (answer: unknown) => answer is MoveResult;
+/**
+ * The name in the store for what a game's player has left unfinished, since seats can share a store.
+ * @param {Game} game
+ */
+export declare const seatName: ({ id, players, your_seat }: Game) => string;

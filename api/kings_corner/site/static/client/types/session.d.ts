@@ -2,11 +2,12 @@ import type { Game, Move, Operations } from "#api";
 import type { Client } from "./client.js";
 import type { Listeners } from "./listeners.js";
 import { Follower } from "./follower.js";
+import { Unsent } from "./unsent.js";
 export declare class Session {
     #private;
     follower: Follower;
     /**
-     * Finishes any request that was left unanswered, loads the game and starts to follow it. No
+     * Loads the game, finishes any request that was left unanswered, and starts to follow it. No
      * listener but `onDraw` is called before this returns.
      * @param {Client} client
      * @param {string} gameId
@@ -17,9 +18,10 @@ export declare class Session {
     /**
      * @param {Client} client
      * @param {Follower} follower
+     * @param {Unsent} unsent
      * @param {Listeners} listeners
      */
-    constructor(client: Client, follower: Follower, listeners: Listeners);
+    constructor(client: Client, follower: Follower, unsent: Unsent, listeners: Listeners);
     /** The game as the player should see it, with their unsent moves made. */
     get game(): Game;
     /** The events that the unsent moves will cause. */
@@ -36,7 +38,7 @@ export declare class Session {
     move(move: Move): Promise<undefined>;
     /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
     flush(): Promise<void>;
-    /** The best moves from here, or undefined if the game changed before they came. */
+    /** The best moves from here, or undefined if the turn is over or the game changes meanwhile. */
     hint(): Promise<Move[] | undefined>;
     /**
      * Calls an operation of this game, in its order among calls and moves, and waits until `game` shows its effect.

@@ -1,0 +1,48 @@
+import type { Game, LookaheadStep, MoveResult } from "#api";
+import type { Choice } from "./backlog.js";
+import type { Client, Store } from "./client.js";
+import type { Follower } from "./follower.js";
+export type Kept = {
+    /**
+     * Of the game on which the steps were chosen.
+     */
+    version: number;
+    /**
+     * The draft's.
+     */
+    steps: LookaheadStep[];
+    /**
+     * The backlog's.
+     */
+    choices: Choice[];
+};
+/**
+ * @typedef {object} Kept
+ * @property {number} version Of the game on which the steps were chosen.
+ * @property {LookaheadStep[]} steps The draft's.
+ * @property {Choice[]} choices The backlog's.
+ */
+export declare class Unsent {
+    #private;
+    /** @type {Kept} */
+    kept: Kept;
+    /**
+     * Takes over whatever the store has for the game's seat.
+     * @param {Game} game
+     * @param {Store} [store]
+     */
+    constructor(game: Game, store?: Store);
+    /** False once another session has taken the moves over, or has chosen some of its own. */
+    get isOurs(): boolean;
+    /** @param {Game} game */
+    isFor(game: Game): boolean;
+    /** @param {Partial<Kept>} change */
+    save(change: Partial<Kept>): void;
+    /**
+     * Finishes any request that the last owner left unanswered, and follows the game as far as it had.
+     * @param {Client} client
+     * @param {Follower} follower
+     * @param {(result: MoveResult) => void} [onDraw]
+     */
+    catchUp(client: Client, follower: Follower, onDraw?: (result: MoveResult) => void): Promise<void>;
+}

@@ -91,3 +91,7 @@ def shared(one, other):
 
 def invitations_between(one, other):
     return [g for g in shared(one, other) if not all(player["ready"] for player in g["players"])]
+
+
+def are_apart(one, other):
+    return [one.invite(other).is_error, other.invite(one).is_error] == [True, True]

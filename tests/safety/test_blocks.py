@@ -11,7 +11,7 @@ from kings_corner.users.seat_walk import SeatWalk
 from kings_corner.users.store.keys import user_hash, user_key
 from tests.helpers.client import code, ok, wrong_fields
 from tests.helpers.faults import deaths, interleaved, staggered
-from tests.helpers.meetings import ban, quick_pair, shared
+from tests.helpers.meetings import are_apart, ban, quick_pair, shared
 from tests.helpers.users import SETTINGS, User
 
 pytestmark = [
@@ -19,10 +19,6 @@ pytestmark = [
     pytest.mark.backends("single", "cluster"),
     pytest.mark.settings(**SETTINGS),
 ]
-
-
-def are_apart(one, other):
-    return [one.invite(other).is_error, other.invite(one).is_error] == [True, True]
 
 
 def test_blocks_are_listed_by_the_name_that_was_seen_and_can_be_undone(api, ada, bo):
@@ -176,6 +172,17 @@ def test_a_block_at_a_quick_table_ends_the_blockers_search_and_no_other_seat(api
     ok(ada.block(bo))
     assert {*ada.games()} == {chosen.id, alone["id"]}
     assert {*bo.games()} == {chosen.id, table["id"]}
+
+
+@pytest.mark.parametrize("is_erased", [False, True])
+def test_a_repeated_block_gains_a_name_and_then_keeps_it(ada, bo, is_erased):
+    ok(ada.block(bo))
+    if is_erased:
+        ok(bo.erase())
+    for name in ("Back", "Other"):
+        ok(bo.set_profile(name=name))
+        ok(ada.block(bo))
+        assert ada.blocks() == [{"user_id": bo.id, "name": "Back"}]
 
 
 def test_a_user_who_is_back_after_an_erasure_is_blocked_by_name(ada, bo):

@@ -17,12 +17,13 @@ def test_a_block_holds_while_the_blockers_shard_is_away(tmp_path, owned, serve):
     api = serve(redis_url=cluster.url, **SETTINGS).api
     ada = User(api)
     away = cluster.owner(index_key(ada.id))
-    pest, bo = (
+    pest, bo, cy = (
         eventually(lambda: cluster.owner(index_key((user := User(api)).id)) is not away and user)
-        for _ in range(2)
+        for _ in range(3)
     )
     ok(ada.block(pest))
     ok(bo.block(pest))
+    ok(cy.block(ada))
     for seconds in count(60):
         match = Match(api, ada.quick(turn_seconds=seconds)["id"], {})
         if cluster.holder(match) is not away:
@@ -30,6 +31,7 @@ def test_a_block_holds_while_the_blockers_shard_is_away(tmp_path, owned, serve):
     with frozen(away):
         tables = [user.quick(turn_seconds=seconds)["id"] for user in (pest, bo)]
         assert bo.blocks() == [{"user_id": pest.id}]
+        assert code(cy.get("/v1/me/blocks")) == "store_unavailable"  # Ada must not look erased
     # The list of open tables may be on the lost shard too, and nobody then finds Ada's.
     assert match.id != tables[0] != tables[1]
 

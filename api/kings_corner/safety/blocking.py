@@ -42,13 +42,17 @@ class Blocking(UserData):
         self._blocks, self._tuning = blocks, tuning
 
     def block(self, caller: Caller, user: str, user_id: str) -> None:
-        own, other = self._users.require_active(caller, user), self._current_hash(user_id)
+        own, named = self._users.require_active(caller, user), self._users.read(_hash_of(user_id))
+        other = named.merged_into or _hash_of(user_id)
         seen = self._users.read(other)
         if other == user_hash(user):
             raise Refusal("forbidden", "You cannot block yourself.", reason="block_self")
         if not self._blocks.has(user, other):
             self._games.quota.spend(caller, index_key(user))
-        label = Label(user_id, seen.profile.name or self._name_at_table(user, user_id))
+        # Until a guest's merge is done, their account may not have their name yet.
+        name = seen.profile.name or ("" if seen.erasure else named.profile.name)
+        current_id = self._users.current_id(user_id) if named.merged_into else user_id
+        label = Label(current_id, name or self._name_at_table(user, user_id, current_id))
         # Blocking someone who has just been erased must not store their ID again, unless they have
         # come back and have a name. An `erased_` ID is never stored.
         may_keep_label = (label.name or not seen.erasure) and not _ERASED.fullmatch(user_id)
@@ -67,13 +71,16 @@ class Blocking(UserData):
             self._blocks.remove(user, other)
         self._separate(user, other)
 
-    def unblock(self, user: str, user_id: str) -> None:
-        for other in {_hash_of(user_id), self._current_hash(user_id)}:
-            self._blocks.remove(user, other)
+    def unblock(self, caller: Caller, user: str, user_id: str) -> None:
+        # A merge moves a block from the guest to the account, so they are unblocked in that order.
+        self._blocks.remove(user, _hash_of(user_id))
+        if account := self._users.records.read(_hash_of(user_id)).merged_into:
+            self._blocks.remove(user, account)
+        self._users.require_active(caller, user)  # the user's own merge may have taken the block
 
-    def listed(self, user: str, *, skip_unreachable: bool = True) -> list[Label]:
+    def listed(self, user: str) -> list[Label]:
         hashes = self._blocks.blocked(user)
-        labels = self._blocks.labels(user, hashes, skip_unreachable=skip_unreachable)
+        labels = self._blocks.labels(user, hashes)
         return [labels.get(hashed, Label(f"erased_{hashed.strip('{}')}", "")) for hashed in hashes]
 
     def visible_to(self, user: str, tables: Iterable[Table]) -> list[Table]:
@@ -86,23 +93,19 @@ class Blocking(UserData):
 
     def export(self, user: str) -> Json:
         """Who has blocked the user is not theirs to see."""
-        return {"blocked": present.block_list(self.listed(user, skip_unreachable=False))}
+        return {"blocked": present.block_list(self.listed(user))}
 
     def begin_merge(self, guest: str, account: str, seen: Record) -> None:
         """Move the blocks against the guest, and then the guest's own blocks, to the account."""
-        blocks, hashes = self._blocks, self._blocks.blocked(guest)
-        for blocker in blocks.blockers(guest):
-            theirs = self._users.records.read(blocker)
-            if blocks.has(blocker, guest):
-                label = blocks.labels(blocker, [user_hash(guest)]).get(user_hash(guest))
-                current = theirs.merged_into or blocker
-                self._add(current, account, seen, Label(account, label.name if label else ""))
-            blocks.remove(blocker, guest)
-        for other in hashes:
-            current = self._current_hash(other)
-            theirs = self._users.records.read(current)
-            self._add(account, current, theirs, blocks.labels(guest, [other]).get(other), seen)
-            blocks.remove(guest, other)
+        for blocker in self._blocks.blockers(guest):
+            label = self._blocks.label(blocker, guest)
+            self._redirect(blocker, guest, account, seen, Label(account, _name_in(label)))
+        # If someone whom the guest blocks is merged meanwhile, their account appears in this list.
+        while hashes := self._blocks.blocked(guest):
+            for other in reversed(hashes):
+                if other != user_hash(account):
+                    self._inherit(guest, account, seen, other)
+                self._blocks.remove(guest, other)
 
     def end_merge(self, account: str) -> None:
         """Separate the account from anyone with whom the merge gave it both a table and a block."""
@@ -111,22 +114,39 @@ class Blocking(UserData):
             if self._blocks.exists_between(account, other):
                 self._separate(account, other)
 
-    def _add(
-        self, blocker: str, other: str, seen: Record, label: Label | None, own: Record | None = None
+    def _inherit(self, guest: str, account: str, own: Record, other: UserHash) -> None:
+        """Copy one of the guest's blocks to the account, whose record is `own`."""
+        records = self._users.records
+        seen, label = records.read(other), self._blocks.label(guest, other)
+        if not self._blocks.has(guest, other):  # it has been moved or lifted, with its label
+            return
+        self._blocks.add(account, own, other, seen, label)
+        # If the other is being merged too, their merge may have missed this block.
+        if theirs := records.read(other).merged_into:
+            seen, their_id = records.read(theirs), records.id_of(theirs)
+            label = Label(their_id, _name_in(label)) if their_id else None
+            self._redirect(account, other, theirs, seen, label)
+
+    def _redirect(
+        self, blocker: str, guest: str, account: str, seen: Record, label: Label | None
     ) -> None:
-        if user_hash(blocker) != user_hash(other):
-            self._blocks.add(blocker, own or self._users.records.read(blocker), other, seen, label)
+        """Turn a block of the guest into one of their account, unless that is the blocker."""
+        if user_hash(blocker) == user_hash(account):
+            self._blocks.remove(blocker, guest)
+        else:
+            self._blocks.replace(blocker, guest, account, seen, label)
 
     def _current_hash(self, user_id: str) -> UserHash:
         """The hash of the user, or of the account into which they have been merged."""
         return self._users.records.read(_hash_of(user_id)).merged_into or _hash_of(user_id)
 
-    def _name_at_table(self, user: str, other: str) -> str:
+    def _name_at_table(self, user: str, *other_ids: str) -> str:
         """The other's name in a game with the user, since strangers often have no profile."""
         recent = [ending for _, ending in self._users.results(user, None, RECENT_RESULTS)[0]]
         for table in (*self._my_games.unfinished(user), *recent):
-            if (seat := table.seat_of_user(other)) is not None:
-                return table.game.players[seat].name
+            for seat in map(table.seat_of_user, other_ids):
+                if seat is not None:
+                    return table.game.players[seat].name
         return ""
 
     def _separate(self, user: str, other: str) -> None:
@@ -147,6 +167,10 @@ class Blocking(UserData):
                         by=user,
                         only_if_invited=not table.quick_match,
                     )
+
+
+def _name_in(label: Label | None) -> str:
+    return label.name if label else ""
 
 
 def _hash_of(user_id: str) -> UserHash:

@@ -47,7 +47,7 @@ def unblock_user(caller: Caller, user_id: str) -> Response:
 
     It also succeeds if you had not blocked them.
     """
-    use(Blocking).unblock(caller.user or "", user_id)
+    use(Blocking).unblock(caller, caller.user or "", user_id)
     return no_content()
 
 

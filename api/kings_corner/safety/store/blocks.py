@@ -21,12 +21,18 @@ from kings_corner.users.store.keys import UserHash, user_hash, user_key
 from kings_corner.users.store.record_scripts import START
 from kings_corner.users.store.records import Record, Records
 
-# Ada blocks Bo, Bo is erased, and Ada's app repeats the request. That must not bring back the label
-# that the erasure blanked, so an existing note is never overwritten.
+# Ada blocks Bo, Bo is erased, and Ada's app repeats the request. That must not bring back the ID
+# that the erasure blanked. So a note is overwritten only to give it a name, which shows that Bo has
+# come back.
 _NOTE_BLOCKER = Script(
     START
     + """
-redis.call('HSETNX', blocked_by, ask.blocker, ask.seen >= erasure and ask.label or '')
+local function has_name(text) return text ~= '' and cjson.decode(text)[2] ~= '' end
+local label = ask.seen >= erasure and ask.label or ''
+local stored = redis.call('HGET', blocked_by, ask.blocker)
+if not stored or (has_name(label) and not has_name(stored)) then
+  redis.call('HSET', blocked_by, ask.blocker, label)
+end
 redis.call('EXPIRE', blocked_by, ask.user_ttl)
 """
 )
@@ -48,6 +54,13 @@ renew()
 return 1
 """
 )
+_REPLACE = Script("""
+local blocks, guest, account = KEYS[1], unpack(ARGV)
+local since = redis.call('ZSCORE', blocks, guest)
+if not since then return 0 end
+redis.call('ZADD', blocks, 'NX', since, account)
+return redis.call('ZREM', blocks, guest)
+""")
 _CANDIDATES = Script(
     START
     + """
@@ -116,18 +129,18 @@ class Blocks:
         hashes = self._database.call("HKEYS", user_key(user, "blocked-by"))
         return [UserHash(hashed.decode()) for hashed in hashes]
 
-    def labels(
-        self, blocker: str, others: list[UserHash], *, skip_unreachable: bool = True
-    ) -> dict[UserHash, Label]:
-        """The labels of the `others`, except those erased or on a shard that does not answer."""
+    def labels(self, blocker: str, others: list[UserHash]) -> dict[UserHash, Label]:
+        """The labels of the `others`, except those who have been erased."""
         keys, found = {user_key(other, "blocked-by"): other for other in others}, {}
         for group in self._database.by_shard(keys):
-            read = partial(self._database.for_each, "HGET", group, user_hash(blocker))
-            stored = self._breaker.attempt(group[0], read, None) if skip_unreachable else read()
-            for key, label in zip(group, stored or (), strict=False):
+            stored = self._database.for_each("HGET", group, user_hash(blocker))
+            for key, label in zip(group, stored, strict=True):
                 if label:
                     found[keys[key]] = msgspec.json.decode(label, type=Label)
         return found
+
+    def label(self, blocker: str, other: str) -> Label | None:
+        return self.labels(blocker, [user_hash(other)]).get(user_hash(other))
 
     def add(
         self,
@@ -151,11 +164,30 @@ class Blocks:
             note()  # an unblock at the same moment may have taken the first
         return None if answer < 0 else bool(answer)
 
+    def replace(
+        self, blocker: str, guest: str, account: str, seen: Record, label: Label | None
+    ) -> None:
+        """If the guest is blocked, block their account instead. `seen` is the account's record.
+
+        The block changes in one step, so an unblock at the same moment cannot be undone by it.
+        """
+        note = partial(self._note, blocker, account, seen.erasure, encode(label) if label else b"")
+        note()
+        key, hashes = user_key(blocker, "blocks"), map(user_hash, (guest, account))
+        if self._database.run(_REPLACE, [key], *hashes, durable=True):
+            note()
+        elif not self.has(blocker, account):
+            self._remove_note(blocker, account)
+        self._remove_note(blocker, guest)
+
     def remove(self, blocker: str, other: str) -> None:
         self._database.write("ZREM", user_key(blocker, "blocks"), user_hash(other))
+        self._remove_note(blocker, other)
+
+    def _remove_note(self, blocker: str, other: str) -> None:
         hashed = str(user_hash(blocker))
         erasure, label = self._records.run(_TAKE_NOTE, other, durable=False, blocker=hashed)
-        # A block that was made between those two steps stands, and so it needs its note back.
+        # A block that has been made meanwhile stands, and so it needs its note back.
         if label is not None and self.has(blocker, other):
             self._note(blocker, other, erasure, label)
 

@@ -1,0 +1,107 @@
+"""Blocks that meet a merge of either user."""
+
+from functools import partial
+
+import pytest
+
+from tests.helpers.client import code, ok
+from tests.helpers.faults import interleaved, staggered
+from tests.helpers.meetings import are_apart
+from tests.helpers.users import SETTINGS, User
+
+pytestmark = [pytest.mark.usefixtures("quick_erasures"), pytest.mark.settings(**SETTINGS)]
+
+
+def cast(api, case):
+    """A guest and their account, and a guest named Pest and theirs."""
+    pest = User(api)
+    ok(pest.set_profile(name="Pest"))
+    return User(api), User(api, f"victim {case}"), pest, User(api, f"pest {case}")
+
+
+def assert_blocked(victim, account, case=None):
+    assert victim.blocks() == [{"user_id": account.id, "name": "Pest"}], case
+    assert are_apart(victim, account), case
+
+
+def test_a_block_outlasts_merges_of_both_users_at_once(api):
+    for seed in range(60):
+        guest, victim, pest, account = cast(api, seed)
+        ok(guest.block(pest))
+        for answer in interleaved(seed, partial(victim.merge, guest), partial(account.merge, pest)):
+            ok(answer)
+        assert_blocked(victim, account, seed)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_block_outlasts_one_merge_that_overtakes_the_other(api, order):
+    for calls in range(5, 24):
+        guest, victim, pest, account = cast(api, calls)
+        ok(guest.block(pest))
+        merges = partial(victim.merge, guest), partial(account.merge, pest)
+        for answer in staggered((calls, 999), *merges[::order]):
+            ok(answer)
+        assert_blocked(victim, account, calls)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_unblock_holds_although_the_blocked_guest_is_being_merged(api, order):
+    for calls in range(1, 20):
+        victim, _, pest, account = cast(api, calls)
+        ok(victim.block(pest))
+        requests = partial(account.merge, pest), partial(victim.unblock, pest)
+        for answer in staggered((calls, 999), *requests[::order]):
+            ok(answer)
+        assert (victim.blocks(), are_apart(victim, account)) == ([], False), calls
+
+
+def test_an_unblock_that_its_guests_merge_overtakes_does_not_claim_success(api):
+    for calls in range(1, 5):
+        guest, victim, pest, _ = cast(api, calls)
+        ok(guest.block(pest))
+        answer, _ = staggered(
+            (calls, 999), partial(guest.unblock, pest), partial(victim.merge, guest)
+        )
+        assert not victim.blocks() or code(answer) == "invalid_token", calls
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_block_during_a_merge_shows_the_account_and_the_name(api, order):
+    for calls in range(1, 24):
+        victim, _, pest, account = cast(api, calls)
+        requests = partial(account.merge, pest), partial(victim.block, pest)
+        for answer in staggered((calls, 999), *requests[::order]):
+            ok(answer)
+        assert_blocked(victim, account, calls)
+
+
+def test_a_merged_guests_id_is_blocked_as_the_account_by_their_name_at_the_table(api, ada, bo):
+    ada.quick()
+    bo.quick(name="Pest")
+    account = User(api, "account")
+    ok(account.merge(bo))
+    ok(ada.block(bo))
+    assert_blocked(ada, account)
+
+
+def test_a_merge_keeps_the_order_of_a_list_of_blocks(api):
+    victim, other, pest, account = cast(api, 0)
+    for user in (pest, other):
+        ok(victim.block(user))
+    ok(account.merge(pest))
+    assert [each["user_id"] for each in victim.blocks()] == [other.id, account.id]
+
+
+def test_a_merge_that_moves_a_block_brings_back_nobody_who_is_erased_meanwhile(api, everything):
+    for calls in range(5, 24):
+        guest, victim, pest, account = cast(api, calls)
+        ok(guest.block(pest))
+
+        def merge_and_erase(account=account, pest=pest):
+            ok(account.merge(pest))
+            return account.erase()
+
+        for answer in staggered((calls, 999), partial(victim.merge, guest), merge_and_erase):
+            ok(answer)
+        assert "pest" not in everything().lower(), calls
+        assert are_apart(victim, account), calls

@@ -98,6 +98,13 @@ def test_a_block_that_survives_a_racing_unblock_keeps_its_name_and_follows_a_mer
     assert survived
 
 
+def test_an_unblock_that_overtakes_a_block_leaves_no_note(api, ada, bo):
+    for calls in range(4, 10):
+        staggered((calls, 999), partial(ada.block, bo), partial(ada.unblock, bo))
+        assert len(api.service[Blocks].blockers(bo.id)) == len(ada.blocks()), calls
+        ok(ada.unblock(bo))
+
+
 @pytest.mark.backends("single")
 def test_a_block_is_whole_or_absent_wherever_it_dies(api):
     for dying in deaths():

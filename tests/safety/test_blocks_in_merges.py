@@ -45,7 +45,7 @@ def test_a_block_outlasts_one_merge_that_overtakes_the_other(api, order):
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_an_unblock_holds_although_the_blocked_guest_is_being_merged(api, order):
+def test_an_unblock_holds_although_the_blocked_guest_is_being_merged(api, order, keys):
     for calls in range(1, 20):
         victim, _, pest, account = cast(api, calls)
         ok(victim.block(pest))
@@ -53,6 +53,25 @@ def test_an_unblock_holds_although_the_blocked_guest_is_being_merged(api, order)
         for answer in staggered((calls, 999), *requests[::order]):
             ok(answer)
         assert (victim.blocks(), are_apart(victim, account)) == ([], False), calls
+    assert keys("*block*") == []
+
+
+def test_a_block_that_moves_past_an_unblock_of_the_account_keeps_its_name(api):
+    survived = 0
+    for calls in range(5, 20):
+        victim, _, pest, account = cast(api, calls)
+        ok(victim.block(pest))
+        staggered((calls, 999), partial(account.merge, pest), partial(victim.unblock, account))
+        if victim.blocks():
+            survived += 1
+            assert_blocked(victim, account, calls)
+    assert survived
+
+
+def test_an_account_that_merges_a_guest_whom_it_blocked_blocks_nobody(ada, bo):
+    ok(ada.block(bo))
+    ok(ada.merge(bo))
+    assert ada.blocks() == []
 
 
 def test_an_unblock_that_its_guests_merge_overtakes_does_not_claim_success(api):

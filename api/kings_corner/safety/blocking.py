@@ -118,8 +118,6 @@ class Blocking(UserData):
         """Copy one of the guest's blocks to the account, whose record is `own`."""
         records = self._users.records
         seen, label = records.read(other), self._blocks.label(guest, other)
-        if not self._blocks.has(guest, other):  # it has been moved or lifted, with its label
-            return
         self._blocks.add(account, own, other, seen, label)
         # If the other is being merged too, their merge may have missed this block.
         if theirs := records.read(other).merged_into:

@@ -162,6 +162,7 @@ class Blocks:
         answer = self._records.run(_ADD, blocker, erasure=own.erasure, other=hashed, limit=limit)
         if answer > 0:
             note()  # an unblock at the same moment may have taken the first
+            self._remove_stray_note(blocker, other)
         return None if answer < 0 else bool(answer)
 
     def replace(
@@ -176,13 +177,16 @@ class Blocks:
         key, hashes = user_key(blocker, "blocks"), map(user_hash, (guest, account))
         if self._database.run(_REPLACE, [key], *hashes, durable=True):
             note()
-        elif not self.has(blocker, account):
-            self._remove_note(blocker, account)
+        self._remove_stray_note(blocker, account)
         self._remove_note(blocker, guest)
 
     def remove(self, blocker: str, other: str) -> None:
         self._database.write("ZREM", user_key(blocker, "blocks"), user_hash(other))
         self._remove_note(blocker, other)
+
+    def _remove_stray_note(self, blocker: str, other: str) -> None:
+        if not self.has(blocker, other):
+            self._remove_note(blocker, other)
 
     def _remove_note(self, blocker: str, other: str) -> None:
         hashed = str(user_hash(blocker))

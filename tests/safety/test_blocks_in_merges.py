@@ -4,8 +4,9 @@ from functools import partial
 
 import pytest
 
+from kings_corner.users.store.keys import user_key
 from tests.helpers.client import code, ok
-from tests.helpers.faults import interleaved, staggered
+from tests.helpers.faults import deaths, interleaved, staggered
 from tests.helpers.meetings import are_apart
 from tests.helpers.users import SETTINGS, User
 
@@ -124,3 +125,35 @@ def test_a_merge_that_moves_a_block_brings_back_nobody_who_is_erased_meanwhile(a
             ok(answer)
         assert "pest" not in everything().lower(), calls
         assert are_apart(victim, account), calls
+
+
+def test_a_merge_that_moves_a_block_passes_on_no_name_that_is_erased_meanwhile(api, everything):
+    for calls in range(5, 24):
+        guest, victim, pest, account = cast(api, calls)
+        ok(guest.block(pest))
+
+        def erase_and_merge(account=account, pest=pest):
+            ok(pest.erase())
+            return account.merge(pest)
+
+        for answer in staggered((calls, 999), partial(victim.merge, guest), erase_and_merge):
+            ok(answer)
+        assert "Pest" not in everything(), calls
+        assert are_apart(victim, account), calls
+
+
+@pytest.mark.parametrize("is_abandoned", [False, True])
+def test_an_accounts_unblock_is_not_undone_by_the_rest_of_its_merge(api, redis, is_abandoned):
+    for number, dying in enumerate(deaths()):
+        guest, victim, pest, _ = cast(api, number)
+        ok(guest.block(pest))
+        dying(partial(victim.merge, guest))
+        is_guests_own = guest.get("/v1/me").is_success  # the merge had not begun
+        if is_abandoned:
+            redis.delete(user_key(guest.id, "under-way"))  # as after five minutes
+        answer = victim.unblock(pest)
+        assert answer.is_success or (
+            not is_abandoned and answer.json()["params"]["reason"] == "merging"
+        )
+        ok(victim.merge(guest))
+        assert bool(victim.blocks()) == (is_guests_own or answer.is_error), number

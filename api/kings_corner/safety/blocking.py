@@ -16,7 +16,7 @@ from kings_corner.safety.store.blocks import Blocks, Label
 from kings_corner.safety.tuning import SafetyTuning
 from kings_corner.safety.unseating import seat_of, unseat
 from kings_corner.users.my_games import MyGames
-from kings_corner.users.profiles import Users, erased_meanwhile
+from kings_corner.users.profiles import Users, being_merged, erased_meanwhile
 from kings_corner.users.seat_walk import SeatWalk
 from kings_corner.users.store.keys import UserHash, user_hash
 from kings_corner.users.store.records import Record
@@ -73,9 +73,9 @@ class Blocking(UserData):
 
     def unblock(self, caller: Caller, user: str, user_id: str) -> None:
         # A merge moves a block from the guest to the account, so they are unblocked in that order.
-        self._blocks.remove(user, _hash_of(user_id))
+        self._lift(user, _hash_of(user_id))
         if account := self._users.records.read(_hash_of(user_id)).merged_into:
-            self._blocks.remove(user, account)
+            self._lift(user, account)
         self._users.require_active(caller, user)  # the user's own merge may have taken the block
 
     def listed(self, user: str) -> list[Label]:
@@ -114,6 +114,16 @@ class Blocking(UserData):
             if self._blocks.exists_between(account, other):
                 self._separate(account, other)
 
+    def _lift(self, user: str, other: str) -> None:
+        """Remove a block, even one that a merge has yet to bring from the user's guest."""
+        records, hashed = self._users.records, user_hash(user)
+        for guest in records.unabsorbed_guests(user):
+            if self._blocks.has(guest, other) and records.read(guest).merged_into == hashed:
+                if records.is_under_way(guest):
+                    raise being_merged()
+                self._blocks.remove(guest, other)
+        self._blocks.remove(user, other)
+
     def _inherit(self, guest: str, account: str, own: Record, other: UserHash) -> None:
         """Copy one of the guest's blocks to the account, whose record is `own`."""
         records = self._users.records
@@ -122,7 +132,8 @@ class Blocking(UserData):
         # If the other is being merged too, their merge may have missed this block.
         if theirs := records.read(other).merged_into:
             seen, their_id = records.read(theirs), records.id_of(theirs)
-            label = Label(their_id, _name_in(label)) if their_id else None
+            name = _name_in(self._blocks.label(account, other))  # an erasure may have blanked it
+            label = Label(their_id, name) if their_id else None
             self._redirect(account, other, theirs, seen, label)
 
     def _redirect(

@@ -14,13 +14,12 @@ from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
 from kings_corner.infra.redis.database import even_if_full
-from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.infra.redis.rewrites import request_rewrite
 from kings_corner.refusal import unless_refused
 from kings_corner.replays.store import name_in_kept
 from kings_corner.rules import seating
 from kings_corner.rules.step import Step
-from kings_corner.users.profiles import Users, merged_away
+from kings_corner.users.profiles import Users, being_merged, merged_away
 from kings_corner.users.results import Results
 from kings_corner.users.seat_walk import SeatWalk, attempts, belongs_to
 from kings_corner.users.store.keys import user_hash
@@ -41,9 +40,7 @@ class Erasure:
         if unless_merged and state != "begun":
             raise merged_away()
         if state == "merging":
-            raise StoreUnavailable(
-                "This guest is being merged into an account. Repeat it later.", reason="merging"
-            )
+            raise being_merged()
         self._erase(user)
         request_rewrite(self._games.database)
         # The caller's next request must not look as if it had raced with this erasure.

@@ -13,6 +13,7 @@ from kings_corner.games.slots import UserDirectory
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
 from kings_corner.infra import paging
+from kings_corner.infra.redis.errors import StoreUnavailable
 from kings_corner.refusal import Refusal
 from kings_corner.replays.store import KeptGames
 from kings_corner.rules.scoring import outcome
@@ -154,6 +155,11 @@ def with_endings(
         for tally in tallies
         if (ending := endings.get(tally.game_id)) and ending.seat_of_user(user) is not None
     }
+
+
+def being_merged() -> StoreUnavailable:
+    detail = "This guest is being merged into an account. Repeat it later."
+    return StoreUnavailable(detail, reason="merging")
 
 
 def merged_away() -> Refusal:

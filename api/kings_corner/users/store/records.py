@@ -113,6 +113,11 @@ class Records:
         hashes = self._database.call("HKEYS", user_key(account, "guests"))
         return [UserHash(hashed.decode()) for hashed in hashes]
 
+    def unabsorbed_guests(self, account: str) -> list[UserHash]:
+        """Those of its `guests` whose records have yet to be added to the account's."""
+        states = self._database.call("HGETALL", user_key(account, "guests"))
+        return [UserHash(hashed.decode()) for hashed, state in states.items() if state != b"done"]
+
     def note_guest(self, account: str, seen: Record, guest: str) -> bool:
         """List a guest under the account. False if the account was erased after it was `seen`."""
         ids: dict[str, Any] = {"guest": str(user_hash(guest)), "user_id": account}

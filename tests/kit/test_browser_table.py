@@ -198,6 +198,17 @@ def test_moves_that_another_device_overtook_are_not_made(visit, instance):
     expect(card(page, "9H")).to_be_visible()
 
 
+def test_a_tab_that_is_turned_to_shows_the_moves_made_in_the_other(visit, instance):
+    match = instance.api.dealt(deck=QUICK_WIN, rules=AUTO)
+    page = visit(match, 0)
+    other = page.context.new_page()
+    other.goto(page.url)
+    settled(other, match)
+    lay(page, "9H", "north")
+    other.evaluate("dispatchEvent(new Event('focus'))")
+    says(other, "You played the 9 of hearts on north.")
+
+
 def test_two_tabs_neither_lose_a_begun_turn_nor_say_that_it_was_lost(visit, instance):
     match = instance.api.dealt(deck=QUICK_WIN, rules=AUTO)
     page = visit(match, 0)

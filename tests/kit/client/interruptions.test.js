@@ -142,7 +142,10 @@ async function undoBehindAStaleMove(t, change) {
 }
 
 test("an undo takes back a move that another player's resigning has made stale", async (t) => {
-  assert.deepEqual(await undoBehindAStaleMove(t, ({ resign }) => resign()), [["card_played"], []]);
+  assert.deepEqual(await undoBehindAStaleMove(t, ({ resign }) => resign()), [
+    ["card_played", "card_played", "move_undone"],
+    [],
+  ]);
 });
 
 test("the undo of a lost move does not take back another", async (t) => {
@@ -163,4 +166,15 @@ test("a turn that has ended offers no undo, and no hint", async (t) => {
   await session.move(END);
   assert.equal(session.game.you.can_undo, false);
   assert.deepEqual([await session.hint(), heard], [undefined, []]);
+});
+
+test("flush sends the moves again if another player's resigning made them stale", async (t) => {
+  const { session, made, resign } = await start(t, { drawn: true });
+  const held = holding(t, "/moves", { arrives: false });
+  session.move(play("8S"));
+  const flushed = session.flush();
+  const release = await held;
+  await resign().then(release);
+  await flushed;
+  assert.deepEqual(await made(), ["card_played"]);
 });

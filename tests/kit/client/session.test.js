@@ -242,6 +242,7 @@ for (const hasArrived of [true, false]) {
     const { me, game_id, session, moves, makeInTwin } = await start(t, {
       rules: { must_play: "none" },
     });
+    const after = session.game.version + Number(hasArrived);
     session.follower.stopListening();
     await session.move(moves[0]);
     const hanging = new Promise((hang) => {
@@ -259,7 +260,8 @@ for (const hasArrived of [true, false]) {
     session.flush();
     session.stop();
     const wanted = await makeInTwin([moves[0], END]);
-    await me.call("listEvents", { game_id, after: wanted.version - 1, wait: 3 });
+    // The closing app's request may still be on its way, and a later `after` would be refused.
+    await me.call("listEvents", { game_id, after, wait: 3 });
     assert.deepEqual(table(await me.call("getGame", { game_id })), table(wanted));
   });
 }

@@ -158,3 +158,62 @@ test(
     assert.deepEqual(await made(), ["card_drawn", "turn_ended"]);
   },
 );
+
+for (const [taps, expected] of [
+  [
+    [play("7H"), END],
+    ["card_played", "turn_ended"],
+  ],
+  [[UNDO], ["move_undone"]],
+]) {
+  test(`a session that has not heard of the other's move goes on from it: ${expected}`, async (t) => {
+    const { session, open, made, heard } = await start(t, { drawn: true });
+    const second = await open();
+    second.follower.stopListening();
+    const held = holding(t, "/events");
+    second.follower.read(); // its answer will be out of date
+    const release = await held;
+    await session.move(play("8S"));
+    await session.flush();
+    for (const move of taps) second.move(move);
+    await sleep(0).then(release);
+    await second.flush();
+    assert.deepEqual([await made(), heard], [["card_played", ...expected], []]);
+  });
+}
+
+test("a session that is taken up again shows what the other has done", async (t) => {
+  const { session, open } = await start(t, { drawn: true });
+  const second = await open();
+  await session.move(play("8S"));
+  await second.takeOver();
+  assert.deepEqual(second.game.you.hand.toSorted(), ["2D", "7H"]);
+  await second.move(UNDO);
+  await session.takeOver();
+  assert.deepEqual(session.unsent, []);
+});
+
+test("moves are not taken back from a session that is in use", async (t) => {
+  const { session, open, made } = await start(t);
+  const held = holding(t, "/draw");
+  session.move(DRAW);
+  const release = await held;
+  const second = await open();
+  through(t, (send, path) => (path.includes("/moves") ? sleep(2200).then(send) : send()));
+  await second.move(play("8S"));
+  second.flush();
+  await sleep(0);
+  second.move(play("7H"));
+  await second.flush();
+  assert.deepEqual(await made(), ["card_drawn", "card_played", "card_played"]);
+  release();
+});
+
+test("the store has nothing left once the turn is over", async (t) => {
+  const { me, session } = await start(t);
+  const set = t.mock.method(me.settings.store, "set");
+  for (const move of [DRAW, play("8S"), END]) session.move(move);
+  await session.flush();
+  const left = new Set(set.mock.calls.map((call) => me.settings.store.get(call.arguments[0])));
+  assert.deepEqual([...left], [""]);
+});

@@ -106,7 +106,8 @@ export class Draft {
   }
 
   #save() {
-    this.#unsent.save({ version: this.version, steps: this.line.steps });
+    const isOnTurn = Boolean(this.#base.you?.legal_moves.length);
+    this.#unsent.save({ version: this.version, steps: this.line.steps, isOnTurn });
   }
 }
 

@@ -30,7 +30,6 @@ export class Session {
   #backlog;
   #listeners;
   #takingBack = setInterval(() => this.#takeBackIfDue(), TAKE_BACK_MS);
-  #mayTakeBack = false; // once after a tap, or two sessions could take the moves in turn for ever
   /** @type {Promise<unknown>} */
   #moves = Promise.resolve();
   /** @type {Promise<void> | undefined} */
@@ -118,12 +117,17 @@ export class Session {
    */
   async move(move) {
     this.#takeOver();
-    this.#mayTakeBack = true;
     if (move.type === "draw" && this.#backlog.has("draw")) return void (await this.#moves); // a double tap
     const choice = { move, turn: this.#turn, key: freshKey() };
     this.#backlog.add(choice);
     const made = await this.#enqueue(choice);
     await made?.explained;
+  }
+
+  /** Goes on from where the player's other session had got to. Call it when they turn to this one. */
+  async takeOver() {
+    this.#takeOver();
+    await this.#moves;
   }
 
   /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
@@ -192,28 +196,27 @@ export class Session {
     return !this.#draft.isEmpty && !this.#draft.line.choices;
   }
 
-  /** If the player has used another session since, this one goes on from where that one had got to. */
   #takeOver() {
     const { follower } = this;
-    if (follower.isStopped || (this.#unsent.isOurs && this.#unsent.isFor(follower.game))) return;
-    const unsent = (this.#unsent = new Unsent(follower.game, this.#client.settings.store));
-    this.#backlog = new Backlog(unsent);
-    this.#moves = this.#moves.then(async () => {
-      await this.#sending;
-      await unsent.catchUp(this.#client, follower, this.#listeners.onDraw);
-      this.#draft = new Draft(follower.game, unsent);
-      this.#follow();
-    });
-    for (const choice of this.#backlog.choices) this.#enqueue(choice);
+    if (follower.isStopped) return;
+    if (!this.#unsent.isOurs || !this.#unsent.isFor(follower.game)) {
+      const unsent = (this.#unsent = new Unsent(follower.game, this.#client.settings.store));
+      this.#backlog = new Backlog(unsent);
+      this.#moves = this.#moves.then(async () => {
+        await this.#sending;
+        await unsent.catchUp(this.#client, follower, this.#listeners.onDraw);
+        this.#draft = new Draft(follower.game, unsent);
+        this.#follow();
+      });
+      for (const choice of this.#backlog.choices) this.#enqueue(choice);
+    }
+    this.#unsent.save({ isUsed: true });
   }
 
-  /** The session that took this one's moves over may have been closed before it sent them. */
   #takeBackIfDue() {
     const isHeld = !this.#draft.isEmpty && this.follower.game.deadline;
     const isDue = isHeld || this.isBusy || this.#backlog.choices.length > 0;
-    if (!isDue || !this.#mayTakeBack || this.#unsent.isOurs) return;
-    this.#mayTakeBack = false;
-    this.#takeOver();
+    if (isDue && this.#unsent.isWithUnusedSession) this.#takeOver();
   }
 
   /** @param {Choice} choice One that is in the backlog. */
@@ -286,11 +289,6 @@ export class Session {
       this.#changed();
       while (this.#sending) await this.#sending;
       if (choice.version === undefined && this.#isTooLate(choice)) return this.#drop(choice);
-      // The move to take back has not been made after all, if its request was stale.
-      if (choice.version === undefined && move.type === "undo" && this.#draft.takeBack()) {
-        this.#backlog.remove(choice);
-        return this.#goOn();
-      }
       if (move.type === "undo" || move.type === "draw")
         return await this.#drawOrUndo(move.type, choice);
       this.#backlog.remove(choice); // from here, the store has its request
@@ -354,7 +352,10 @@ export class Session {
 
   async #sendAll() {
     while (this.#sending) await this.#sending;
-    if (!this.#draft.isEmpty && this.#maySend) await this.#send();
+    // They must be sent again if another player's change, such as resigning, made the request stale.
+    const last = this.#draft.line.steps.at(-1);
+    while (last && this.#maySend && this.#draft.line.steps.includes(last))
+      await (this.#sending ?? this.#send());
   }
 
   /**

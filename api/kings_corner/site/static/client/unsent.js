@@ -16,6 +16,8 @@ import { isMoveResult, seatName } from "./game_calls.js";
  * @property {number} version Of the game on which the steps were chosen.
  * @property {LookaheadStep[]} steps The draft's.
  * @property {Choice[]} choices The backlog's.
+ * @property {boolean} [isOnTurn] Whether the player can still move.
+ * @property {boolean} [isUsed] Whether the player has used the owner, and not only opened it.
  */
 
 export class Unsent {
@@ -40,12 +42,17 @@ export class Unsent {
       steps: [],
       choices: [],
     };
-    this.save({});
+    this.save({ isUsed: false });
   }
 
   /** False once another session has taken the moves over, or has chosen some of its own. */
   get isOurs() {
     return !this.#store || this.#stored === this.#text;
+  }
+
+  /** Whether they are with a session that has only been opened, and may have been closed again. */
+  get isWithUnusedSession() {
+    return !this.isOurs && JSON.parse(this.#stored || "{}").isUsed === false;
   }
 
   /** @param {Game} game */
@@ -56,7 +63,9 @@ export class Unsent {
   /** @param {Partial<Kept>} change */
   save(change) {
     const kept = { ...this.kept, ...change, owner: this.#owner };
-    const text = kept.steps.length + kept.choices.length > 0 ? JSON.stringify(kept) : "";
+    // Once a turn is begun its version stays, so that another session can tell that it is behind.
+    const isNeeded = kept.steps.length + kept.choices.length > 0 || (this.#text && kept.isOnTurn);
+    const text = isNeeded ? JSON.stringify(kept) : "";
     if (text !== this.#text && this.isOurs) {
       this.#store?.set(`unsent:${this.#name}`, text);
       this.#text = text;
@@ -75,7 +84,10 @@ export class Unsent {
     if (isMoveResult(answer)) {
       if (answer.drawn) onDraw?.(answer);
       await follower.reach(answer.game.version);
-    } else if (answer || follower.game.version < this.kept.version) await follower.read();
+    }
+    // The first read may be one that began too early. After a failover, no read gets that far.
+    for (let reads = 0; reads < 2 && follower.game.version < this.kept.version; reads++)
+      await follower.read();
   }
 
   get #stored() {

@@ -36,6 +36,8 @@ export declare class Session {
      * @param {Move} move
      */
     move(move: Move): Promise<undefined>;
+    /** Goes on from where the player's other session had got to. Call it when they turn to this one. */
+    takeOver(): Promise<void>;
     /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
     flush(): Promise<void>;
     /** The best moves from here, or undefined if the turn is over or the game changes meanwhile. */

@@ -15,12 +15,22 @@ export type Kept = {
      * The backlog's.
      */
     choices: Choice[];
+    /**
+     * Whether the player can still move.
+     */
+    isOnTurn?: boolean;
+    /**
+     * Whether the player has used the owner, and not only opened it.
+     */
+    isUsed?: boolean;
 };
 /**
  * @typedef {object} Kept
  * @property {number} version Of the game on which the steps were chosen.
  * @property {LookaheadStep[]} steps The draft's.
  * @property {Choice[]} choices The backlog's.
+ * @property {boolean} [isOnTurn] Whether the player can still move.
+ * @property {boolean} [isUsed] Whether the player has used the owner, and not only opened it.
  */
 export declare class Unsent {
     #private;
@@ -34,6 +44,8 @@ export declare class Unsent {
     constructor(game: Game, store?: Store);
     /** False once another session has taken the moves over, or has chosen some of its own. */
     get isOurs(): boolean;
+    /** Whether they are with a session that has only been opened, and may have been closed again. */
+    get isWithUnusedSession(): boolean;
     /** @param {Game} game */
     isFor(game: Game): boolean;
     /** @param {Partial<Kept>} change */

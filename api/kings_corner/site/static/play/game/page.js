@@ -99,7 +99,8 @@ export class GamePage {
     // A phone that sleeps, or a page that has gone, cannot watch the clock.
     const leaving = () => this.latest.deadline && session.flush();
     addEventListener("pagehide", leaving);
-    addEventListener("visibilitychange", () => document.hidden && leaving());
+    addEventListener("visibilitychange", () => (document.hidden ? leaving() : session.takeOver()));
+    addEventListener("focus", () => session.takeOver());
   }
 
   /** @returns {Game} As the service last gave it. */

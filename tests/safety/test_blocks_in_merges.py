@@ -157,3 +157,29 @@ def test_an_accounts_unblock_is_not_undone_by_the_rest_of_its_merge(api, redis, 
         )
         ok(victim.merge(guest))
         assert bool(victim.blocks()) == (is_guests_own or answer.is_error), number
+
+
+def test_an_accounts_unblock_waits_for_a_merge_that_is_moving_that_block(api):
+    refused = 0
+    for calls in range(5, 24):
+        guest, victim, pest, _ = cast(api, calls)
+        ok(guest.block(pest))
+        merge, unblock = partial(victim.merge, guest), partial(victim.unblock, pest)
+        merged, answer = staggered((calls, 999), merge, unblock)
+        ok(merged)
+        if answer.is_error:
+            refused += 1
+            assert answer.json()["params"]["reason"] == "merging", calls
+        elif refused:  # before the first refusal, the merge had not begun
+            assert victim.blocks() == [], calls
+    assert refused
+
+
+def test_a_merge_does_not_hold_up_an_unblock_of_someone_whom_the_guest_never_blocked(api):
+    for number, dying in enumerate(deaths()):
+        guest, victim, pest, other = cast(api, number)
+        ok(guest.block(other))
+        ok(victim.block(pest))
+        dying(partial(victim.merge, guest))
+        ok(victim.unblock(pest))
+        assert pest.id not in [each["user_id"] for each in victim.blocks()], number

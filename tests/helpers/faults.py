@@ -56,6 +56,24 @@ def deaths():
             return
 
 
+@contextmanager
+def dying_after(calls, request):
+    """The request, to pass to `staggered`, with a worker that dies after so many calls."""
+    made, threads = count(), []
+
+    def die():
+        if threading.current_thread() in threads and next(made) >= calls:
+            raise Killed
+
+    def dying():
+        threads.append(threading.current_thread())
+        with suppress(Killed):
+            return request()
+
+    with before_each_call(die):
+        yield dying
+
+
 def interleaved(seed, *requests):
     """The requests' answers. One runs at a time, and the seed decides where each gives way."""
     chance = Random(seed)

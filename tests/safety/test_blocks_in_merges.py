@@ -1,12 +1,13 @@
 """Blocks that meet a merge of either user."""
 
 from functools import partial
+from itertools import product
 
 import pytest
 
 from kings_corner.users.store.keys import user_key
 from tests.helpers.client import code, ok
-from tests.helpers.faults import deaths, interleaved, staggered
+from tests.helpers.faults import deaths, dying_after, interleaved, staggered
 from tests.helpers.meetings import are_apart
 from tests.helpers.users import SETTINGS, User
 
@@ -183,3 +184,29 @@ def test_a_merge_does_not_hold_up_an_unblock_of_someone_whom_the_guest_never_blo
         dying(partial(victim.merge, guest))
         ok(victim.unblock(pest))
         assert pest.id not in [each["user_id"] for each in victim.blocks()], number
+
+
+@pytest.mark.parametrize("is_merge", [False, True])
+def test_a_request_that_is_overtaken_dies_and_is_repeated_leaves_one_block(api, is_merge):
+    for calls, more in product(range(3, 18), (2, 4)):
+        guest, victim, pest, account = cast(api, (calls, more))
+        ok(guest.block(pest))
+        request = partial(victim.merge, guest) if is_merge else partial(victim.block, pest)
+        with dying_after(calls + more, request) as cut_short:
+            staggered((calls, 999), cut_short, partial(account.merge, pest))
+        ok(request())
+        assert [each["user_id"] for each in victim.blocks()] == [account.id], (calls, more)
+
+
+def test_a_block_reaches_an_account_that_is_erased_with_its_merge_half_done(api, everything):
+    for number, dying in enumerate(deaths()):
+        victim, _, pest, account = cast(api, number)
+        ok(victim.block(pest))
+        dying(partial(account.merge, pest))
+        ok(account.erase())
+        if pest.get("/v1/me").is_success:  # the merge had not begun
+            ok(pest.erase())
+        else:
+            assert are_apart(victim, account), number
+        assert len(victim.blocks()) == 1, number
+    assert "pest" not in everything().lower()

@@ -68,7 +68,8 @@ class Blocking(UserData):
         # just before hers is written, and so misses it. She must then block the account herself.
         if self._current_hash(user_id) != other:
             self.block(caller, user, user_id)
-            self._blocks.remove(user, other)
+        elif named.merged_into:
+            self._blocks.remove(user, _hash_of(user_id))
         self._separate(user, other)
 
     def unblock(self, caller: Caller, user: str, user_id: str) -> None:
@@ -95,11 +96,21 @@ class Blocking(UserData):
         """Who has blocked the user is not theirs to see."""
         return {"blocked": present.block_list(self.listed(user))}
 
+    def erase(self, user: UserHash) -> None:
+        """A guest is erased with their account, whose merge may not have moved their blockers."""
+        records = self._users.records
+        if account := records.read(user).merged_into:
+            for blocker in self._blocks.blockers(user):
+                self._redirect(blocker, user, account, records.read(account), None)
+
     def begin_merge(self, guest: str, account: str, seen: Record) -> None:
         """Move the blocks against the guest, and then the guest's own blocks, to the account."""
         for blocker in self._blocks.blockers(guest):
             label = self._blocks.label(blocker, guest)
             self._redirect(blocker, guest, account, seen, Label(account, _name_in(label)))
+        if self._blocks.blocked(guest):  # an earlier try may have died in `_inherit`
+            for other in self._blocks.blocked(account):
+                self._follow_merge(account, other)
         # If someone whom the guest blocks is merged meanwhile, their account appears in this list.
         while hashes := self._blocks.blocked(guest):
             for other in reversed(hashes):
@@ -126,10 +137,13 @@ class Blocking(UserData):
 
     def _inherit(self, guest: str, account: str, own: Record, other: UserHash) -> None:
         """Copy one of the guest's blocks to the account, whose record is `own`."""
-        records = self._users.records
-        seen, label = records.read(other), self._blocks.label(guest, other)
+        seen, label = self._users.records.read(other), self._blocks.label(guest, other)
         self._blocks.add(account, own, other, seen, label)
-        # If the other is being merged too, their merge may have missed this block.
+        self._follow_merge(account, other)
+
+    def _follow_merge(self, account: str, other: UserHash) -> None:
+        """Move the account's block of a merged guest, since that guest's merge may miss it."""
+        records = self._users.records
         if theirs := records.read(other).merged_into:
             seen, their_id = records.read(theirs), records.id_of(theirs)
             name = _name_in(self._blocks.label(account, other))  # an erasure may have blanked it

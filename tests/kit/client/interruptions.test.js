@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { through } from "./helpers.js";
 import { DRAW, END, holding, play, start, UNDO } from "./table.js";
 
 test("a draw counts although another player resigns just before it", async (t) => {
@@ -178,3 +179,67 @@ test("flush sends the moves again if another player's resigning made them stale"
   await flushed;
   assert.deepEqual(await made(), ["card_played"]);
 });
+
+for (const [where, arrives] of [
+  ["the same session", true],
+  ["the same session", false],
+  ["another session", false],
+]) {
+  test(`an undo in ${where} takes back a move sent on hiding: arrived ${arrives}`, async (t) => {
+    const { me, session, open, made, heard } = await start(t, { drawn: true });
+    const held = holding(t, "/moves");
+    session.move(play("8S"));
+    session.flush();
+    const release = await held;
+    await session.move(play("7H"));
+    const late = [];
+    through(t, (send) => new Promise((answer) => late.push(() => send().then(answer))), 2);
+    const deliver = () => Promise.all(late.map((send) => send()));
+    me.settings.isClosing = () => true;
+    const isSame = where === "the same session";
+    session.flush();
+    me.settings.isClosing = () => false;
+    if (arrives) await deliver();
+    const undoer = isSame ? session : await open();
+    const undone = undoer.move(UNDO);
+    await sleep(0).then(release);
+    await undone;
+    if (!arrives) await deliver();
+    await undoer.flush();
+    assert.deepEqual([await made(), heard], [["card_played", "card_played", "move_undone"], []]);
+  });
+}
+
+test("a move that is chosen after hiding is taken back without the service", async (t) => {
+  const { me, session } = await start(t, { drawn: true });
+  const held = holding(t, "/moves");
+  session.move(play("8S"));
+  session.flush();
+  await held;
+  me.settings.isClosing = () => true;
+  session.flush();
+  await session.move(play("7H"));
+  session.move(UNDO);
+  await sleep(0);
+  assert.equal(session.unsent.length, 1);
+});
+
+for (const move of [play("8S"), play("2D")]) {
+  test(`a deleted game refuses nothing after onGone, and leaves the store: ${move.card}`, async (t) => {
+    const { me, next, session, open, heard, resign } = await start(t, { drawn: true });
+    const game_id = session.game.id;
+    session.stop();
+    const deaf = await open({ onGone: () => heard.push("gone") });
+    deaf.follower.stopListening();
+    const set = t.mock.method(me.settings.store, "set");
+    const held = holding(t, move.card === "8S" ? "/moves" : "/preview", { arrives: false });
+    const done = Promise.all([deaf.move(move), deaf.flush()]);
+    const release = await held;
+    await Promise.all([resign(), next.call("resign", { game_id })]);
+    await me.call("deleteGame", { game_id });
+    await deaf.follower.read().then(release);
+    await done;
+    const left = new Set(set.mock.calls.map((call) => me.settings.store.get(call.arguments[0])));
+    assert.deepEqual([heard, [...left]], [["gone"], [""]]);
+  });
+}

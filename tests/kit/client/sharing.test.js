@@ -217,3 +217,42 @@ test("the store has nothing left once the turn is over", async (t) => {
   const left = new Set(set.mock.calls.map((call) => me.settings.store.get(call.arguments[0])));
   assert.deepEqual([...left], [""]);
 });
+
+test("a session that is taken up again does not wait for an answer that it lost", async (t) => {
+  const { session, open, made, heard } = await start(t, { drawn: true });
+  const held = holding(t, "/moves");
+  session.move(play("8S"));
+  session.flush();
+  const release = await held;
+  const second = await open();
+  await second.move(play("7H"));
+  await second.flush();
+  await Promise.race([session.takeOver(), sleep(5000, null, { ref: false })]);
+  assert.deepEqual(session.game.you.hand, ["2D"]);
+  session.move(UNDO);
+  release();
+  await session.flush();
+  assert.deepEqual([await made(), heard], [["card_played", "card_played", "move_undone"], []]);
+});
+
+test("a closing session sends the moves that an unused one took over", async (t) => {
+  const { me, session, open, made } = await start(t, { drawn: true });
+  await session.move(play("8S"));
+  (await open()).stop();
+  me.settings.isClosing = () => true;
+  await session.flush();
+  assert.deepEqual(await made(), ["card_played"]);
+});
+
+test("an undo takes back a move whose request is waiting in the other session", async (t) => {
+  const { session, open, made, heard } = await start(t, { drawn: true });
+  const held = holding(t, "/hint");
+  session.hint();
+  const release = await held;
+  await session.move(play("8S"));
+  const flushed = session.flush();
+  await (await open()).move(UNDO);
+  release();
+  await flushed;
+  assert.deepEqual([await made(), heard], [["card_played", "move_undone"], []]);
+});

@@ -66,9 +66,14 @@ export class Draft {
     return isLegal;
   }
 
+  /** Notes that the service may get all the moves so far, so that no session takes one back alone. */
+  markSent() {
+    this.#unsent.save({ sentTo: this.#versionAfterAll });
+  }
+
   /** False if the last move has been sent, so that only the service can take it back. */
   takeBack() {
-    if (this.line.steps.length <= this.sent) return false;
+    if (this.isEmpty || this.#versionAfterAll <= (this.#unsent.kept.sentTo ?? 0)) return false;
     this.line.takeBack();
     this.#save();
     return true;
@@ -76,6 +81,7 @@ export class Draft {
 
   clear() {
     this.line = new Line(this.#base.you?.lookahead);
+    this.#unsent.save({ sentTo: undefined });
     this.#save();
   }
 
@@ -103,6 +109,10 @@ export class Draft {
     else this.line.advance(made, lookahead);
     this.#save();
     return Boolean(lookahead) || made === moves.length;
+  }
+
+  get #versionAfterAll() {
+    return this.version + this.events.length;
   }
 
   #save() {

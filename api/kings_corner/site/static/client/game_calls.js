@@ -52,7 +52,8 @@ export class GameCalls {
       } catch (error) {
         const problem = ifRefused((each) => each)(error);
         await follower.read();
-        if (!expected.includes(problem.code)) this.#listeners.onRefusal?.(problem);
+        if (!expected.includes(problem.code) && !follower.isStopped)
+          this.#listeners.onRefusal?.(problem);
         return undefined;
       }
     });

@@ -82,6 +82,7 @@ export class Session {
     follower.onChange = () => this.#follow();
     follower.onGone = (problem) => {
       this.stop();
+      if (problem.code === "game_not_found") this.#unsent.forget();
       this.#listeners.onGone?.(problem);
     };
     follower.listen();
@@ -203,7 +204,6 @@ export class Session {
       const unsent = (this.#unsent = new Unsent(follower.game, this.#client.settings.store));
       this.#backlog = new Backlog(unsent);
       this.#moves = this.#moves.then(async () => {
-        await this.#sending;
         await unsent.catchUp(this.#client, follower, this.#listeners.onDraw);
         this.#draft = new Draft(follower.game, unsent);
         this.#follow();
@@ -213,8 +213,8 @@ export class Session {
     this.#unsent.save({ isUsed: true });
   }
 
-  #takeBackIfDue() {
-    const isHeld = !this.#draft.isEmpty && this.follower.game.deadline;
+  #takeBackIfDue(isClosing = false) {
+    const isHeld = !this.#draft.isEmpty && (isClosing || this.follower.game.deadline);
     const isDue = isHeld || this.isBusy || this.#backlog.choices.length > 0;
     if (isDue && this.#unsent.isWithUnusedSession) this.#takeOver();
   }
@@ -276,7 +276,7 @@ export class Session {
     const args = { game_id: this.follower.game.id, if_version: versionAfterSent, body };
     await this.#sending;
     await this.#client.call("previewMoves", args, { once: true }).catch((error) => {
-      if (error instanceof Problem && error.code !== "stale_version")
+      if (error instanceof Problem && error.code !== "stale_version" && !this.follower.isStopped)
         this.#listeners.onRefusal?.(error);
     });
   }
@@ -287,6 +287,7 @@ export class Session {
     this.#isAsking = true;
     try {
       this.#changed();
+      if (move.type === "undo") await this.#sendAll(); // or it would take back an earlier move
       while (this.#sending) await this.#sending;
       if (choice.version === undefined && this.#isTooLate(choice)) return this.#drop(choice);
       if (move.type === "undo" || move.type === "draw")
@@ -363,9 +364,11 @@ export class Session {
    * sends a request for each case, and `if_version` lets only the right one through.
    */
   #sendBeforeClosing() {
+    this.#takeBackIfDue(true);
     const { line, sent, version, versionAfterSent } = this.#draft;
     if (this.#draft.isEmpty || !this.#maySend) return;
     if (!this.#sending) return void this.#send();
+    this.#draft.markSent();
     for (const [if_version, from] of [
       [version, 0],
       [versionAfterSent, sent],
@@ -381,6 +384,7 @@ export class Session {
     const draft = this.#draft;
     const args = { if_version: draft.version, lookahead: true, body: { moves: draft.line.moves } };
     draft.sent = args.body.moves.length;
+    draft.markSent();
     this.#sending = this.#calls.call("makeMoves", args, ["stale_version"]).then(() => {
       draft.sent = 0;
       this.#sending = undefined;

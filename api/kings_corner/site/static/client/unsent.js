@@ -16,6 +16,7 @@ import { isMoveResult, seatName } from "./game_calls.js";
  * @property {number} version Of the game on which the steps were chosen.
  * @property {LookaheadStep[]} steps The draft's.
  * @property {Choice[]} choices The backlog's.
+ * @property {number} [sentTo] The game's version after the last step that any session has sent.
  * @property {boolean} [isOnTurn] Whether the player can still move.
  * @property {boolean} [isUsed] Whether the player has used the owner, and not only opened it.
  */
@@ -71,6 +72,10 @@ export class Unsent {
       this.#text = text;
     }
     this.kept = kept;
+  }
+
+  forget() {
+    this.save({ steps: [], choices: [], isOnTurn: false });
   }
 
   /**

@@ -27,6 +27,8 @@ export declare class Draft {
     get game(): Game;
     /** @param {Move} move */
     add(move: Move): boolean;
+    /** Notes that the service may get all the moves so far, so that no session takes one back alone. */
+    markSent(): void;
     /** False if the last move has been sent, so that only the service can take it back. */
     takeBack(): boolean;
     clear(): void;

@@ -16,6 +16,10 @@ export type Kept = {
      */
     choices: Choice[];
     /**
+     * The game's version after the last step that any session has sent.
+     */
+    sentTo?: number;
+    /**
      * Whether the player can still move.
      */
     isOnTurn?: boolean;
@@ -29,6 +33,7 @@ export type Kept = {
  * @property {number} version Of the game on which the steps were chosen.
  * @property {LookaheadStep[]} steps The draft's.
  * @property {Choice[]} choices The backlog's.
+ * @property {number} [sentTo] The game's version after the last step that any session has sent.
  * @property {boolean} [isOnTurn] Whether the player can still move.
  * @property {boolean} [isUsed] Whether the player has used the owner, and not only opened it.
  */
@@ -50,6 +55,7 @@ export declare class Unsent {
     isFor(game: Game): boolean;
     /** @param {Partial<Kept>} change */
     save(change: Partial<Kept>): void;
+    forget(): void;
     /**
      * Finishes any request that the last owner left unanswered, and follows the game as far as it had.
      * @param {Client} client

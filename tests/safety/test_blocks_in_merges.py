@@ -5,6 +5,7 @@ from itertools import product
 
 import pytest
 
+from kings_corner.users.profiles import Users
 from kings_corner.users.store.keys import user_key
 from tests.helpers.client import code, ok
 from tests.helpers.faults import deaths, dying_after, interleaved, staggered
@@ -210,3 +211,13 @@ def test_a_block_reaches_an_account_that_is_erased_with_its_merge_half_done(api,
             assert are_apart(victim, account), number
         assert len(victim.blocks()) == 1, number
     assert "pest" not in everything().lower()
+
+
+def test_a_block_names_an_account_whose_merge_an_earlier_release_left_half_done(api, redis):
+    guest, victim, pest, account = cast(api, 0)
+    account.beat(User(api))
+    ok(guest.block(pest))
+    assert api.service[Users].records.claim(pest.id, account.id)
+    assert not redis.exists(user_key(account.id, "id"))  # release 1.1.0 stored none
+    ok(victim.merge(guest))
+    assert_blocked(victim, account)

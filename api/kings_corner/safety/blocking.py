@@ -145,7 +145,7 @@ class Blocking(UserData):
         """Move the account's block of a merged guest, since that guest's merge may miss it."""
         records = self._users.records
         if theirs := records.read(other).merged_into:
-            seen, their_id = records.read(theirs), records.id_of(theirs)
+            seen, their_id = records.read(theirs), self._users.account_id(theirs)
             name = _name_in(self._blocks.label(account, other))  # an erasure may have blanked it
             label = Label(their_id, name) if their_id else None
             self._redirect(account, other, theirs, seen, label)

@@ -57,7 +57,11 @@ class Users(UserDirectory):
         """The user's ID, or for a guest who has been merged, that of their account."""
         if not user.startswith(ID_PREFIX) or not (account := self.records.read(user).merged_into):
             return user
-        return self.records.id_of(account) or self._id_in_results(account) or user
+        return self.account_id(account) or user
+
+    def account_id(self, account: UserHash) -> str | None:
+        """The ID of an account that has merged a guest, unless it has been erased."""
+        return self.records.id_of(account) or self._id_in_results(account)
 
     def _id_in_results(self, account: UserHash) -> str | None:
         """The account's ID as its latest games give it. A merge by release 1.1.0 stored no ID."""

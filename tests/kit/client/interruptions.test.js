@@ -243,3 +243,12 @@ for (const move of [play("8S"), play("2D")]) {
     assert.deepEqual([heard, [...left]], [["gone"], [""]]);
   });
 }
+
+test("a move that follows a refused request is taken back without the service", async (t) => {
+  const { session, made, heard } = await start(t, { drawn: true });
+  await session.move(play("8S"));
+  through(t, () => Promise.resolve(new Response("", { status: 403 })), 1);
+  await session.flush();
+  for (const move of [play("8S"), UNDO]) await session.move(move);
+  assert.deepEqual([await made(), heard], [[], ["http_error"]]);
+});

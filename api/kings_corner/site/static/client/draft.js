@@ -1,7 +1,7 @@
 // The moves of a turn that the service has yet to confirm, and the game as they leave it.
 
-/** @import { Game, GameEvent, Move } from "#api" */
-/** @import { Unsent } from "./unsent.js" */
+/** @import { Game, GameEvent, LookaheadStep, Move } from "#api" */
+/** @import { Kept, Unsent } from "./unsent.js" */
 
 import { isSameMove, Line } from "./line.js";
 import { afterEvent, EVENT_OF_MOVE, eventsOf } from "./table.js";
@@ -37,13 +37,12 @@ export class Draft {
 
   /** What the moves will cause. */
   get events() {
-    return this.line.steps.flatMap((step) => eventsOf(step, this.#base.your_seat));
+    return this.#eventsOf(this.line.steps);
   }
 
   /** The game's version once the moves that are on their way have been made. */
   get versionAfterSent() {
-    const sent = this.line.steps.slice(0, this.sent);
-    return this.version + sent.flatMap((step) => eventsOf(step, this.#base.your_seat)).length;
+    return this.#versionAfter(this.line.steps.slice(0, this.sent));
   }
 
   /** @returns {Game} */
@@ -68,12 +67,12 @@ export class Draft {
 
   /** Notes that the service may get all the moves so far, so that no session takes one back alone. */
   markSent() {
-    this.#unsent.save({ sentTo: this.#versionAfterAll });
+    this.#unsent.save({ sentTo: this.#versionAfter() });
   }
 
   /** False if the last move has been sent, so that only the service can take it back. */
   takeBack() {
-    if (this.isEmpty || this.#versionAfterAll <= (this.#unsent.kept.sentTo ?? 0)) return false;
+    if (this.isEmpty || this.#versionAfter() <= (this.#unsent.kept.sentTo ?? 0)) return false;
     this.line.takeBack();
     this.#save();
     return true;
@@ -81,8 +80,7 @@ export class Draft {
 
   clear() {
     this.line = new Line(this.#base.you?.lookahead);
-    this.#unsent.save({ sentTo: undefined });
-    this.#save();
+    this.#save({ sentTo: undefined });
   }
 
   /**
@@ -111,13 +109,19 @@ export class Draft {
     return Boolean(lookahead) || made === moves.length;
   }
 
-  get #versionAfterAll() {
-    return this.version + this.events.length;
+  /** @param {LookaheadStep[]} steps */
+  #eventsOf(steps) {
+    return steps.flatMap((step) => eventsOf(step, this.#base.your_seat));
   }
 
-  #save() {
+  #versionAfter(steps = this.line.steps) {
+    return this.version + this.#eventsOf(steps).length;
+  }
+
+  /** @param {Partial<Kept>} [more] */
+  #save(more) {
     const isOnTurn = Boolean(this.#base.you?.legal_moves.length);
-    this.#unsent.save({ version: this.version, steps: this.line.steps, isOnTurn });
+    this.#unsent.save({ version: this.version, steps: this.line.steps, isOnTurn, ...more });
   }
 }
 

@@ -40,15 +40,11 @@ def deaths():
     It ends with the first request that lives.
     """
     for calls in count():
-        made, me = count(), threading.current_thread()
+        made = count()
 
-        def die(made=made, calls=calls, me=me):
-            if threading.current_thread() is me and next(made) >= calls:
-                raise Killed
-
-        def dying(request, die=die):
-            with before_each_call(die), suppress(Killed):
-                return request()
+        def dying(request, calls=calls, made=made):
+            with dying_after(calls, request, made) as cut_short:
+                return cut_short()
 
         yield dying
         if next(made) <= calls:
@@ -57,9 +53,9 @@ def deaths():
 
 
 @contextmanager
-def dying_after(calls, request):
-    """The request, to pass to `staggered`, with a worker that dies after so many calls."""
-    made, threads = count(), []
+def dying_after(calls, request, made=None):
+    """The request, with a worker that dies after so many calls. `made` counts them."""
+    made, threads = made or count(), []
 
     def die():
         if threading.current_thread() in threads and next(made) >= calls:

@@ -100,7 +100,7 @@ def test_a_long_game_stays_listed_and_then_nothing_is_left(either, serve):
         match.step()
         assert ada.games() == [match.id]
     assert len(keys() - others) == 2
-    eventually(lambda: keys() <= others, seconds=6)
+    eventually(lambda: keys() <= others, seconds=5)
 
 
 def test_keys_rotate_and_outlast_an_outage(either, serve, owned):

@@ -10,7 +10,7 @@ from kings_corner.users.store.keys import user_key
 from tests.helpers.client import code, ok
 from tests.helpers.faults import deaths, dying_after, interleaved, staggered
 from tests.helpers.meetings import are_apart
-from tests.helpers.users import SETTINGS, User
+from tests.helpers.users import ADMIN, SETTINGS, User
 
 pytestmark = [pytest.mark.usefixtures("quick_erasures"), pytest.mark.settings(**SETTINGS)]
 
@@ -221,3 +221,14 @@ def test_a_block_names_an_account_whose_merge_an_earlier_release_left_half_done(
     assert not redis.exists(user_key(account.id, "id"))  # release 1.1.0 stored none
     ok(victim.merge(guest))
     assert_blocked(victim, account)
+
+
+def test_erasing_a_half_merged_guest_does_not_list_their_account_as_erased(api, redis):
+    for number, dying in enumerate(deaths()):
+        victim, _, pest, account = cast(api, number)
+        ok(victim.block(pest))
+        dying(partial(account.merge, pest))
+        if pest.get("/v1/me").is_error:  # the merge had begun
+            redis.delete(user_key(pest.id, "under-way"))  # as after five minutes
+            ok(api.send("DELETE", f"/v1/admin/users/{pest.id}", token=ADMIN))
+            assert [each["user_id"] for each in victim.blocks()] == [account.id], number

@@ -97,11 +97,10 @@ class Blocking(UserData):
         return {"blocked": present.block_list(self.listed(user))}
 
     def erase(self, user: UserHash) -> None:
-        """A guest is erased with their account, whose merge may not have moved their blockers."""
-        records = self._users.records
-        if account := records.read(user).merged_into:
+        """Move any blocks against a guest that a merge, cut short, has left behind."""
+        if self._users.records.read(user).merged_into:
             for blocker in self._blocks.blockers(user):
-                self._redirect(blocker, user, account, records.read(account), None)
+                self._follow_merge(blocker, user)
 
     def begin_merge(self, guest: str, account: str, seen: Record) -> None:
         """Move the blocks against the guest, and then the guest's own blocks, to the account."""
@@ -141,14 +140,14 @@ class Blocking(UserData):
         self._blocks.add(account, own, other, seen, label)
         self._follow_merge(account, other)
 
-    def _follow_merge(self, account: str, other: UserHash) -> None:
-        """Move the account's block of a merged guest, since that guest's merge may miss it."""
+    def _follow_merge(self, blocker: str, other: UserHash) -> None:
+        """Move a block of a merged guest to their account, since their merge may miss it."""
         records = self._users.records
         if theirs := records.read(other).merged_into:
             seen, their_id = records.read(theirs), self._users.account_id(theirs)
-            name = _name_in(self._blocks.label(account, other))  # an erasure may have blanked it
+            name = _name_in(self._blocks.label(blocker, other))  # an erasure may have blanked it
             label = Label(their_id, name) if their_id else None
-            self._redirect(account, other, theirs, seen, label)
+            self._redirect(blocker, other, theirs, seen, label)
 
     def _redirect(
         self, blocker: str, guest: str, account: str, seen: Record, label: Label | None

@@ -187,13 +187,15 @@ for (const [where, arrives] of [
 ]) {
   test(`an undo in ${where} takes back a move sent on hiding: arrived ${arrives}`, async (t) => {
     const { me, session, open, made, heard } = await start(t, { drawn: true });
+    session.follower.stopListening();
     const held = holding(t, "/moves");
     session.move(play("8S"));
     session.flush();
     const release = await held;
     await session.move(play("7H"));
     const late = [];
-    through(t, (send) => new Promise((answer) => late.push(() => send().then(answer))), 2);
+    const delay = (send) => new Promise((answer) => late.push(() => send().then(answer)));
+    through(t, (send) => (me.settings.isClosing() ? delay(send) : send()));
     const deliver = () => Promise.all(late.map((send) => send()));
     me.settings.isClosing = () => true;
     const isSame = where === "the same session";
@@ -212,6 +214,7 @@ for (const [where, arrives] of [
 
 test("a move that is chosen after hiding is taken back without the service", async (t) => {
   const { me, session } = await start(t, { drawn: true });
+  session.follower.stopListening(); // or it may hear that the 8 has been made
   const held = holding(t, "/moves");
   session.move(play("8S"));
   session.flush();
@@ -251,4 +254,54 @@ test("a move that follows a refused request is taken back without the service", 
   await session.flush();
   for (const move of [play("8S"), UNDO]) await session.move(move);
   assert.deepEqual([await made(), heard], [[], ["http_error"]]);
+});
+
+test("the undo of a refused move does not take back another", async (t) => {
+  const { session, made, heard } = await start(t, { drawn: true });
+  session.move(play("8S"));
+  await session.flush();
+  await session.move(play("7H"));
+  const refusal = () => sleep(0).then(() => new Response("", { status: 403 }));
+  through(t, refusal, 1);
+  session.flush();
+  await sleep(0);
+  await session.move(UNDO);
+  assert.deepEqual([await made(), heard], [["card_played"], ["http_error"]]);
+});
+
+test("a closing app does not take another player's resigning for its own move", async (t) => {
+  const { me, session, made, heard, resign } = await start(t, { drawn: true });
+  const held = holding(t, "/moves", { arrives: false });
+  session.move(play("8S"));
+  session.flush();
+  const release = await held;
+  await session.move(END);
+  await resign();
+  await session.follower.read();
+  const requests = [];
+  through(t, (send) => (requests[requests.length] = send()));
+  me.settings.isClosing = () => true;
+  const flushed = session.flush();
+  await Promise.all(requests);
+  assert.deepEqual(await made(), ["card_played", "turn_ended"]);
+  release();
+  await flushed;
+  assert.deepEqual(heard, []);
+});
+
+test("a sent move still counts as sent after another player resigns", async (t) => {
+  const { me, session, open, made, resign } = await start(t, { drawn: true });
+  const held = holding(t, "/moves", { arrives: false });
+  session.move(play("8S"));
+  session.flush();
+  await held;
+  await session.move(play("7H"));
+  through(t, () => new Promise(() => {}), 2);
+  me.settings.isClosing = () => true;
+  session.flush();
+  me.settings.isClosing = () => false;
+  session.stop();
+  await resign();
+  await (await open()).move(UNDO);
+  assert.deepEqual(await made(), ["card_played", "card_played", "move_undone"]);
 });

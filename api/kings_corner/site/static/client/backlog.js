@@ -55,6 +55,7 @@ export class Backlog {
     this.#unsent.save({ choices: this.choices.filter((each) => each !== choice) });
   }
 
+  /** Once moves are lost or refused, these would take back other moves than were meant. */
   removeUndos() {
     this.#unsent.save({ choices: this.choices.filter(({ move }) => move.type !== "undo") });
   }

@@ -1,7 +1,7 @@
 // The moves of a turn that the service has yet to confirm, and the game as they leave it.
 
 /** @import { Game, GameEvent, LookaheadStep, Move } from "#api" */
-/** @import { Kept, Unsent } from "./unsent.js" */
+/** @import { Unsent } from "./unsent.js" */
 
 import { isSameMove, Line } from "./line.js";
 import { afterEvent, EVENT_OF_MOVE, eventsOf } from "./table.js";
@@ -42,7 +42,7 @@ export class Draft {
 
   /** The game's version once the moves that are on their way have been made. */
   get versionAfterSent() {
-    return this.#versionAfter(this.line.steps.slice(0, this.sent));
+    return this.version + this.#eventsOf(this.line.steps.slice(0, this.sent)).length;
   }
 
   /** @returns {Game} */
@@ -67,12 +67,12 @@ export class Draft {
 
   /** Notes that the service may get all the moves so far, so that no session takes one back alone. */
   markSent() {
-    this.#unsent.save({ sentTo: this.#versionAfter() });
+    this.#save(this.line.steps.length);
   }
 
   /** False if the last move has been sent, so that only the service can take it back. */
   takeBack() {
-    if (this.isEmpty || this.#versionAfter() <= (this.#unsent.kept.sentTo ?? 0)) return false;
+    if (this.line.steps.length <= this.#everSent) return false;
     this.line.takeBack();
     this.#save();
     return true;
@@ -80,7 +80,7 @@ export class Draft {
 
   clear() {
     this.line = new Line(this.#base.you?.lookahead);
-    this.#save({ sentTo: undefined });
+    this.#save(0);
   }
 
   /**
@@ -105,7 +105,7 @@ export class Draft {
     if (isUnchanged) return true;
     if (!lookahead || made === moves.length) this.clear();
     else this.line.advance(made, lookahead);
-    this.#save();
+    this.#save(Math.max(0, this.#everSent - made));
     return Boolean(lookahead) || made === moves.length;
   }
 
@@ -114,14 +114,13 @@ export class Draft {
     return steps.flatMap((step) => eventsOf(step, this.#base.your_seat));
   }
 
-  #versionAfter(steps = this.line.steps) {
-    return this.version + this.#eventsOf(steps).length;
+  get #everSent() {
+    return this.#unsent.kept.everSent ?? 0;
   }
 
-  /** @param {Partial<Kept>} [more] */
-  #save(more) {
+  #save(everSent = this.#everSent) {
     const isOnTurn = Boolean(this.#base.you?.legal_moves.length);
-    this.#unsent.save({ version: this.version, steps: this.line.steps, isOnTurn, ...more });
+    this.#unsent.save({ version: this.version, steps: this.line.steps, everSent, isOnTurn });
   }
 }
 

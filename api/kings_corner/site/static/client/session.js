@@ -332,7 +332,7 @@ export class Session {
     const { line, isEmpty } = this.#draft;
     const { deadline, status, you } = this.follower.game;
     if (!this.#maySend) return this.#changed();
-    if (!isKept) this.#backlog.removeUndos(); // they would take back other moves than were meant
+    if (!isKept) this.#backlog.removeUndos();
     if (!isKept && status !== "finished") this.#listeners.onMovesLost?.();
     if (!this.#sending) {
       const holdMs = deadline
@@ -365,14 +365,16 @@ export class Session {
    */
   #sendBeforeClosing() {
     this.#takeBackIfDue(true);
+    if (this.follower.game.version > this.#draft.version) {
+      this.#draft.sent = 0; // a later game shows what became of them
+      this.#follow();
+    }
     const { line, sent, version, versionAfterSent } = this.#draft;
     if (this.#draft.isEmpty || !this.#maySend) return;
     if (!this.#sending) return void this.#send();
     this.#draft.markSent();
-    for (const [if_version, from] of [
-      [version, 0],
-      [versionAfterSent, sent],
-    ]) {
+    for (const from of new Set([0, sent])) {
+      const if_version = from > 0 ? versionAfterSent : version;
       const body = { moves: line.moves.slice(from) };
       const args = { game_id: this.follower.game.id, if_version, body };
       if (body.moves.length > 0)
@@ -390,7 +392,10 @@ export class Session {
       this.#sending = undefined;
       if (this.follower.isStopped) return; // the next session learns which moves were made
       // If the game has not changed, the moves were refused, and would be again.
-      if (this.follower.game.version === draft.version) draft.clear();
+      if (this.follower.game.version === args.if_version) {
+        if (draft.isOurs) this.#backlog.removeUndos();
+        draft.clear();
+      }
       this.#follow();
     });
     return this.#sending;

@@ -16,7 +16,7 @@ import { isMoveResult, seatName } from "./game_calls.js";
  * @property {number} version Of the game on which the steps were chosen.
  * @property {LookaheadStep[]} steps The draft's.
  * @property {Choice[]} choices The backlog's.
- * @property {number} [sentTo] The game's version after the last step that any session has sent.
+ * @property {number} [everSent] How many of the steps any session has sent.
  * @property {boolean} [isOnTurn] Whether the player can still move.
  * @property {boolean} [isUsed] Whether the player has used the owner, and not only opened it.
  */

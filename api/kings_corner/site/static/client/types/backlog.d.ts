@@ -42,5 +42,6 @@ export declare class Backlog {
     add(choice: Choice): void;
     /** @param {Choice} choice */
     remove(choice: Choice): void;
+    /** Once moves are lost or refused, these would take back other moves than were meant. */
     removeUndos(): void;
 }

@@ -1,7 +1,7 @@
 import type { Game, GameEvent, Move } from "#api";
 import type { Unsent } from "./unsent.js";
 /** @import { Game, GameEvent, LookaheadStep, Move } from "#api" */
-/** @import { Kept, Unsent } from "./unsent.js" */
+/** @import { Unsent } from "./unsent.js" */
 import { Line } from "./line.js";
 export declare class Draft {
     #private;

@@ -16,9 +16,9 @@ export type Kept = {
      */
     choices: Choice[];
     /**
-     * The game's version after the last step that any session has sent.
+     * How many of the steps any session has sent.
      */
-    sentTo?: number;
+    everSent?: number;
     /**
      * Whether the player can still move.
      */
@@ -33,7 +33,7 @@ export type Kept = {
  * @property {number} version Of the game on which the steps were chosen.
  * @property {LookaheadStep[]} steps The draft's.
  * @property {Choice[]} choices The backlog's.
- * @property {number} [sentTo] The game's version after the last step that any session has sent.
+ * @property {number} [everSent] How many of the steps any session has sent.
  * @property {boolean} [isOnTurn] Whether the player can still move.
  * @property {boolean} [isUsed] Whether the player has used the owner, and not only opened it.
  */

@@ -55,16 +55,19 @@ def deaths():
 @contextmanager
 def dying_after(calls, request, made=None):
     """The request, with a worker that dies after so many calls. `made` counts them."""
-    made, threads = made or count(), []
+    made, mine = made or count(), threading.local()
 
     def die():
-        if threading.current_thread() in threads and next(made) >= calls:
+        if getattr(mine, "is_dying", False) and next(made) >= calls:
             raise Killed
 
     def dying():
-        threads.append(threading.current_thread())
-        with suppress(Killed):
-            return request()
+        mine.is_dying = True
+        try:
+            with suppress(Killed):
+                return request()
+        finally:
+            mine.is_dying = False  # a pool may give this thread another request
 
     with before_each_call(die):
         yield dying

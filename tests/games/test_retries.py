@@ -161,3 +161,32 @@ def test_a_create_whose_receipt_has_lapsed_seats_nobody_again(api, redis, keys):
     redis.delete(*keys("*:receipts"))
     assert code(api.post("/v1/games", key=key)) == "game_not_found"
     assert ok(api.get(f"/v1/games/{game['id']}"))["players"] == game["players"]
+
+
+def test_moves_after_a_key_are_made_only_once_that_request_has_been(api):
+    match = api.dealt(deck=QUICK_WIN)
+    ok(match.post(0, "draw"))
+    first, *rest = GOING_OUT["moves"]
+    later, key = {"moves": rest, "after_key": KEY}, str(uuid4())
+    before = match.game(0)
+    early = match.post(0, "moves", later, key=key)
+    assert code(early) == "stale_version"
+    assert early.json()["params"] == {"reason": "after_key", "version": before["version"]}
+    assert match.game(0) == before
+    ok(match.post(0, "moves", {"moves": [first]}, key=KEY))
+    for _ in range(2):
+        assert ok(match.post(0, "moves", later, key=key))["game"]["status"] == "finished"
+
+
+def test_another_players_key_does_not_let_moves_through(api):
+    match = api.dealt(3, rules={"auto_draw": True, "must_play": "none"})
+    seat = match.game()["turn"]["seat"]
+    version = ok(match.post((seat + 1) % 3, "resign", key=KEY))["game"]["version"]
+    body = {"moves": [{"type": "end_turn"}], "after_key": KEY}
+    assert code(match.post(seat, "moves", body, if_version=version)) == "stale_version"
+
+
+@pytest.mark.parametrize("after_key", ["x" * 256, 7])
+def test_an_after_key_that_no_request_can_have_is_refused(api, after_key):
+    body = {"moves": [{"type": "draw"}], "after_key": after_key}
+    assert wrong_fields(api.dealt().post(0, "moves", body)) == ["after_key"]

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
 from kings_corner.frozen import replace
 from kings_corner.games.autoplay import Chosen, bot_moves, deal_next
 from kings_corner.games.change import Outcome
 from kings_corner.games.identity import HOST_ACTIONS, require_host, require_player, seat_of_player
-from kings_corner.games.refusals import stale_version
+from kings_corner.games.refusals import not_carried_out, stale_version
 from kings_corner.games.service import GameService
 from kings_corner.games.store.table import Table
 from kings_corner.http.caller import Caller
@@ -28,6 +29,11 @@ from kings_corner.rules.undo import undo
 LONG_HINT_COST = 20
 # A preview is asked for only in a turn with many choices, so it is larger than a game's lookahead.
 PREVIEW_POSITIONS = 150
+
+
+class Batch(NamedTuple):
+    moves: Sequence[Move]
+    after_key: str | None = None  # of the caller's request that must have been carried out first
 
 
 def deal(games: GameService, caller: Caller, chosen: Chosen) -> Outcome:
@@ -58,9 +64,13 @@ def deal(games: GameService, caller: Caller, chosen: Chosen) -> Outcome:
         raise InvalidRequest(error.within("position")) from None
 
 
-def make_moves(games: GameService, caller: Caller, moves: Sequence[Move]) -> Outcome:
+def make_moves(games: GameService, caller: Caller, batch: Batch) -> Outcome:
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
-        return table, turns.make_moves(table.game, require_player(table, seat), moves)
+        if batch.after_key:
+            earlier = caller._replace(key=batch.after_key)
+            if not games.store.has_receipt(table.id, earlier.receipt_id):
+                raise not_carried_out(table)
+        return table, turns.make_moves(table.game, require_player(table, seat), batch.moves)
 
     return games.change(caller, decide, from_copy=True)
 

@@ -9,6 +9,14 @@ def stale_version(table: Table) -> Refusal:
     return Refusal("stale_version", detail, reason="game", version=table.version)
 
 
+def not_carried_out(table: Table) -> Refusal:
+    detail = (
+        "No request of yours with the key in after_key has been carried out. "
+        f"The game is at version {table.version}."
+    )
+    return Refusal("stale_version", detail, reason="after_key", version=table.version)
+
+
 def only_users() -> Refusal:
     return Refusal(
         "token_required",

@@ -289,6 +289,37 @@ test("a closing app does not take another player's resigning for its own move", 
   assert.deepEqual(heard, []);
 });
 
+test("a closing app makes no move without the one before, after an unheard resigning", async (t) => {
+  const { me, session, made, heard, resign } = await start(t, { drawn: true });
+  session.follower.stopListening();
+  const held = holding(t, "/moves", { arrives: false });
+  session.move(play("8S"));
+  session.flush();
+  const release = await held;
+  await session.move(END);
+  await resign();
+  const requests = [];
+  through(t, (send) => (requests[requests.length] = send()));
+  me.settings.isClosing = () => true;
+  const flushed = session.flush();
+  await Promise.all(requests);
+  assert.deepEqual(await made(), []);
+  release();
+  await flushed;
+  assert.deepEqual([await made(), heard], [["card_played", "turn_ended"], []]);
+});
+
+test("a move after the game has gone leaves nothing in the store", async (t) => {
+  const { me, next, session, resign } = await start(t, { drawn: true });
+  const game_id = session.game.id;
+  await Promise.all([resign(), next.call("resign", { game_id })]);
+  await me.call("deleteGame", { game_id });
+  await session.follower.read();
+  const set = t.mock.method(me.settings.store, "set");
+  await session.move(play("8S"));
+  assert.equal(set.mock.callCount(), 0);
+});
+
 test("a sent move still counts as sent after another player resigns", async (t) => {
   const { me, session, open, made, resign } = await start(t, { drawn: true });
   const held = holding(t, "/moves", { arrives: false });

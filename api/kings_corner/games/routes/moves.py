@@ -114,7 +114,7 @@ def end_turn(caller: Caller, lookahead: bool = False) -> Response:
 
 
 @_move("moves", MoveList)
-def make_moves(caller: Caller, batch: list[Move], lookahead: bool = False) -> Response:
+def make_moves(caller: Caller, batch: playing.Batch, lookahead: bool = False) -> Response:
     """Make several moves
 
     Either all the moves are made or none is. A refusal gives the `move_index` of the move that was
@@ -154,7 +154,8 @@ def get_hint(caller: Caller) -> Response:
 
 def _make(caller: Caller, move: Move, lookahead: bool) -> Response:
     try:
-        return move_result(playing.make_moves(use(GameService), caller, [move]), lookahead)
+        outcome = playing.make_moves(use(GameService), caller, playing.Batch([move]))
+        return move_result(outcome, lookahead)
     except Refusal as refusal:
         refusal.move_index = None  # the request had no list of moves to point into
         raise

@@ -7,10 +7,12 @@ from marshmallow import ValidationError, fields, post_load
 
 from kings_corner.games import hosting
 from kings_corner.games.autoplay import Chosen
+from kings_corner.games.playing import Batch
 from kings_corner.games.schemas.fields import BotLevel, Card, Label, Name, PileName
 from kings_corner.games.schemas.options import option_fields
 from kings_corner.games.schemas.position import StartingPosition
 from kings_corner.http.caller import MAX_USER_ID
+from kings_corner.http.credentials import KEY_LENGTHS
 from kings_corner.http.fields import (
     Boolean,
     Choice,
@@ -218,10 +220,19 @@ class MoveList(Body):
         "A `draw` must be the only move, and `end_turn` the last.",
         validate=Length(1, MAX_MOVES),
     )
+    after_key = fields.String(
+        load_only=True,
+        validate=Length(max=KEY_LENGTHS[1]),
+        **optional(
+            "Refuse the moves (`stale_version`) unless your request with this `Idempotency-Key` "
+            "has been carried out.",
+            "0b1f6c1e-7a52-4c0d-9d3b-58e2f4a6c917",
+        ),
+    )
 
     @post_load
-    def _moves(self, data: dict[str, Any], **_: Any) -> Any:
-        return _in_order(data["moves"])
+    def _batch(self, data: dict[str, Any], **_: Any) -> Batch:
+        return Batch(_in_order(data["moves"]), data.get("after_key"))
 
 
 class MovesSoFar(Body):

@@ -607,6 +607,8 @@ export interface CardTuck {
 export interface MoveList {
   /** A `draw` must be the only move, and `end_turn` the last. */
   moves: Move[];
+  /** Refuse the moves (`stale_version`) unless your request with this `Idempotency-Key` has been carried out. */
+  after_key?: string;
 }
 
 /** The moves that a player has chosen in this turn and not yet sent. */

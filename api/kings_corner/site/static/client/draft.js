@@ -9,6 +9,8 @@ import { afterEvent, EVENT_OF_MOVE, eventsOf } from "./table.js";
 export class Draft {
   /** How many of the moves are on their way. */
   sent = 0;
+  /** The idempotency key of the request that carries them. */
+  sentKey = "";
   #base;
   #unsent;
 

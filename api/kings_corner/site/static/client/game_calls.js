@@ -1,7 +1,7 @@
 // The requests of one game, sent one at a time, with each answer passed on to its follower.
 
 /** @import { Game, MoveResult, Operations } from "#api" */
-/** @import { Client } from "./client.js" */
+/** @import { CallOptions, Client } from "./client.js" */
 /** @import { Follower } from "./follower.js" */
 /** @import { Listeners } from "./listeners.js" */
 
@@ -30,19 +30,16 @@ export class GameCalls {
    * @param {Name} name
    * @param {Omit<Operations[Name]["args"], "game_id">} [args]
    * @param {string[]} [expected]
-   * @param {string} [key] Given by a caller that keeps the request itself until it is answered.
+   * @param {CallOptions} [options] The request is kept in the store, unless they clear `saveAs`.
    * @returns {Promise<Operations[Name]["answer"] | undefined>}
    */
-  call(name, args, expected = [], key) {
+  call(name, args, expected = [], options = {}) {
     const follower = this.#follower;
     const all = /** @type {Operations[Name]["args"]} */ ({ ...args, game_id: follower.game.id });
     const answered = this.#last.then(async () => {
       try {
-        const answer = await this.#client.call(
-          name,
-          all,
-          key ? { key } : { saveAs: seatName(follower.game) },
-        );
+        const saveAs = seatName(follower.game);
+        const answer = await this.#client.call(name, all, { saveAs, ...options });
         if (isMoveResult(answer)) {
           if (answer.drawn) this.#listeners.onDraw?.(answer);
           if ("lookahead" in all) follower.receive(answer.events, answer.game);

@@ -117,6 +117,7 @@ export class Session {
    * @param {Move} move
    */
   async move(move) {
+    if (this.follower.isStopped) return;
     this.#takeOver();
     if (move.type === "draw" && this.#backlog.has("draw")) return void (await this.#moves); // a double tap
     const choice = { move, turn: this.#turn, key: freshKey() };
@@ -313,7 +314,8 @@ export class Session {
     for (let version = choice.version ?? this.#draft.version; ; version = follower.game.version) {
       this.#backlog.markSent(choice, version);
       const args = { if_version: version, lookahead: true };
-      if (await this.#calls.call(name, args, ["stale_version"], `${choice.key}-${version}`)) break;
+      const options = { key: `${choice.key}-${version}`, saveAs: undefined };
+      if (await this.#calls.call(name, args, ["stale_version"], options)) break;
       if (this.#isTooLate(choice)) return this.#drop(choice);
       // It is sent again only if others have changed the game, as when one of them resigns.
       const since = follower.log.slice(version, follower.game.version);
@@ -361,7 +363,7 @@ export class Session {
 
   /**
    * A closing page cannot wait to hear whether earlier moves arrived, or for their next try. So it
-   * sends a request for each case, and `if_version` lets only the right one through.
+   * sends a request for each case, and their conditions let only the right one through.
    */
   #sendBeforeClosing() {
     this.#takeBackIfDue(true);
@@ -369,13 +371,13 @@ export class Session {
       this.#draft.sent = 0; // a later game shows what became of them
       this.#follow();
     }
-    const { line, sent, version, versionAfterSent } = this.#draft;
+    const { line, sent, sentKey, version, versionAfterSent } = this.#draft;
     if (this.#draft.isEmpty || !this.#maySend) return;
     if (!this.#sending) return void this.#send();
     this.#draft.markSent();
     for (const from of new Set([0, sent])) {
-      const if_version = from > 0 ? versionAfterSent : version;
-      const body = { moves: line.moves.slice(from) };
+      const [if_version, after_key] = from > 0 ? [versionAfterSent, sentKey] : [version];
+      const body = { moves: line.moves.slice(from), after_key };
       const args = { game_id: this.follower.game.id, if_version, body };
       if (body.moves.length > 0)
         this.#client.call("makeMoves", args, { once: true }).catch(() => {});
@@ -386,8 +388,9 @@ export class Session {
     const draft = this.#draft;
     const args = { if_version: draft.version, lookahead: true, body: { moves: draft.line.moves } };
     draft.sent = args.body.moves.length;
+    const key = (draft.sentKey = freshKey());
     draft.markSent();
-    this.#sending = this.#calls.call("makeMoves", args, ["stale_version"]).then(() => {
+    this.#sending = this.#calls.call("makeMoves", args, ["stale_version"], { key }).then(() => {
       draft.sent = 0;
       this.#sending = undefined;
       if (this.follower.isStopped) return; // the next session learns which moves were made

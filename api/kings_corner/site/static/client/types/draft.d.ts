@@ -10,6 +10,8 @@ export declare class Draft {
     line: Line;
     /** How many of the moves are on their way. */
     sent: number;
+    /** The idempotency key of the request that carries them. */
+    sentKey: string;
     /**
      * It takes up any moves that have been kept. Call `follow` before using it.
      * @param {Game} game

@@ -1,5 +1,5 @@
 import type { Game, MoveResult, Operations } from "#api";
-import type { Client } from "./client.js";
+import type { CallOptions, Client } from "./client.js";
 import type { Follower } from "./follower.js";
 import type { Listeners } from "./listeners.js";
 export declare class GameCalls {
@@ -15,10 +15,10 @@ export declare class GameCalls {
      * @param {Name} name
      * @param {Omit<Operations[Name]["args"], "game_id">} [args]
      * @param {string[]} [expected]
-     * @param {string} [key] Given by a caller that keeps the request itself until it is answered.
+     * @param {CallOptions} [options] The request is kept in the store, unless they clear `saveAs`.
      * @returns {Promise<Operations[Name]["answer"] | undefined>}
      */
-    call<Name extends keyof Operations>(name: Name, args?: Omit<Operations[Name]["args"], "game_id">, expected?: string[], key?: string): Promise<Operations[Name]["answer"] | undefined>;
+    call<Name extends keyof Operations>(name: Name, args?: Omit<Operations[Name]["args"], "game_id">, expected?: string[], options?: CallOptions): Promise<Operations[Name]["answer"] | undefined>;
 }
 /**
  * @param {unknown} answer

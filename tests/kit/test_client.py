@@ -27,7 +27,9 @@ client.call("getGame", { gameId: "x" });
 """
 
 
-@pytest.mark.parametrize("name", ["client", "session", "interruptions", "sharing"])
+@pytest.mark.parametrize(
+    "name", ["client", "session", "interruptions", "closing", "elsewhere", "sharing"]
+)
 def test_its_own_tests_pass(instance, name):
     printed = run(program("node"), f"client/{name}.test.js", cwd=KIT, KINGS_URL=instance.url)
     assert "# fail 0" in printed

@@ -269,44 +269,11 @@ test("the undo of a refused move does not take back another", async (t) => {
   assert.deepEqual([await made(), heard], [["card_played"], ["http_error"]]);
 });
 
-test("a closing app does not take another player's resigning for its own move", async (t) => {
-  const { me, session, made, heard, resign } = await start(t, { drawn: true });
-  const held = holding(t, "/moves", { arrives: false });
+test("a move cannot be sent as a call, which could overtake the moves before it", async (t) => {
+  const { session, made } = await start(t, { drawn: true });
   session.move(play("8S"));
-  session.flush();
-  const release = await held;
-  await session.move(END);
-  await resign();
-  await session.follower.read();
-  const requests = [];
-  through(t, (send) => (requests[requests.length] = send()));
-  me.settings.isClosing = () => true;
-  const flushed = session.flush();
-  await Promise.all(requests);
-  assert.deepEqual(await made(), ["card_played", "turn_ended"]);
-  release();
-  await flushed;
-  assert.deepEqual(heard, []);
-});
-
-test("a closing app makes no move without the one before, after an unheard resigning", async (t) => {
-  const { me, session, made, heard, resign } = await start(t, { drawn: true });
-  session.follower.stopListening();
-  const held = holding(t, "/moves", { arrives: false });
-  session.move(play("8S"));
-  session.flush();
-  const release = await held;
-  await session.move(END);
-  await resign();
-  const requests = [];
-  through(t, (send) => (requests[requests.length] = send()));
-  me.settings.isClosing = () => true;
-  const flushed = session.flush();
-  await Promise.all(requests);
+  await assert.rejects(session.call("endTurn"), TypeError);
   assert.deepEqual(await made(), []);
-  release();
-  await flushed;
-  assert.deepEqual([await made(), heard], [["card_played", "turn_ended"], []]);
 });
 
 test("a move after the game has gone leaves nothing in the store", async (t) => {

@@ -34,7 +34,11 @@ export async function start(t, { drawn = false, rules } = {}) {
     return events.filter(({ seat }) => seat === 0).map(({ type }) => type);
   };
   const resign = () => others[1].call("resign", { game_id });
-  return { me, next: others[0], session, open, made, heard, resign };
+  const elsewhere = (move) =>
+    move === UNDO
+      ? me.call("undo", { game_id })
+      : me.call("makeMoves", { game_id, body: { moves: [move] } });
+  return { me, next: others[0], session, open, made, heard, resign, elsewhere };
 }
 
 /** Holds back the answer to the next request of this path. It gives a promise of the release. */

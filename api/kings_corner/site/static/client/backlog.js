@@ -9,6 +9,7 @@
  * @property {number | undefined} turn The turn in which it was chosen.
  * @property {string} key
  * @property {number} [version] Of the game to which it has been sent, if it is a draw or an undo.
+ * @property {string} [undoes] The move that an undo is to take back, as `Draft.lastMove` names it.
  */
 
 export class Backlog {
@@ -33,10 +34,10 @@ export class Backlog {
 
   /**
    * @param {Choice} choice
-   * @param {number} version
+   * @param {Partial<Choice>} change
    */
-  markSent(choice, version) {
-    choice.version = version;
+  update(choice, change) {
+    Object.assign(choice, change);
     this.#unsent.save({});
   }
 
@@ -55,7 +56,20 @@ export class Backlog {
     this.#unsent.save({ choices: this.choices.filter((each) => each !== choice) });
   }
 
-  /** Once moves are lost or refused, these would take back other moves than were meant. */
+  /**
+   * Once another device has moved, an undo would take back another move than was meant. The rest of
+   * its turn depends on it. False if there is no undo.
+   */
+  removeFromFirstUndo() {
+    const { choices } = this;
+    const first = choices.findIndex(({ move }) => move.type === "undo");
+    if (first < 0) return false;
+    const kept = choices.filter(({ turn }, place) => place < first || turn !== choices[first].turn);
+    this.#unsent.save({ choices: kept });
+    return true;
+  }
+
+  /** Once moves are refused, these would take back other moves than were meant. */
   removeUndos() {
     this.#unsent.save({ choices: this.choices.filter(({ move }) => move.type !== "undo") });
   }

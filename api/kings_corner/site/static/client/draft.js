@@ -3,14 +3,17 @@
 /** @import { Game, GameEvent, LookaheadStep, Move } from "#api" */
 /** @import { Unsent } from "./unsent.js" */
 
+import { freshKey } from "./client.js";
 import { isSameMove, Line } from "./line.js";
 import { afterEvent, EVENT_OF_MOVE, eventsOf } from "./table.js";
+
+const KINDS = Object.values(EVENT_OF_MOVE);
 
 export class Draft {
   /** How many of the moves are on their way. */
   sent = 0;
-  /** The idempotency key of the request that carries them. */
-  sentKey = "";
+  /** @type {Map<number, string>} The key of the unanswered requests that end at so many moves. */
+  keys = new Map();
   #base;
   #unsent;
 
@@ -32,6 +35,11 @@ export class Draft {
     return this.line.steps.length === 0;
   }
 
+  /** Whether some of the moves have never been sent, so that the service cannot have them. */
+  get hasUnsent() {
+    return this.line.steps.length > this.#everSent;
+  }
+
   /** False once another session has taken the moves over. They are then only shown here. */
   get isOurs() {
     return this.#unsent.isOurs;
@@ -40,11 +48,6 @@ export class Draft {
   /** What the moves will cause. */
   get events() {
     return this.#eventsOf(this.line.steps);
-  }
-
-  /** The game's version once the moves that are on their way have been made. */
-  get versionAfterSent() {
-    return this.version + this.#eventsOf(this.line.steps.slice(0, this.sent)).length;
   }
 
   /** @returns {Game} */
@@ -60,6 +63,30 @@ export class Draft {
     return { ...game, version: this.version, you };
   }
 
+  /**
+   * The game's version once so many of the moves have been made.
+   * @param {number} count
+   */
+  versionAfter(count) {
+    return this.version + this.#eventsOf(this.line.steps.slice(0, count)).length;
+  }
+
+  /**
+   * A name for the move that an undo would now take back, or "" if there is none.
+   * @param {GameEvent[]} log
+   */
+  lastMove(log) {
+    const standing = [];
+    for (const { type, card, from_pile, to_pile } of log
+      .slice(0, this.version)
+      .concat(this.events)) {
+      if (type === "turn_started") standing.length = 0;
+      else if (type === "move_undone") standing.pop();
+      else if (KINDS.includes(type)) standing.push(`${card ?? from_pile} ${to_pile}`);
+    }
+    return standing.at(-1) ?? "";
+  }
+
   /** @param {Move} move */
   add(move) {
     const isLegal = this.line.add(move);
@@ -67,14 +94,21 @@ export class Draft {
     return isLegal;
   }
 
-  /** Notes that the service may get all the moves so far, so that no session takes one back alone. */
+  /**
+   * Notes that the service may get all the moves so far, so that no session takes one back alone.
+   * @returns {string} The key for any request that ends with the last of them.
+   */
   markSent() {
-    this.#save(this.line.steps.length);
+    const { length } = this.line.steps;
+    const key = this.keys.get(length) ?? freshKey();
+    this.keys.set(length, key);
+    this.#save(length);
+    return key;
   }
 
   /** False if the last move has been sent, so that only the service can take it back. */
   takeBack() {
-    if (this.line.steps.length <= this.#everSent) return false;
+    if (!this.hasUnsent) return false;
     this.line.takeBack();
     this.#save();
     return true;
@@ -82,20 +116,20 @@ export class Draft {
 
   clear() {
     this.line = new Line(this.#base.you?.lookahead);
+    this.keys.clear();
     this.#save(0);
   }
 
   /**
-   * Goes on from a later game. False if the turn went on without some of the moves.
+   * Goes on from a later game, and notes in the store if the turn went on without some of the moves.
    * @param {Game} game
    * @param {GameEvent[]} log
    */
   follow(game, log) {
-    if (game.version === this.version && !this.isEmpty) return true;
-    const kinds = Object.values(EVENT_OF_MOVE);
+    if (game.version === this.version && !this.isEmpty) return;
     const own = log
       .slice(this.version, game.version)
-      .filter((event) => event.seat === game.your_seat && kinds.includes(event.type));
+      .filter((event) => event.seat === game.your_seat && KINDS.includes(event.type));
     // They were made by this app's request, or by another tab, or as the app was closing.
     const { moves } = this.line;
     let made = 0;
@@ -104,11 +138,12 @@ export class Draft {
     const isUnchanged = game.version === this.version && this.line.choices;
     this.#base = game;
     this.version = game.version;
-    if (isUnchanged) return true;
+    if (isUnchanged) return;
+    this.keys.clear();
+    if (!lookahead && made < moves.length) this.#unsent.save({ isLost: true });
     if (!lookahead || made === moves.length) this.clear();
     else this.line.advance(made, lookahead);
     this.#save(Math.max(0, this.#everSent - made));
-    return Boolean(lookahead) || made === moves.length;
   }
 
   /** @param {LookaheadStep[]} steps */

@@ -21,6 +21,8 @@ import { Unsent } from "./unsent.js";
 const HOLD_MS = 1000;
 const LAST_MS = 5000; // before the deadline, from which no move is held
 const TAKE_BACK_MS = 2000; // between checks for moves that another session took over and has not sent
+// As calls, these could overtake earlier moves that a stopped session has left in the store.
+const MOVES = ["play", "shift", "tuck", "undo", "endTurn", "makeMoves"];
 
 export class Session {
   #client;
@@ -86,8 +88,8 @@ export class Session {
       this.#listeners.onGone?.(problem);
     };
     follower.listen();
-    const isKept = this.#draft.follow(follower.game, follower.log);
-    this.#moves = sleep(0).then(() => this.#goOn(isKept));
+    this.#draft.follow(follower.game, follower.log);
+    this.#moves = sleep(0).then(() => this.#goOn());
     for (const choice of this.#backlog.choices) this.#enqueue(choice);
   }
 
@@ -134,9 +136,12 @@ export class Session {
 
   /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
   async flush() {
-    if (this.#client.settings.isClosing?.()) this.#sendBeforeClosing();
+    const isClosing = this.#client.settings.isClosing?.();
+    if (isClosing) this.#sendBeforeClosing();
     else this.#takeOver();
     await this.#moves;
+    // A move that was made just before this call has only now joined the others.
+    if (isClosing && this.#draft.hasUnsent) this.#sendBeforeClosing();
     await this.#sendAll();
   }
 
@@ -157,7 +162,8 @@ export class Session {
    * @param {string[]} [expected]
    * @returns {Promise<Operations[Name]["answer"] | undefined>}
    */
-  call(name, args, expected = []) {
+  async call(name, args, expected = []) {
+    if (MOVES.includes(name)) throw new TypeError(`Use move in place of ${name}.`);
     const answered = this.flush().then(() => this.#calls.call(name, args, expected));
     this.#moves = answered.catch(() => {});
     return answered;
@@ -240,6 +246,9 @@ export class Session {
       await (this.#sending ?? this.#previewing ?? this.#sendAll());
     }
     if (this.#isTooLate(choice)) return this.#drop(choice);
+    if (isUndo && choice.undoes === undefined)
+      this.#backlog.update(choice, { undoes: draft.lastMove(this.follower.log) });
+    if (this.#isOvertaken(choice)) return this.#dropFromFirstUndo();
     if (isUndo ? draft.takeBack() : draft.add(move)) {
       this.#backlog.remove(choice);
       if (draft.line.isOver) this.#ended = turn;
@@ -260,21 +269,39 @@ export class Session {
     return this.#isGivenUp(choice) || this.#turn !== choice.turn || this.#draft.line.isOver;
   }
 
+  /** @param {Choice} choice Whether it is an undo whose move is no longer the last. */
+  #isOvertaken({ undoes }) {
+    return undoes !== undefined && undoes !== this.#draft.lastMove(this.follower.log);
+  }
+
+  #dropFromFirstUndo() {
+    if (this.#backlog.removeFromFirstUndo()) this.#reportLoss();
+    this.#changed();
+  }
+
+  #reportLoss() {
+    if (this.follower.game.status !== "finished") this.#listeners.onMovesLost?.();
+  }
+
   /** @param {Choice} choice One that is too late. */
   #drop(choice) {
     if (this.#isGivenUp(choice)) return;
     this.#backlog.remove(choice);
     const isOwnDoing = this.#ended === choice.turn || this.#draft.line.isOver;
     this.#ended = choice.turn;
-    if (!isOwnDoing && this.follower.game.status !== "finished") this.#listeners.onMovesLost?.();
+    if (!isOwnDoing) this.#reportLoss();
     this.#changed();
   }
 
   /** @param {Move} move One that the lookahead shows to be wrong. */
   async #explain(move) {
-    const { line, sent, versionAfterSent } = this.#draft;
+    const { line, sent } = this.#draft;
     const body = { moves: [...line.moves.slice(sent), move] };
-    const args = { game_id: this.follower.game.id, if_version: versionAfterSent, body };
+    const args = {
+      game_id: this.follower.game.id,
+      if_version: this.#draft.versionAfter(sent),
+      body,
+    };
     await this.#sending;
     await this.#client.call("previewMoves", args, { once: true }).catch((error) => {
       if (error instanceof Problem && error.code !== "stale_version" && !this.follower.isStopped)
@@ -290,7 +317,10 @@ export class Session {
       this.#changed();
       if (move.type === "undo") await this.#sendAll(); // or it would take back an earlier move
       while (this.#sending) await this.#sending;
-      if (choice.version === undefined && this.#isTooLate(choice)) return this.#drop(choice);
+      if (choice.version === undefined) {
+        if (this.#isTooLate(choice)) return this.#drop(choice);
+        if (this.#isOvertaken(choice)) return this.#dropFromFirstUndo();
+      }
       if (move.type === "undo" || move.type === "draw")
         return await this.#drawOrUndo(move.type, choice);
       this.#backlog.remove(choice); // from here, the store has its request
@@ -312,30 +342,41 @@ export class Session {
   async #drawOrUndo(name, choice) {
     const { follower } = this;
     for (let version = choice.version ?? this.#draft.version; ; version = follower.game.version) {
-      this.#backlog.markSent(choice, version);
+      this.#backlog.update(choice, { version });
       const args = { if_version: version, lookahead: true };
       const options = { key: `${choice.key}-${version}`, saveAs: undefined };
-      if (await this.#calls.call(name, args, ["stale_version"], options)) break;
-      if (this.#isTooLate(choice)) return this.#drop(choice);
+      const answer = await this.#calls.call(name, args, ["stale_version"], options);
+      if (this.#isGivenUp(choice)) return; // the next session repeats it, and makes these checks
+      if (!answer && this.#isTooLate(choice)) return this.#drop(choice);
+      const since = follower.log.slice(
+        version + (answer?.events.length ?? 0),
+        follower.game.version,
+      );
+      const isMovedElsewhere = since.some(({ seat }) => seat === follower.game.your_seat);
       // It is sent again only if others have changed the game, as when one of them resigns.
-      const since = follower.log.slice(version, follower.game.version);
-      if (since.length === 0 || since.some(({ seat }) => seat === follower.game.your_seat)) break;
+      if (!answer && since.length > 0 && !isMovedElsewhere) continue;
+      if (answer || name === "draw" || !isMovedElsewhere) this.#backlog.remove(choice);
+      if (isMovedElsewhere) this.#dropFromFirstUndo();
+      return;
     }
-    this.#backlog.remove(choice);
   }
 
   /** Takes in the latest game. While moves are on their way, their answer does that. */
   #follow() {
-    this.#goOn(this.#draft.sent > 0 || this.#draft.follow(this.follower.game, this.follower.log));
+    if (this.#draft.sent === 0) this.#draft.follow(this.follower.game, this.follower.log);
+    this.#goOn();
   }
 
   /** Sends the moves or asks what follows them, if it is time to. */
-  #goOn(isKept = true) {
+  #goOn() {
     const { line, isEmpty } = this.#draft;
-    const { deadline, status, you } = this.follower.game;
+    const { deadline, you } = this.follower.game;
     if (!this.#maySend) return this.#changed();
-    if (!isKept) this.#backlog.removeUndos();
-    if (!isKept && status !== "finished") this.#listeners.onMovesLost?.();
+    if (this.#unsent.kept.isLost) {
+      this.#unsent.save({ isLost: false });
+      this.#backlog.removeFromFirstUndo();
+      this.#reportLoss();
+    }
     if (!this.#sending) {
       const holdMs = deadline
         ? Math.min(HOLD_MS, this.#client.until(deadline) - LAST_MS)
@@ -366,21 +407,21 @@ export class Session {
    * sends a request for each case, and their conditions let only the right one through.
    */
   #sendBeforeClosing() {
+    if (this.follower.isStopped) return;
     this.#takeBackIfDue(true);
     if (this.follower.game.version > this.#draft.version) {
       this.#draft.sent = 0; // a later game shows what became of them
       this.#follow();
     }
-    const { line, sent, sentKey, version, versionAfterSent } = this.#draft;
-    if (this.#draft.isEmpty || !this.#maySend) return;
+    const draft = this.#draft;
+    if (draft.isEmpty || !this.#maySend) return;
     if (!this.#sending) return void this.#send();
-    this.#draft.markSent();
-    for (const from of new Set([0, sent])) {
-      const [if_version, after_key] = from > 0 ? [versionAfterSent, sentKey] : [version];
-      const body = { moves: line.moves.slice(from), after_key };
-      const args = { game_id: this.follower.game.id, if_version, body };
+    const key = draft.markSent();
+    for (const from of [0, ...draft.keys.keys()]) {
+      const body = { moves: draft.line.moves.slice(from), after_key: draft.keys.get(from) };
+      const args = { game_id: this.follower.game.id, if_version: draft.versionAfter(from), body };
       if (body.moves.length > 0)
-        this.#client.call("makeMoves", args, { once: true }).catch(() => {});
+        this.#client.call("makeMoves", args, { key, once: true }).catch(() => {});
     }
   }
 
@@ -388,9 +429,10 @@ export class Session {
     const draft = this.#draft;
     const args = { if_version: draft.version, lookahead: true, body: { moves: draft.line.moves } };
     draft.sent = args.body.moves.length;
-    const key = (draft.sentKey = freshKey());
-    draft.markSent();
-    this.#sending = this.#calls.call("makeMoves", args, ["stale_version"], { key }).then(() => {
+    const key = draft.markSent();
+    // The key counts as reused if a closing app has made the same moves by another request.
+    const expected = ["stale_version", "idempotency_key_reused"];
+    this.#sending = this.#calls.call("makeMoves", args, expected, { key }).then(() => {
       draft.sent = 0;
       this.#sending = undefined;
       if (this.follower.isStopped) return; // the next session learns which moves were made

@@ -17,6 +17,7 @@ import { isMoveResult, seatName } from "./game_calls.js";
  * @property {LookaheadStep[]} steps The draft's.
  * @property {Choice[]} choices The backlog's.
  * @property {number} [everSent] How many of the steps any session has sent.
+ * @property {boolean} [isLost] Whether moves have been lost, and no session has said so yet.
  * @property {boolean} [isOnTurn] Whether the player can still move.
  * @property {boolean} [isUsed] Whether the player has used the owner, and not only opened it.
  */
@@ -65,7 +66,8 @@ export class Unsent {
   save(change) {
     const kept = { ...this.kept, ...change, owner: this.#owner };
     // Once a turn is begun its version stays, so that another session can tell that it is behind.
-    const isNeeded = kept.steps.length + kept.choices.length > 0 || (this.#text && kept.isOnTurn);
+    const isBegun = this.#text && kept.isOnTurn;
+    const isNeeded = kept.steps.length + kept.choices.length > 0 || kept.isLost || isBegun;
     const text = isNeeded ? JSON.stringify(kept) : "";
     if (text !== this.#text && this.isOurs) {
       this.#store?.set(`unsent:${this.#name}`, text);
@@ -75,7 +77,7 @@ export class Unsent {
   }
 
   forget() {
-    this.save({ steps: [], choices: [], isOnTurn: false });
+    this.save({ steps: [], choices: [], isLost: false, isOnTurn: false });
   }
 
   /**

@@ -11,6 +11,10 @@ export type Choice = {
      * Of the game to which it has been sent, if it is a draw or an undo.
      */
     version?: number;
+    /**
+     * The move that an undo is to take back, as `Draft.lastMove` names it.
+     */
+    undoes?: string;
 };
 /** @import { Move } from "#api" */
 /** @import { Unsent } from "./unsent.js" */
@@ -20,6 +24,7 @@ export type Choice = {
  * @property {number | undefined} turn The turn in which it was chosen.
  * @property {string} key
  * @property {number} [version] Of the game to which it has been sent, if it is a draw or an undo.
+ * @property {string} [undoes] The move that an undo is to take back, as `Draft.lastMove` names it.
  */
 export declare class Backlog {
     #private;
@@ -33,15 +38,20 @@ export declare class Backlog {
     holds(choice: Choice): boolean;
     /**
      * @param {Choice} choice
-     * @param {number} version
+     * @param {Partial<Choice>} change
      */
-    markSent(choice: Choice, version: number): void;
+    update(choice: Choice, change: Partial<Choice>): void;
     /** @param {Move["type"]} type */
     has(type: Move["type"]): boolean;
     /** @param {Choice} choice */
     add(choice: Choice): void;
     /** @param {Choice} choice */
     remove(choice: Choice): void;
-    /** Once moves are lost or refused, these would take back other moves than were meant. */
+    /**
+     * Once another device has moved, an undo would take back another move than was meant. The rest of
+     * its turn depends on it. False if there is no undo.
+     */
+    removeFromFirstUndo(): boolean;
+    /** Once moves are refused, these would take back other moves than were meant. */
     removeUndos(): void;
 }

@@ -1,7 +1,5 @@
 import type { Game, GameEvent, Move } from "#api";
 import type { Unsent } from "./unsent.js";
-/** @import { Game, GameEvent, LookaheadStep, Move } from "#api" */
-/** @import { Unsent } from "./unsent.js" */
 import { Line } from "./line.js";
 export declare class Draft {
     #private;
@@ -10,8 +8,8 @@ export declare class Draft {
     line: Line;
     /** How many of the moves are on their way. */
     sent: number;
-    /** The idempotency key of the request that carries them. */
-    sentKey: string;
+    /** @type {Map<number, string>} The key of the unanswered requests that end at so many moves. */
+    keys: Map<number, string>;
     /**
      * It takes up any moves that have been kept. Call `follow` before using it.
      * @param {Game} game
@@ -19,25 +17,38 @@ export declare class Draft {
      */
     constructor(game: Game, unsent: Unsent);
     get isEmpty(): boolean;
+    /** Whether some of the moves have never been sent, so that the service cannot have them. */
+    get hasUnsent(): boolean;
     /** False once another session has taken the moves over. They are then only shown here. */
     get isOurs(): boolean;
     /** What the moves will cause. */
     get events(): GameEvent[];
-    /** The game's version once the moves that are on their way have been made. */
-    get versionAfterSent(): number;
     /** @returns {Game} */
     get game(): Game;
+    /**
+     * The game's version once so many of the moves have been made.
+     * @param {number} count
+     */
+    versionAfter(count: number): number;
+    /**
+     * A name for the move that an undo would now take back, or "" if there is none.
+     * @param {GameEvent[]} log
+     */
+    lastMove(log: GameEvent[]): string;
     /** @param {Move} move */
     add(move: Move): boolean;
-    /** Notes that the service may get all the moves so far, so that no session takes one back alone. */
-    markSent(): void;
+    /**
+     * Notes that the service may get all the moves so far, so that no session takes one back alone.
+     * @returns {string} The key for any request that ends with the last of them.
+     */
+    markSent(): string;
     /** False if the last move has been sent, so that only the service can take it back. */
     takeBack(): boolean;
     clear(): void;
     /**
-     * Goes on from a later game. False if the turn went on without some of the moves.
+     * Goes on from a later game, and notes in the store if the turn went on without some of the moves.
      * @param {Game} game
      * @param {GameEvent[]} log
      */
-    follow(game: Game, log: GameEvent[]): boolean;
+    follow(game: Game, log: GameEvent[]): void;
 }

@@ -20,6 +20,10 @@ export type Kept = {
      */
     everSent?: number;
     /**
+     * Whether moves have been lost, and no session has said so yet.
+     */
+    isLost?: boolean;
+    /**
      * Whether the player can still move.
      */
     isOnTurn?: boolean;
@@ -34,6 +38,7 @@ export type Kept = {
  * @property {LookaheadStep[]} steps The draft's.
  * @property {Choice[]} choices The backlog's.
  * @property {number} [everSent] How many of the steps any session has sent.
+ * @property {boolean} [isLost] Whether moves have been lost, and no session has said so yet.
  * @property {boolean} [isOnTurn] Whether the player can still move.
  * @property {boolean} [isUsed] Whether the player has used the owner, and not only opened it.
  */

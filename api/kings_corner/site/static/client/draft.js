@@ -35,6 +35,11 @@ export class Draft {
     return this.line.steps.length === 0;
   }
 
+  /** Whether nothing is known yet of what may follow the moves. */
+  get isBeyondLookahead() {
+    return !this.isEmpty && !this.line.choices;
+  }
+
   /** Whether some of the moves have never been sent, so that the service cannot have them. */
   get hasUnsent() {
     return this.line.steps.length > this.#everSent;

@@ -14,12 +14,9 @@ import { Draft } from "./draft.js";
 import { Follower } from "./follower.js";
 import { GameCalls } from "./game_calls.js";
 import { guarded } from "./listeners.js";
+import { Sender } from "./sender.js";
 import { Unsent } from "./unsent.js";
 
-// With a clock, a move is held only long enough for a slip to be taken back. If it were held for
-// longer, a short outage could keep it from the service until the turn had timed out.
-const HOLD_MS = 1000;
-const LAST_MS = 5000; // before the deadline, from which no move is held
 const TAKE_BACK_MS = 2000; // between checks for moves that another session took over and has not sent
 // As calls, these could overtake earlier moves that a stopped session has left in the store.
 const MOVES = ["play", "shift", "tuck", "undo", "endTurn", "makeMoves"];
@@ -28,18 +25,12 @@ export class Session {
   #client;
   #calls;
   #unsent;
-  #draft;
+  #sender;
   #backlog;
   #listeners;
   #takingBack = setInterval(() => this.#takeBackIfDue(), TAKE_BACK_MS);
   /** @type {Promise<unknown>} */
   #moves = Promise.resolve();
-  /** @type {Promise<void> | undefined} */
-  #sending;
-  /** @type {Promise<void> | undefined} */
-  #previewing;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #holding;
   #isAsking = false; // whether the service is being sent a move that the lookahead lacks
   /** @type {number | undefined} The latest turn whose end the player has chosen, or been told of. */
   #ended;
@@ -79,7 +70,10 @@ export class Session {
     this.#calls = new GameCalls(client, follower, this.#listeners);
     this.#unsent = unsent;
     this.#backlog = new Backlog(unsent);
-    this.#draft = new Draft(follower.game, unsent);
+    this.#sender = new Sender(client, this.#calls, follower, new Draft(follower.game, unsent));
+    this.#sender.onRefused = () => this.#backlog.removeUndos();
+    this.#sender.onSettled = () => this.#follow();
+    this.#sender.onPreviewed = () => this.#changed();
     this.follower = follower;
     follower.onChange = () => this.#follow();
     follower.onGone = (problem) => {
@@ -105,7 +99,7 @@ export class Session {
 
   /** Whether the player is waiting for the service. */
   get isBusy() {
-    return this.#isAsking || this.#draft.line.isOver || this.#isBeyondLookahead;
+    return this.#isAsking || this.#draft.line.isOver || this.#draft.isBeyondLookahead;
   }
 
   /** Whether the turn has ended here, and is on its way. */
@@ -137,12 +131,14 @@ export class Session {
   /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
   async flush() {
     const isClosing = this.#client.settings.isClosing?.();
-    if (isClosing) this.#sendBeforeClosing();
-    else this.#takeOver();
+    if (isClosing) {
+      this.#takeBackIfDue(true);
+      this.#sender.sendBeforeClosing();
+    } else this.#takeOver();
     await this.#moves;
     // A move that was made just before this call has only now joined the others.
-    if (isClosing && this.#draft.hasUnsent) this.#sendBeforeClosing();
-    await this.#sendAll();
+    if (isClosing && this.#draft.hasUnsent) this.#sender.sendBeforeClosing();
+    await this.#sender.sendAll();
   }
 
   /** The best moves from here, or undefined if the turn is over or the game changes meanwhile. */
@@ -185,7 +181,7 @@ export class Session {
   }
 
   stop() {
-    clearTimeout(this.#holding);
+    this.#sender.stop();
     clearInterval(this.#takingBack);
     this.follower.stop();
     for (const wake of this.#waiting.splice(0)) wake();
@@ -196,12 +192,8 @@ export class Session {
     return this.follower.log.findLast((event) => event.type === "turn_started")?.seq;
   }
 
-  get #maySend() {
-    return !this.follower.isStopped && this.#draft.isOurs;
-  }
-
-  get #isBeyondLookahead() {
-    return !this.#draft.isEmpty && !this.#draft.line.choices;
+  get #draft() {
+    return this.#sender.draft;
   }
 
   #takeOver() {
@@ -212,7 +204,7 @@ export class Session {
       this.#backlog = new Backlog(unsent);
       this.#moves = this.#moves.then(async () => {
         await unsent.catchUp(this.#client, follower, this.#listeners.onDraw);
-        this.#draft = new Draft(follower.game, unsent);
+        this.#sender.draft = new Draft(follower.game, unsent);
         this.#follow();
       });
       for (const choice of this.#backlog.choices) this.#enqueue(choice);
@@ -242,8 +234,8 @@ export class Session {
     const isUndo = move.type === "undo";
     if (this.#isGivenUp(choice)) return;
     if (choice.version !== undefined) return this.#ask(choice); // an earlier session sent it
-    while (!isUndo && !this.#isTooLate(choice) && this.#isBeyondLookahead) {
-      await (this.#sending ?? this.#previewing ?? this.#sendAll());
+    while (!isUndo && !this.#isTooLate(choice) && this.#draft.isBeyondLookahead) {
+      await (this.#sender.sending ?? this.#sender.previewing ?? this.#sender.sendAll());
     }
     if (this.#isTooLate(choice)) return this.#drop(choice);
     if (isUndo && choice.undoes === undefined)
@@ -302,7 +294,7 @@ export class Session {
       if_version: this.#draft.versionAfter(sent),
       body,
     };
-    await this.#sending;
+    await this.#sender.sending;
     await this.#client.call("previewMoves", args, { once: true }).catch((error) => {
       if (error instanceof Problem && error.code !== "stale_version" && !this.follower.isStopped)
         this.#listeners.onRefusal?.(error);
@@ -315,8 +307,8 @@ export class Session {
     this.#isAsking = true;
     try {
       this.#changed();
-      if (move.type === "undo") await this.#sendAll(); // or it would take back an earlier move
-      while (this.#sending) await this.#sending;
+      if (move.type === "undo") await this.#sender.sendAll(); // or it would take back an earlier move
+      while (this.#sender.sending) await this.#sender.sending;
       if (choice.version === undefined) {
         if (this.#isTooLate(choice)) return this.#drop(choice);
         if (this.#isOvertaken(choice)) return this.#dropFromFirstUndo();
@@ -367,105 +359,15 @@ export class Session {
     this.#goOn();
   }
 
-  /** Sends the moves or asks what follows them, if it is time to. */
+  /** Reports any loss, and sends whatever is due. */
   #goOn() {
-    const { line, isEmpty } = this.#draft;
-    const { deadline, you } = this.follower.game;
-    if (!this.#maySend) return this.#changed();
-    if (this.#unsent.kept.isLost) {
+    if (this.#sender.maySend && this.#unsent.kept.isLost) {
       this.#unsent.save({ isLost: false });
       this.#backlog.removeFromFirstUndo();
       this.#reportLoss();
     }
-    if (!this.#sending) {
-      const holdMs = deadline
-        ? Math.min(HOLD_MS, this.#client.until(deadline) - LAST_MS)
-        : Infinity;
-      if (line.isOver || (!isEmpty && holdMs <= 0)) this.#send();
-      else if (you?.lookahead && line.isRunningOut) this.#preview();
-      if (!isEmpty && deadline && !this.#sending)
-        this.#holding ??= setTimeout(() => this.#endHold(), holdMs);
-    }
+    if (this.#sender.maySend) this.#sender.sendIfDue();
     this.#changed();
-  }
-
-  #endHold() {
-    this.#holding = undefined;
-    this.#sendAll();
-  }
-
-  async #sendAll() {
-    while (this.#sending) await this.#sending;
-    // They must be sent again if another player's change, such as resigning, made the request stale.
-    const last = this.#draft.line.steps.at(-1);
-    while (last && this.#maySend && this.#draft.line.steps.includes(last))
-      await (this.#sending ?? this.#send());
-  }
-
-  /**
-   * A closing page cannot wait to hear whether earlier moves arrived, or for their next try. So it
-   * sends a request for each case, and their conditions let only the right one through.
-   */
-  #sendBeforeClosing() {
-    if (this.follower.isStopped) return;
-    this.#takeBackIfDue(true);
-    if (this.follower.game.version > this.#draft.version) {
-      this.#draft.sent = 0; // a later game shows what became of them
-      this.#follow();
-    }
-    const draft = this.#draft;
-    if (draft.isEmpty || !this.#maySend) return;
-    if (!this.#sending) return void this.#send();
-    const key = draft.markSent();
-    for (const from of [0, ...draft.keys.keys()]) {
-      const body = { moves: draft.line.moves.slice(from), after_key: draft.keys.get(from) };
-      const args = { game_id: this.follower.game.id, if_version: draft.versionAfter(from), body };
-      if (body.moves.length > 0)
-        this.#client.call("makeMoves", args, { key, once: true }).catch(() => {});
-    }
-  }
-
-  #send() {
-    const draft = this.#draft;
-    const args = { if_version: draft.version, lookahead: true, body: { moves: draft.line.moves } };
-    draft.sent = args.body.moves.length;
-    const key = draft.markSent();
-    // The key counts as reused if a closing app has made the same moves by another request.
-    const expected = ["stale_version", "idempotency_key_reused"];
-    this.#sending = this.#calls.call("makeMoves", args, expected, { key }).then(() => {
-      draft.sent = 0;
-      this.#sending = undefined;
-      if (this.follower.isStopped) return; // the next session learns which moves were made
-      // If the game has not changed, the moves were refused, and would be again.
-      if (this.follower.game.version === args.if_version) {
-        if (draft.isOurs) this.#backlog.removeUndos();
-        draft.clear();
-      }
-      this.#follow();
-    });
-    return this.#sending;
-  }
-
-  #preview() {
-    const { line, version } = this.#draft;
-    const args = {
-      game_id: this.follower.game.id,
-      if_version: version,
-      body: { moves: line.moves },
-    };
-    const learn = line.expect();
-    const previewing = this.#client
-      .call("previewMoves", args, { once: true })
-      .then((answer) => learn(answer.lookahead))
-      .catch(() => {})
-      .then(() => {
-        if (this.#previewing !== previewing) return this.#changed();
-        this.#previewing = undefined;
-        // If it failed, making the moves brings a lookahead too.
-        if (this.#isBeyondLookahead) this.#sendAll();
-        this.#changed();
-      });
-    this.#previewing = previewing;
   }
 
   #changed() {

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from uuid import uuid4
 
 import msgspec
@@ -8,6 +9,7 @@ from kings_corner.games.store.reservations import Reservation, Reservations
 from kings_corner.http.caller import Caller
 from kings_corner.infra.ids import digest
 from tests.helpers.client import GOING_OUT, QUICK_WIN, code, ok, won, wrong_fields
+from tests.helpers.faults import staggered
 from tests.helpers.users import User
 
 pytestmark = pytest.mark.backends("single", "cluster")
@@ -176,6 +178,19 @@ def test_moves_after_a_key_are_made_only_once_that_request_has_been(api):
     ok(match.post(0, "moves", {"moves": [first]}, key=KEY))
     for _ in range(2):
         assert ok(match.post(0, "moves", later, key=key))["game"]["status"] == "finished"
+
+
+def test_moves_that_race_the_request_that_they_follow_are_not_called_illegal(api):
+    first, *rest = GOING_OUT["moves"]
+    outcomes = set()
+    for calls in range(6):
+        match = api.dealt(deck=QUICK_WIN)
+        ok(match.post(0, "draw"))
+        later = partial(match.post, 0, "moves", {"moves": rest, "after_key": KEY})
+        earlier = partial(match.post, 0, "moves", {"moves": [first]}, key=KEY)
+        answer, _ = staggered((calls, 999), later, earlier)
+        outcomes.add(answer.is_success or code(answer))
+    assert outcomes == {True, "stale_version"}
 
 
 def test_another_players_key_does_not_let_moves_through(api):

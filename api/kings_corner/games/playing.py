@@ -65,11 +65,14 @@ def deal(games: GameService, caller: Caller, chosen: Chosen) -> Outcome:
 
 
 def make_moves(games: GameService, caller: Caller, batch: Batch) -> Outcome:
+    # The receipt is read before the game, so that the game has that request's moves in it.
+    is_too_early = batch.after_key and not games.store.has_receipt(
+        caller.game_id, caller._replace(key=batch.after_key).receipt_id
+    )
+
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
-        if batch.after_key:
-            earlier = caller._replace(key=batch.after_key)
-            if not games.store.has_receipt(table.id, earlier.receipt_id):
-                raise not_carried_out(table)
+        if is_too_early:
+            raise not_carried_out(table)
         return table, turns.make_moves(table.game, require_player(table, seat), batch.moves)
 
     return games.change(caller, decide, from_copy=True)

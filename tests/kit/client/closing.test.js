@@ -68,3 +68,25 @@ test("a stopped session leaves its lost moves for the next one to report", async
   await (await open()).flush();
   assert.deepEqual(heard, ["lost"]);
 });
+
+test("moves that closing requests made first are not reported as refused", async (t) => {
+  const table = await withMoveUnanswered(t, { arrives: false });
+  const { me, session, made, heard, resign, release } = table;
+  await resign();
+  await session.follower.read();
+  const late = [];
+  through(t, async (send, path) => {
+    if (me.settings.isClosing()) return new Promise(() => late.push(send));
+    if (path.includes(`/moves?if_version=${session.follower.game.version}`))
+      for (const deliver of late.splice(0)) await deliver();
+    return send();
+  });
+  me.settings.isClosing = () => true;
+  session.flush();
+  await session.move(END);
+  session.flush();
+  me.settings.isClosing = () => false;
+  release();
+  await session.flush();
+  assert.deepEqual([await made(), heard, late], [["card_played", "turn_ended"], [], []]);
+});

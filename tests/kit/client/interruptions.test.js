@@ -303,3 +303,46 @@ test("a sent move still counts as sent after another player resigns", async (t) 
   await (await open()).move(UNDO);
   assert.deepEqual(await made(), ["card_played", "card_played", "move_undone"]);
 });
+
+test("a king that is drawn as the turn ends does not pass for another device's move", async (t) => {
+  const { session, made, heard } = await start(t, { rules: { draw: "end" }, stock: ["KD"] });
+  for (const move of [play("8S"), END]) session.move(move);
+  await session.flush();
+  const events = ["card_played", "card_drawn", "card_played", "turn_ended"];
+  assert.deepEqual([await made(), heard], [events, []]);
+});
+
+for (const move of [DRAW, UNDO]) {
+  test(`an early ${move.type} in another player's turn loses no move`, async (t) => {
+    const { next, session, heard } = await start(t, { drawn: true });
+    session.move(END);
+    await session.flush();
+    const game_id = session.game.id;
+    await next.call("draw", { game_id });
+    await session.follower.read();
+    const held = holding(t, `/${move.type}`, { arrives: false });
+    const tapped = session.move(move);
+    const release = await held;
+    await next.call("endTurn", { game_id }).then(release);
+    await tapped;
+    assert.deepEqual(heard, []);
+  });
+}
+
+for (const isStopped of [true, false]) {
+  test(`a session hears of a draw once, and not after it stops: stopped ${isStopped}`, async (t) => {
+    const { session, open } = await start(t);
+    session.stop();
+    const drawn = [];
+    const hearing = (name) => open({ onDraw: () => drawn.push(name) });
+    const first = await hearing("first");
+    const held = holding(t, "/draw");
+    const tapped = first.move(DRAW);
+    const release = await held;
+    if (isStopped) first.stop();
+    else (await open()).stop();
+    await Promise.all([release(), tapped]);
+    await (isStopped ? await hearing("second") : first).flush();
+    assert.deepEqual(drawn, [isStopped ? "second" : "first"]);
+  });
+}

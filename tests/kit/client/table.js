@@ -7,7 +7,7 @@ export const [DRAW, UNDO, END] = ["draw", "undo", "end_turn"].map((type) => ({ t
 export const play = (card, to_pile = "north") => ({ type: "play", card, to_pile });
 
 /** A table of three, at which the session's player can play the 8 of spades and then the 7 of hearts. */
-export async function start(t, { drawn = false, rules } = {}) {
+export async function start(t, { drawn = false, rules, stock = ["3D"] } = {}) {
   const [me, ...others] = await Promise.all([{ store: newStore() }, {}, {}].map(newGuest));
   const body = { seed: "x", rules: { undo: true, must_play: "none", ...rules } };
   const game_id = (await me.call("createGame", { body })).game.id;
@@ -16,7 +16,7 @@ export async function start(t, { drawn = false, rules } = {}) {
   const piles = Object.entries({ north: "9H", east: "AS", south: "AC", west: "AH" }).map(
     ([name, card]) => ({ name, cards: [card] }),
   );
-  await me.call("deal", { game_id, body: { position: { hands, piles, stock: ["3D"], drawn } } });
+  await me.call("deal", { game_id, body: { position: { hands, piles, stock, drawn } } });
   const heard = [];
   const listeners = {
     onRefusal: ({ code }) => heard.push(code),

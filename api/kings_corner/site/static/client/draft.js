@@ -134,6 +134,10 @@ export class Draft {
     if (game.version === this.version && !this.isEmpty) return;
     const own = log
       .slice(this.version, game.version)
+      // The draw that ends a turn can put a king in a corner, and nobody chose that move.
+      .filter(
+        ({ type }, place, all) => type !== "card_played" || all[place - 1]?.type !== "card_drawn",
+      )
       .filter((event) => event.seat === game.your_seat && KINDS.includes(event.type));
     // They were made by this app's request, or by another tab, or as the app was closing.
     const { moves } = this.line;

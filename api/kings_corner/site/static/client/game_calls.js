@@ -13,6 +13,8 @@ export class GameCalls {
   #listeners;
   /** @type {Promise<unknown>} */
   #last = Promise.resolve();
+  /** @type {number | undefined} The seq of the last draw that was reported. A repeat brings it again. */
+  #drawSeq;
 
   /**
    * @param {Client} client
@@ -41,7 +43,7 @@ export class GameCalls {
         const saveAs = seatName(follower.game);
         const answer = await this.#client.call(name, all, { saveAs, ...options });
         if (isMoveResult(answer)) {
-          if (answer.drawn) this.#listeners.onDraw?.(answer);
+          if (answer.drawn) this.#reportDraw(answer);
           if ("lookahead" in all) follower.receive(answer.events, answer.game);
           await follower.reach(answer.game.version);
         }
@@ -56,6 +58,13 @@ export class GameCalls {
     });
     this.#last = answered.catch(() => {}); // a mistake fails only its own call
     return answered;
+  }
+
+  /** @param {MoveResult} answer */
+  #reportDraw(answer) {
+    const { seq } = answer.events[0];
+    if (seq !== this.#drawSeq && !this.#follower.isStopped) this.#listeners.onDraw?.(answer);
+    this.#drawSeq = seq;
   }
 }
 

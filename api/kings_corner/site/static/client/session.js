@@ -281,7 +281,9 @@ export class Session {
     this.#backlog.remove(choice);
     const isOwnDoing = this.#ended === choice.turn || this.#draft.line.isOver;
     this.#ended = choice.turn;
-    if (!isOwnDoing) this.#reportLoss();
+    const { log, game } = this.follower;
+    const wasOwnTurn = log[(choice.turn ?? 0) - 1]?.seat === game.your_seat;
+    if (wasOwnTurn && !isOwnDoing) this.#reportLoss();
     this.#changed();
   }
 

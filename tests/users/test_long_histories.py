@@ -1,11 +1,14 @@
 """A user with many seats is merged and erased by several threads, with the same result."""
 
 import threading
+from unittest.mock import patch
 
 import pytest
 
+from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
 from kings_corner.infra.jobs.threads import in_parallel
+from kings_corner.users import seat_walk
 from tests.helpers.client import ok
 from tests.helpers.faults import before_each_call
 from tests.helpers.races import named_user
@@ -44,6 +47,18 @@ def test_several_threads_share_the_seats(api, bo, everything):
         ok(ada.erase())
     assert len(threads) > 1
     assert "Adaline" not in everything()
+
+
+@pytest.mark.backends("single", "cluster")
+def test_fewer_threads_work_where_each_needs_its_own_connection(api, bo, tuning):
+    tuning.users.seats_per_thread = 1
+    ada = User(api)
+    for _ in range(17):
+        ada.beat(bo)
+    with patch.object(seat_walk, "in_parallel", wraps=in_parallel) as started:
+        ok(ada.erase())
+    is_cluster = api.service[GameService].database.is_cluster
+    assert max(call.args[1] for call in started.call_args_list) == (16 if is_cluster else 18)
 
 
 def test_one_game_that_fails_fails_the_erasure_but_the_rest_are_done(api, bo, redis, everything):

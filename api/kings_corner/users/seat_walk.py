@@ -26,7 +26,9 @@ from kings_corner.users.tuning import UserTuning
 # shard that does not answer, and each of its games would take as long.
 PATIENCE_SECONDS = 0.5
 # A seat takes a dozen round trips, some of which wait for the disk. Several seats share each.
-MOST_THREADS = 16
+MOST_THREADS = 64
+# On a cluster each thread takes a connection of its own, and other requests need some too.
+MOST_THREADS_ON_CLUSTER = 16
 
 
 class SeatWalk:
@@ -57,7 +59,8 @@ class SeatWalk:
                         raise
                     failures.append(error)  # the other games are still dealt with
 
-        threads = min(1 + len(seats) // self._tuning.seats_per_thread, MOST_THREADS)
+        most = MOST_THREADS_ON_CLUSTER if self._games.database.is_cluster else MOST_THREADS
+        threads = min(1 + len(seats) // self._tuning.seats_per_thread, most)
         with sharing_trips() if threads > 1 else nullcontext():
             in_parallel(work, threads)
         if failures:

@@ -1,7 +1,6 @@
 """Reads a request's body as JSON, whatever its Content-Type, and checks it against a schema."""
 
 from collections.abc import Callable, Iterator
-from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -10,7 +9,7 @@ from marshmallow import Schema, ValidationError
 
 from kings_corner.http.fields import wrong_type
 from kings_corner.http.json_text import parsed
-from kings_corner.http.problems import InvalidRequest
+from kings_corner.http.problems import MAX_ERRORS, InvalidRequest
 from kings_corner.refusal import Refusal, WrongField
 
 MAX_BYTES = 16 * 1024
@@ -59,8 +58,10 @@ def validated(schema: Schema, data: Any) -> Any:
     try:
         return schema.load(data)
     except ValidationError as error:
-        errors = sorted(_flatten(error.messages, ()), key=attrgetter("field", "code"))
-        raise InvalidRequest(*errors) from None
+        # A body can have hundreds of faults, so only those that will be shown are built.
+        found = sorted(_flatten(error.messages, ()), key=lambda each: (each[0], each[1].code))
+        shown = [WrongField(at, e.code, e.message, **e.params) for at, e in found[:MAX_ERRORS]]
+        raise InvalidRequest(*shown, count=len(found)) from None
 
 
 def _read_bytes(request: Request, most: int) -> bytes:
@@ -79,11 +80,12 @@ def _read_bytes(request: Request, most: int) -> bytes:
     return data
 
 
-def _flatten(messages: Any, path: tuple[str, ...]) -> Iterator[WrongField]:
+def _flatten(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, WrongField]]:
+    """Each fault, with the dotted path of its field."""
     if isinstance(messages, dict):
         for key, inner in messages.items():
             yield from _flatten(inner, path if key == "_schema" else (*path, str(key)))
         return
     for each in messages:
         error = each if isinstance(each, WrongField) else _STOCK_ERRORS.get(each, _INVALID)
-        yield error.within(*path) if path or error.field else error.within("body")
+        yield ".".join(filter(None, (*path, error.field))) if path or error.field else "body", error

@@ -17,11 +17,13 @@ MAX_ERRORS = 12  # the most that one response lists, so that it is small whateve
 
 
 class InvalidRequest(Refusal):
-    def __init__(self, *errors: WrongField) -> None:
+    def __init__(self, *errors: WrongField, count: int = 0) -> None:
+        """`count` is the number of faults, if `errors` has only the first of them."""
+        count = count or len(errors)
         self.errors = [_field_error(error) for error in errors[:MAX_ERRORS]]
         named = [f"{error['field']}: {error['message']}" for error in self.errors]
-        more = [f"And {len(errors) - 3} more."] if len(errors) > 3 else []
-        super().__init__("invalid_request", " ".join(named[:3] + more), count=len(errors))
+        more = [f"And {count - 3} more."] if count > 3 else []
+        super().__init__("invalid_request", " ".join(named[:3] + more), count=count)
 
 
 def problem(refusal: Refusal, status: int, request_id: str) -> Json:

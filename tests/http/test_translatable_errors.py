@@ -69,6 +69,12 @@ def test_the_manual_has_every_error_in_the_source_even_if_no_test_meets_it():
             assert reason in {known for _, known in SENTENCES}
 
 
+def test_count_is_of_all_the_faults_whether_or_not_they_are_listed(api):
+    many = api.post("/v1/games", {f"field{number}": 1 for number in range(20)}).json()
+    assert (many["params"], len(many["errors"])) == ({"count": 20}, 12)
+    assert api.post("/v1/games", key="short").json()["params"] == {"count": 1}
+
+
 def test_the_manual_has_no_error_that_the_source_lacks_and_no_param_that_the_spec_lacks():
     texts = {node.value for node in NODES if isinstance(node, ast.Constant)}
     assert {code for code, _ in english.DETAILS} == CODES.keys() - {"invalid_request"}

@@ -83,9 +83,14 @@ def test_redis_stalls(durable_redis, serve):
 def test_replies_are_lost_after_their_scripts_committed(durable_redis, serve, owned):
     proxy = owned(LossyProxy(durable_redis))
     with Crowd(serve(redis_url=proxy.url, rate_limit="off")) as crowd:
-        proxy.to_drop = 25
-        crowd.sees("replayed", 25)
-    # A busy machine can add a timeout to the 25. Only what was refused may be replayed.
+        # Each repeat of a creation can lose a reply too, so a replay may take several drops.
+        for _ in range(100):
+            if crowd.tally["replayed"] >= 25:
+                break
+            proxy.to_drop = 10
+            eventually(lambda: proxy.to_drop <= 0)
+            crowd.plays_on(3)
+    # Only what was refused may be replayed.
     assert 25 <= crowd.tally["replayed"] <= crowd.tally["unavailable"]
     assert len(durable_redis.client.keys("*:state")) == crowd.tally["games"]
 

@@ -24,15 +24,16 @@ async function withMoveUnanswered(t, { arrives }) {
     await Promise.all(requests);
     me.settings.isClosing = () => false;
   };
-  return { ...table, release, close };
+  return { ...table, release, close, requests };
 }
 
 for (const arrives of [true, false]) {
   test(`a move made in the same tick is sent: arrived ${arrives}`, async (t) => {
-    const { session, made, close } = await withMoveUnanswered(t, { arrives });
-    session.move(END);
+    const { session, made, close, requests } = await withMoveUnanswered(t, { arrives });
+    for (const move of [play("7H"), END]) session.move(move);
     await close();
-    assert.deepEqual(await made(), ["card_played", "turn_ended"]);
+    assert.equal(requests.length, 2); // one for each case, since more could overtake each other
+    assert.deepEqual(await made(), ["card_played", "card_played", "turn_ended"]);
   });
 
   test(`an app that is hidden twice sends every move: arrived ${arrives}`, async (t) => {

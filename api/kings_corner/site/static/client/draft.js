@@ -40,11 +40,6 @@ export class Draft {
     return !this.isEmpty && !this.line.choices;
   }
 
-  /** Whether some of the moves have never been sent, so that the service cannot have them. */
-  get hasUnsent() {
-    return this.line.steps.length > this.#everSent;
-  }
-
   /** False once another session has taken the moves over. They are then only shown here. */
   get isOurs() {
     return this.#unsent.isOurs;
@@ -113,7 +108,7 @@ export class Draft {
 
   /** False if the last move has been sent, so that only the service can take it back. */
   takeBack() {
-    if (!this.hasUnsent) return false;
+    if (this.line.steps.length <= this.#everSent) return false;
     this.line.takeBack();
     this.#save();
     return true;

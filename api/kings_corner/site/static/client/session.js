@@ -130,14 +130,14 @@ export class Session {
 
   /** Sends the moves so far without waiting for the turn's end. Call it before the app sleeps. */
   async flush() {
-    const isClosing = this.#client.settings.isClosing?.();
-    if (isClosing) {
+    if (this.#client.settings.isClosing?.()) {
+      // Moves made just before this call need a few microtasks to join the draft. A closing page
+      // still runs those, but no timer, and `#moves` may be waiting for an answer.
+      for (let ticks = 0; ticks < 200 && this.#backlog.choices.length > 0; ticks++) await null;
       this.#takeBackIfDue(true);
       this.#sender.sendBeforeClosing();
     } else this.#takeOver();
     await this.#moves;
-    // A move that was made just before this call has only now joined the others.
-    if (isClosing && this.#draft.hasUnsent) this.#sender.sendBeforeClosing();
     await this.#sender.sendAll();
   }
 

@@ -19,8 +19,6 @@ export declare class Draft {
     get isEmpty(): boolean;
     /** Whether nothing is known yet of what may follow the moves. */
     get isBeyondLookahead(): false;
-    /** Whether some of the moves have never been sent, so that the service cannot have them. */
-    get hasUnsent(): boolean;
     /** False once another session has taken the moves over. They are then only shown here. */
     get isOurs(): boolean;
     /** What the moves will cause. */

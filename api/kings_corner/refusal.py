@@ -32,8 +32,10 @@ class WrongField(ValueError):
 
     def within(self, *path: str) -> "WrongField":
         """The same fault, as seen from an object that holds this one at `path`."""
-        field = ".".join(filter(None, (*path, self.field)))
-        return WrongField(field, self.code, self.message, **self.params)
+        return WrongField(self.field_within(*path), self.code, self.message, **self.params)
+
+    def field_within(self, *path: str) -> str:
+        return ".".join(filter(None, (*path, self.field)))
 
 
 @contextmanager

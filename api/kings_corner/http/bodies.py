@@ -30,6 +30,7 @@ _STOCK_ERRORS = {
     "Not a valid boolean.": wrong_type("boolean"),
 }
 _INVALID = WrongField("", "invalid", "Is not valid.")
+_Found = tuple[tuple[str, ...], WrongField]  # a fault, after the path of the object that has it
 
 
 def loader(schema: Schema, move_type: str = "") -> Callable[[Request], tuple[Any, bytes]]:
@@ -59,8 +60,8 @@ def validated(schema: Schema, data: Any) -> Any:
         return schema.load(data)
     except ValidationError as error:
         # A body can have hundreds of faults, so only those that will be shown are built.
-        found = sorted(_flatten(error.messages, ()), key=lambda each: (each[0], each[1].code))
-        shown = [WrongField(at, e.code, e.message, **e.params) for at, e in found[:MAX_ERRORS]]
+        found = sorted(_flatten(error.messages, ()), key=_by_field_and_code)
+        shown = [fault.within(*path) for path, fault in found[:MAX_ERRORS]]
         raise InvalidRequest(*shown, count=len(found)) from None
 
 
@@ -80,12 +81,16 @@ def _read_bytes(request: Request, most: int) -> bytes:
     return data
 
 
-def _flatten(messages: Any, path: tuple[str, ...]) -> Iterator[tuple[str, WrongField]]:
-    """Each fault, with the dotted path of its field."""
+def _flatten(messages: Any, path: tuple[str, ...]) -> Iterator[_Found]:
     if isinstance(messages, dict):
         for key, inner in messages.items():
             yield from _flatten(inner, path if key == "_schema" else (*path, str(key)))
         return
     for each in messages:
         error = each if isinstance(each, WrongField) else _STOCK_ERRORS.get(each, _INVALID)
-        yield ".".join(filter(None, (*path, error.field))) if path or error.field else "body", error
+        yield (path if path or error.field else ("body",)), error
+
+
+def _by_field_and_code(found: _Found) -> tuple[str, str]:
+    path, fault = found
+    return fault.field_within(*path), fault.code

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
+from kings_corner.infra.jobs.forks import delaying_forks
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis import rewrites
 from kings_corner.infra.settings import CannotStart
@@ -73,7 +74,8 @@ class PrivateRedis:
     def maintain_until_closed(self) -> None:
         while self._is_open:
             time.sleep(1)
-            self.maintain()
+            with delaying_forks():
+                self.maintain()
 
     def close(self) -> None:
         with self._busy:

@@ -4,8 +4,8 @@ import threading
 from collections.abc import Callable
 from functools import partial
 
+from kings_corner.infra.jobs.forks import delaying_forks
 from kings_corner.infra.jobs.runner import JobRunner
-from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
 from kings_corner.infra.redis.errors import StoreUnavailable
 
@@ -29,7 +29,7 @@ class Background:
 
     def start(self) -> None:
         for loop in self._loops:
-            in_background(loop)
+            threading.Thread(target=loop, daemon=True).start()
 
     def stop(self) -> None:
         self._stopped.set()
@@ -39,7 +39,8 @@ class Background:
     def _repeat(self, seconds: float, work: Callable[[], object]) -> None:
         while not self._stopped.wait(seconds):
             try:
-                work()
+                with delaying_forks():
+                    work()
             except StoreUnavailable:
                 continue  # requests and /readyz report it
             except Exception:

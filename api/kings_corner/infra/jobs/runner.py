@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from math import inf
 
+from kings_corner.infra.jobs.forks import delaying_forks
 from kings_corner.infra.jobs.queue import Job, WorkQueue
 from kings_corner.infra.jobs.threads import in_background
 from kings_corner.infra.logs import log
@@ -43,7 +44,8 @@ class JobRunner:
             self._woken.clear()
             self._wait_seconds = self._retry_seconds
             try:
-                self.start_due()
+                with delaying_forks():
+                    self.start_due()
             except StoreUnavailable:
                 pass  # requests and /readyz report it
             except Exception:

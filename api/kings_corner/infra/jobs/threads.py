@@ -16,6 +16,8 @@ import gevent.event
 import gevent.lock
 from gevent.monkey import is_module_patched
 
+from kings_corner.infra.jobs.forks import delaying_forks
+
 T = TypeVar("T")
 
 
@@ -25,7 +27,8 @@ def in_background(call: Callable[[], T], future: Future[T] | None = None) -> Fut
 
     def run() -> None:
         try:
-            outcome.set_result(call())
+            with delaying_forks():
+                outcome.set_result(call())
         except BaseException as error:
             outcome.set_exception(error)
 

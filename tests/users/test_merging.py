@@ -1,5 +1,6 @@
 """A guest signs in."""
 
+import re
 from functools import partial
 from itertools import count
 
@@ -10,6 +11,7 @@ from kings_corner.users.results import Results
 from kings_corner.users.store.keys import user_hash
 from tests.helpers.client import code, ok, wrong_fields
 from tests.helpers.faults import before_each_call, deaths, interleaved
+from tests.helpers.redis_servers import values_by_key
 from tests.helpers.users import SETTINGS, User
 
 pytestmark = [pytest.mark.usefixtures("quick_erasures"), pytest.mark.settings(**SETTINGS)]
@@ -24,7 +26,13 @@ def lived(api, sub):
     return account, guest, other, (won, guest.against(other), other.create(guest))
 
 
-def assert_merged(account, guest, matches, everything):
+def is_stored(guest, backend):
+    """Whether the guest's ID is anywhere but where the account needs it for their keys."""
+    values = [pair for pair in values_by_key(backend).items() if b":guest-ids" not in pair[0]]
+    return guest.id in re.sub(r'"merged_guests":\{.*?\}', "", str(values))
+
+
+def assert_merged(account, guest, matches, backend):
     me = ok(account.get("/v1/me"))
     assert (me["name"], account.tally(), me["stats"]["streak"]) == ("Visitor", (2, 1), 1)
     assert [result["outcome"] for result in account.results()] == ["won", "lost"]
@@ -32,15 +40,15 @@ def assert_merged(account, guest, matches, everything):
         [matches[1].id, matches[2].id],
         matches[0].id,
     )
-    assert guest.id not in everything()
+    assert not is_stored(guest, backend)
 
 
-def test_all_that_was_the_guests_is_the_accounts(make_api_holding_webhooks, everything):
+def test_all_that_was_the_guests_is_the_accounts(make_api_holding_webhooks, backend, everything):
     account, guest, other, matches = lived(api := make_api_holding_webhooks(), "ada")
     deleted = guest.create()
     ok(deleted.delete(0))
     assert ok(account.merge(guest)) == ok(account.merge(guest)) == ok(account.get("/v1/me"))
-    assert_merged(account, guest, matches, everything)
+    assert_merged(account, guest, matches, backend)
     assert ok(other.get("/v1/users/ada"))["versus"] == {"played": 2, "won": 1, "lost": 1}
     ok(api.send("DELETE", matches[0].path, token=account.token))
     ok(account.get(f"{matches[0].path}/replay"))
@@ -85,7 +93,7 @@ def test_the_account_keeps_its_profile_both_streaks_and_every_seat(api, ada, bo,
     assert set(ada.games()) == ids
 
 
-def test_where_both_sit_the_guest_gives_up_and_the_game_counts_once(api, ada, bo, everything):
+def test_where_both_sit_the_guest_gives_up_and_the_game_counts_once(api, ada, bo, backend):
     finished, running, waiting = bo.beat(ada), ada.against(bo), ada.create(bo)
     left = ada.create(bo)
     ok(bo.leave(left.game(1)))
@@ -95,25 +103,25 @@ def test_where_both_sit_the_guest_gives_up_and_the_game_counts_once(api, ada, bo
         (finished.id, "lost"),
     ]
     assert (ada.tally(), len(waiting.game()["players"])) == ((2, 1), 1)
-    assert (bo.id in everything(), set(ada.games())) == (False, {waiting.id, left.id})
+    assert (is_stored(bo, backend), set(ada.games())) == (False, {waiting.id, left.id})
 
 
-def test_a_merge_that_dies_at_any_step_is_finished_by_its_repeat(api, backend, everything):
+def test_a_merge_that_dies_at_any_step_is_finished_by_its_repeat(api, backend):
     for dying in deaths():
         backend.client.flushall()
         account, guest, _, matches = lived(api, "ada")
         dying(partial(account.merge, guest))
         account.games()
         ok(account.merge(guest))
-        assert_merged(account, guest, matches, everything)
+        assert_merged(account, guest, matches, backend)
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_two_merges_at_once_count_once(api, everything, seed):
+def test_two_merges_at_once_count_once(api, backend, seed):
     account, guest, _, matches = lived(api, "ada")
     merge = partial(account.merge, guest)
     assert all(a.is_success for a in interleaved(seed, merge, merge, account.inbox)[:2])
-    assert_merged(account, guest, matches, everything)
+    assert_merged(account, guest, matches, backend)
 
 
 def test_a_game_that_ends_during_a_merge_counts_once(api, catch_up):
@@ -154,13 +162,13 @@ def test_a_merge_leaves_the_guest_only_its_forwarding(api, ada, bo, keys):
 
 
 def test_a_guests_second_seat_is_given_up_even_if_only_the_games_ending_is_kept(
-    ada, bo, everything
+    ada, bo, backend, everything
 ):
     ok(bo.set_profile(name="Visitor"))
     ok(ada.set_profile(name="Ada"))
     ok(ada.beat(bo).delete(0))
     ok(ada.merge(bo))
-    assert bo.id not in everything()
+    assert not is_stored(bo, backend)
     assert "Visitor" not in everything()
 
 

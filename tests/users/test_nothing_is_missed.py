@@ -29,6 +29,7 @@ NOT_EXPORTED = {
     "by-expiry": "It says when the entries of the index of seats expire.",
     "senders": "It repeats who sent an invitation, which the game shows.",
     "id": "It repeats the user's ID.",
+    "guest-ids": "They are random, and serve only to recognise repeated requests.",
     "leaderboard": "It repeats the rating.",
     "listings": "It says when the user is due to leave the leaderboard.",
     "blocked-by": "The user may not see who has blocked them.",

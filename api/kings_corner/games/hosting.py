@@ -17,7 +17,7 @@ from kings_corner.games.identity import (
     seat_of_player,
     token_secret,
 )
-from kings_corner.games.receipts import key_reused
+from kings_corner.games.receipts import inherit_reservation, key_reused
 from kings_corner.games.refusals import CannotInvite, CannotJoin, only_users, seat_given_up
 from kings_corner.games.service import GameService
 from kings_corner.games.store.game_store import state_key
@@ -97,9 +97,10 @@ class Hosting:
 
         The idempotency key first reserves a game ID, so that a retry arrives at the same game.
         """
+        inherit_reservation(caller, self._games.slots.users, self._reservations)
         secret = token_secret(caller)
         reservation = Reservation(new_id(), caller.fingerprint)
-        if not self._reservations.has(caller.receipt_id):
+        if not self._reservations.get(caller.receipt_id):
             self._games.quota.spend(caller, state_key(reservation.game_id))
         if caller.key:
             reservation = self._reservations.reserve(caller.receipt_id, reservation)

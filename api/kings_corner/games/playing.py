@@ -66,9 +66,7 @@ def deal(games: GameService, caller: Caller, chosen: Chosen) -> Outcome:
 
 def make_moves(games: GameService, caller: Caller, batch: Batch) -> Outcome:
     # The receipt is read before the game, so that the game has that request's moves in it.
-    is_too_early = batch.after_key and not games.store.has_receipt(
-        caller.game_id, caller._replace(key=batch.after_key).receipt_id
-    )
+    is_too_early = batch.after_key and not games.receipt_of(caller._replace(key=batch.after_key))
 
     def decide(table: Table, seat: int | None) -> tuple[Table, Step]:
         if is_too_early:

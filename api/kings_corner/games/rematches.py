@@ -190,7 +190,7 @@ def _token_holder(old: Table) -> str | None:
 
 def _first_rematch_id(games: GameService, caller: Caller) -> str | None:
     """For a repeated request, the ID of the rematch that its first attempt answered with."""
-    receipt = games.look(caller, receipt_id=caller.receipt_id)[0].receipt
+    receipt = games.receipt_of(caller)
     return receipt and _rematch_ids(games, caller.game_id, receipt.after + receipt.events)[-1]
 
 

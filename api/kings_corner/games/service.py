@@ -22,7 +22,7 @@ from kings_corner.games.clocks.downtime import extended_for_outage
 from kings_corner.games.clocks.turns import spends_bank, turn_ms
 from kings_corner.games.identity import seat_of_caller
 from kings_corner.games.quota import Quota
-from kings_corner.games.receipts import receipt_for
+from kings_corner.games.receipts import as_merged_guest, receipt_for
 from kings_corner.games.refusals import stale_version
 from kings_corner.games.slots import Slots
 from kings_corner.games.store.game_store import Commit, Extras, GameStore, Snapshot
@@ -101,6 +101,8 @@ class GameService:
             if repeat := self.repeated_response(caller, snapshot):
                 return repeat
             table = snapshot.table
+            if guest := as_merged_guest(caller, table, self.store):
+                return self._change(guest, decide, None, False)
             try:
                 if caller.if_version not in (None, table.version):
                     raise stale_version(table)
@@ -130,6 +132,13 @@ class GameService:
     def look(self, caller: Caller, **parts: Any) -> tuple[Snapshot, int | None]:
         """Load the game and find the caller's seat. `parts` are passed to `GameStore.load`."""
         return self._admit_caller(caller, self.store.load(caller.game_id, **parts))
+
+    def receipt_of(self, caller: Caller) -> Receipt | None:
+        """The receipt that the caller's key has in their game, whatever request it was for."""
+        snapshot, _ = self.look(caller, receipt_id=caller.receipt_id)
+        if guest := as_merged_guest(caller, snapshot.table, self.store):
+            return self.receipt_of(guest)
+        return snapshot.receipt
 
     def repeated_response(self, caller: Caller, snapshot: Snapshot) -> Outcome | None:
         """If the request is a repeat, its first attempt's events with the game as it stands."""

@@ -48,6 +48,10 @@ class UserDirectory:
         """The user's current ID. For a guest who has since signed in, it is their account's."""
         return user
 
+    def recent_guests(self, account: str) -> list[str]:
+        """The IDs of the guests whom the account has merged in the last day."""
+        return []
+
 
 @dataclass
 class Slots:

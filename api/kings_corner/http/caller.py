@@ -27,11 +27,13 @@ class Caller(NamedTuple):
     began: float = inf  # when the request arrived, by `time.perf_counter`
     is_clock: bool = False  # the service itself is acting, because time has run out
     is_signed_in: bool = False  # `user` has an account, and is not a guest
+    first_sender: str = ""  # the guest who sent `key`, if `user` repeats it after merging them
 
     @property
     def receipt_id(self) -> str:
         """A hash of the key and its sender, so that two players' equal keys do not collide."""
-        owner = f"\n{self.user}" if self.user else self.token or ""  # no token has a line break
+        user = self.first_sender or self.user
+        owner = f"\n{user}" if user else self.token or ""  # no token has a line break
         return digest(f"{owner}\n{self.key}") if self.key else ""
 
     @property

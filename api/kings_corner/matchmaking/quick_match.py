@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from kings_corner.games.hosting import Admission
+from kings_corner.games.receipts import inherit_reservation
 from kings_corner.games.refusals import seat_given_up
 from kings_corner.games.service import GameService
 from kings_corner.games.store.reservations import Reservations
@@ -39,7 +40,8 @@ class QuickMatch:
         for check in self.checks:
             check(caller, wanted)
         wanted = replace(wanted, name=wanted.name or self._users.name_of(caller.user or ""))
-        if not self._reservations.has(caller.receipt_id):
+        inherit_reservation(caller, self._users, self._reservations)
+        if not self._reservations.get(caller.receipt_id):
             self._games.quota.spend(caller, index_key(caller.user or ""))
         search = Search(self._games, self._users, self._tables, self._reservations, caller, wanted)
         with self._in_turn(wanted.kind):

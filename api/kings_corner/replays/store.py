@@ -47,7 +47,7 @@ class KeptGames:
 
     def values(self, table: Table, rounds: Sequence[PlayedRound]) -> dict[str, str]:
         """The two keys of a finished game, each with the value to store there."""
-        game = replace(table.game, round=None)
+        table, game = replace(table, merged_guests={}), replace(table.game, round=None)
         users = {id_: u for id_, u in table.users.items() if game.seat_of(id_) is not None}
         # The rounds are read in the ending's format, so it must be as high as the last round needs.
         ending = with_stored_hash(table, encode_table(table))

@@ -109,4 +109,5 @@ def _without_user(table: Table, player_id: str) -> Table:
     users, avatars = dict(table.users), dict(table.avatars)
     del users[player_id]
     avatars.pop(player_id, None)
-    return replace(table, users=users, avatars=avatars)
+    merged = {guest: user for guest, user in table.merged_guests.items() if user in users.values()}
+    return replace(table, users=users, avatars=avatars, merged_guests=merged)

@@ -55,6 +55,7 @@ class Merging:
             if theirs.is_banned:
                 raise Refusal("banned", "That guest has been banned.", reason="guest")
             raise Refusal("forbidden", "That guest is being erased.", reason="guest_erased")
+        records.remember_guest(account, seen, guest)
         self._move(caller, account, guest, seen)
         return self._users.read(account)
 
@@ -88,6 +89,9 @@ class Merging:
         inherited = partial(_inherited, account, guest, seat.player_id)
 
         def decide(table: Table, _: int | None) -> Decision:
+            if belongs_to(table, seat.player_id, guest):
+                merged = table.merged_guests | {table.users[seat.player_id]: account}
+                table = replace(table, merged_guests=merged)
             return inherited(table), Step(table.game)
 
         table = None

@@ -59,6 +59,9 @@ class Users(UserDirectory):
             return user
         return self.account_id(account) or user
 
+    def recent_guests(self, account: str) -> list[str]:
+        return self.records.recent_guests(account)
+
     def account_id(self, account: UserHash) -> str | None:
         """The ID of an account that has merged a guest, unless it has been erased."""
         return self.records.id_of(account) or self._id_in_results(account)

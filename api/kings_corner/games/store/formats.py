@@ -63,7 +63,7 @@ ADDITIONS: dict[int, Addition] = {
     ),
     7: Addition({"opening": None, "game.round.from_position": False, "game.round.out_of_play": ()}),
     8: Addition({"rated": False, "ratings": {}, "unrated_reason": None}),
-    9: Addition({"tag": None, "avatars": {}}),
+    9: Addition({"tag": None, "avatars": {}, "merged_guests": {}}),
 }
 
 

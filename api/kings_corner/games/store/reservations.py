@@ -47,8 +47,9 @@ class Reservations:
         )
         return msgspec.json.decode(held, type=Reservation)
 
-    def has(self, key_hash: str) -> bool:
-        return bool(key_hash and self._database.call("EXISTS", self._key(key_hash)))
+    def get(self, key_hash: str) -> Reservation | None:
+        held = key_hash and self._database.call("GET", self._key(key_hash))
+        return msgspec.json.decode(held, type=Reservation) if held else None
 
     def complete(self, key_hash: str, reservation: Reservation) -> None:
         """Note that the game was made, so that a late retry cannot bring a deleted one back."""

@@ -65,6 +65,8 @@ class Table(msgspec.Struct, frozen=True, eq=False):
     unrated_reason: str | None = None  # why a table that waited as a rated one was not dealt as one
     tag: str | None = None  # the app's own label
     avatars: dict[str, str] = {}  # by player ID
+    # Maps the ID of each merged guest to their account's, which may repeat the guest's requests.
+    merged_guests: dict[str, str] = {}
     # These two describe the stored state from which the table was read, and are not fields of it.
     format: int = 1  # never falls, because the log keeps its events
     state_hash: str = ""  # the SHA-1 of the stored state

@@ -103,6 +103,21 @@ return 1
 """
 )
 
+# An account may repeat the requests of so many guests. Each costs it a lookup for each new game.
+RECENT_GUESTS = 8
+_GUEST_IDS = START + "local guest_ids = other_parts['guest-ids']\n"
+REMEMBER_GUEST = Script(
+    _GUEST_IDS
+    + f"""
+redis.call('ZADD', guest_ids, now, ask.guest)
+redis.call('ZREMRANGEBYRANK', guest_ids, 0, -{RECENT_GUESTS + 1})
+renew()
+"""
+)
+GUESTS_SINCE = Script(
+    _GUEST_IDS + "return redis.call('ZRANGEBYSCORE', guest_ids, now - 1000 * ask.seconds, '+inf')"
+)
+
 # Ada's merge has moved half of her guest's seats when an erasure of the guest arrives, which would
 # take the other half. So whichever of the two starts first sets `under_way`, and the other is
 # refused.

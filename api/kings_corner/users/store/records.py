@@ -5,6 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
+from kings_corner.games.store.reservations import ADMISSION_SECONDS
 from kings_corner.infra.paging import cursor_of
 from kings_corner.infra.redis.database import Database
 from kings_corner.infra.redis.scripts import Script, named
@@ -64,7 +65,7 @@ class Records:
         self._lifetimes = {"user_ttl": settings.user_ttl, "history_ttl": settings.history_ttl}
         # A subject adds the last part of a `user_key` here. That key then expires and is erased
         # with the record, and the scripts that `run` runs find it in their `other_parts`.
-        self.other_parts: list[str] = []
+        self.other_parts: list[str] = ["guest-ids"]
 
     def read(self, user: str) -> Record:
         now, erasure, bans, stored = self.run(scripts.READ, user, durable=False)
@@ -122,6 +123,15 @@ class Records:
         """List a guest under the account. False if the account was erased after it was `seen`."""
         ids: dict[str, Any] = {"guest": str(user_hash(guest)), "user_id": account}
         return bool(self.run(scripts.NOTE_GUEST, account, erasure=seen.erasure, **ids))
+
+    def remember_guest(self, account: str, seen: Record, guest: str) -> None:
+        """Keep the ID of a claimed guest, because their idempotency keys are stored under it."""
+        self.run(scripts.REMEMBER_GUEST, account, erasure=seen.erasure, guest=guest)
+
+    def recent_guests(self, account: str) -> list[str]:
+        """The remembered guests whose keys for new games may not have expired yet."""
+        found = self.run(scripts.GUESTS_SINCE, account, durable=False, seconds=ADMISSION_SECONDS)
+        return [guest.decode() for guest in found]
 
     def id_of(self, account: UserHash) -> str | None:
         """The ID of an account that has merged a guest."""

@@ -92,11 +92,13 @@ def test_a_seat_that_the_guest_gave_up_is_not_taken_again(api, ada, bo):
 @pytest.mark.parametrize("path", ["/v1/games", "/v1/quick-match"])
 def test_a_game_is_found_or_created_once(api, ada, bo, path):
     game_id = ok(bo.post(path, key=KEY))["game"]["id"]
-    User(api).quick()
+    opponent = User(api)
+    opponent.post(f"/v1/games/{opponent.quick()['id']}/resign")  # so no search leads there again
     for guest in (User(api), bo, User(api)):
         ok(ada.merge(guest))
     again = ada.post(path, key=KEY)
-    assert (is_replayed(again), ok(again)["game"]["id"], ada.games()) == (True, game_id, [game_id])
+    assert (is_replayed(again), ok(again)["game"]["id"]) == (True, game_id)
+    assert ada.games() + ada.games(finished=True) == [game_id]
     assert not is_replayed(ada.post(path, key=OTHER_KEY))
 
 
@@ -124,6 +126,14 @@ def test_only_the_latest_guests_of_the_last_day_are_looked_up(api, ada, redis):
     redis.zincrby(key, -3600_000 * 2, guests[1].id)
     assert recent(ada.id) == [guest.id for guest in guests[2:]]
     assert redis.ttl(key) > 0
+
+
+def test_only_an_accounts_request_with_a_key_costs_a_lookup(api, ada, bo, monkeypatch):
+    asked = []
+    monkeypatch.setattr(api.service[Users], "recent_guests", lambda id_: asked.append(id_) or [])
+    for user, key in ((bo, KEY), (ada, None), (ada, KEY)):
+        ok(user.post("/v1/games", key=key))
+    assert asked == [ada.id]
 
 
 def test_the_guests_id_is_erased_with_the_account(api, ada, bo, everything):

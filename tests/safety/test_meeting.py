@@ -113,7 +113,7 @@ def test_a_friend_who_has_signed_in_is_invited_by_their_old_id(api, ada, bo, red
     assert len(ok(api.get(f"/v1/admin/users/{bo.id}/games", token=ADMIN))["games"]) == 2
 
     both = {"players": [{}, {"user_id": bo.id}, {"user_id": "ada"}]}
-    assert code(host.post("/v1/games", both)) == code(ada.invite(bo)) == "cannot_invite"
+    assert {code(user.post("/v1/games", both)) for user in (host, ada)} == {"cannot_invite"}
 
 
 def test_the_old_id_names_no_account_that_has_been_erased(api, ada, bo, everything):

@@ -93,13 +93,32 @@ def test_a_seat_that_the_guest_gave_up_is_not_taken_again(api, ada, bo):
 def test_a_game_is_found_or_created_once(api, ada, bo, path):
     game_id = ok(bo.post(path, key=KEY))["game"]["id"]
     opponent = User(api)
-    opponent.post(f"/v1/games/{opponent.quick()['id']}/resign")  # so no search leads there again
+    opponent.post(f"/v1/games/{opponent.quick()['id']}/resign")
+    User(api).quick()  # this takes the first table off the list, so that no search leads there
     for guest in (User(api), bo, User(api)):
         ok(ada.merge(guest))
     again = ada.post(path, key=KEY)
     assert (is_replayed(again), ok(again)["game"]["id"]) == (True, game_id)
     assert ada.games() + ada.games(finished=True) == [game_id]
     assert not is_replayed(ada.post(path, key=OTHER_KEY))
+
+
+@pytest.mark.parametrize("has_arrived", [True, False])
+@pytest.mark.parametrize(("before", "after"), [(0, 0), (1, 0), (0, 1)])
+def test_a_new_games_body_may_name_the_guest(ada, bo, before, after, has_arrived):
+    body = {"players": [{}] * before + [{"user_id": bo.id}] + [{}] * after}
+    first = has_arrived and ok(bo.post("/v1/games", body, key=KEY))
+    ok(ada.merge(bo))
+    again = ok(ada.post("/v1/games", body, key=KEY))
+    assert (again["game"]["you"]["seat"], len(again["tokens"])) == (before, before + after)
+    assert again["tokens"] == (first or again)["tokens"]
+
+
+def test_a_join_may_name_the_guest(api, ada, bo):
+    match = User(api).create()
+    ok(ada.merge(bo))
+    joined = ok(ada.post(f"{match.path}/players", {"user_id": bo.id}, key=KEY))
+    assert joined["game"]["you"]["seat"] == 1
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -110,7 +110,7 @@ def join_game(caller: Caller, wanted: hosting.NewPlayer, lookahead: bool = False
     """
     if wanted.needs_token and not caller.user:
         require_secret_key(caller.key)
-    admitted = use(Hosting).join(caller, wanted)
+    admitted = use(Hosting).join(caller, _with_own_id(caller, wanted))
     return marked(as_json(present.admission(admitted, lookahead), 201), admitted.outcome.replayed)
 
 
@@ -180,7 +180,7 @@ def get_score(caller: Caller) -> Response:
 
 
 def _with_callers_seat(caller: Caller, wanted: hosting.NewGame) -> hosting.NewGame:
-    players = list(wanted.players)
+    players = [_with_own_id(caller, player) for player in wanted.players]
     named = {player.user_id for player in players} - {""}
     if not caller.user:
         if named:
@@ -193,3 +193,11 @@ def _with_callers_seat(caller: Caller, wanted: hosting.NewGame) -> hosting.NewGa
             )
         players[seat] = players[seat]._replace(user_id=caller.user)
     return replace(wanted, players=players)
+
+
+def _with_own_id(caller: Caller, player: hosting.NewPlayer) -> hosting.NewPlayer:
+    """A request that is repeated after a merge may name its sender as the guest that they were."""
+    users = use(GameService).slots.users
+    if caller.is_signed_in and users.current_id(player.user_id) == caller.user:
+        return player._replace(user_id=caller.user)
+    return player

@@ -15,11 +15,15 @@ async function visit(address = url) {
   await page.setViewport({ width: 320, height: 568 });
   visited.push(page);
   await page.goto(address);
-  if (address === url) await press(page, "Skip"); // the tutorial
+  if (address === url) {
+    await press(page, "Skip"); // the tutorial
+    await says(page, "Play a bot");
+  }
   return page;
 }
 
-const says = (page, text) => page.waitForFunction((text) => document.body.innerText.includes(text), { polling: 100 }, text);
+// A page that has only begun to load has no body.
+const says = (page, text) => page.waitForFunction((text) => document.body?.innerText.includes(text), { polling: 100 }, text);
 const press = (page, label) => page.locator(`::-p-xpath((//button|//a)[.="${label}"][not(@aria-disabled="true")])`).click();
 const isOnTurn = async (page) => (await page.title()).includes("Your turn") && page.$(HAS_TURN);
 
@@ -36,8 +40,13 @@ async function playOne(page) {
   return true;
 }
 
+/** The time limit is on each change, since a long game on a busy machine is slow but has not stalled. */
 async function playOut(...pages) {
-  for (const end = Date.now() + 90_000; !(await pages[0].$(IS_OVER)); assert.ok(Date.now() < end, "the game stalled")) {
+  let [shown, changedAt] = ["", Date.now()];
+  while (!(await pages[0].$(IS_OVER))) {
+    const text = await pages[0].evaluate(() => document.body.innerText);
+    if (text !== shown) [shown, changedAt] = [text, Date.now()];
+    assert.ok(Date.now() < changedAt + 30_000, "the game stalled");
     for (const page of pages) {
       if ((await isOnTurn(page)) && !(await playOne(page))) await page.click(HAS_TURN);
       await page.evaluate(() => [...document.querySelectorAll("button")].find((each) => each.textContent === "Skip")?.click());
@@ -105,7 +114,7 @@ try {
   assert.deepEqual(errors, []);
   console.log("The journey is over");
 } catch (error) {
-  for (const page of visited) console.error(page.url(), await page.evaluate(() => document.body.innerText));
+  for (const page of visited) console.error(page.url(), await page.evaluate(() => document.body?.innerText));
   throw error;
 } finally {
   await Promise.all(visited.map((page) => page.browser().close()));

@@ -218,9 +218,18 @@ def test_the_bots_opening_is_shown_and_can_be_skipped(visit, instance):
     expect(page.locator(".notice")).to_have_count(0)
 
 
+def watching_the_deal(visit, match, seat):
+    """The host's page. It is loaded first, since on a busy machine that can take a whole turn."""
+    page = visit(match, seat)
+    says(page, "Deal when everyone is here")
+    ok(match.post(seat, "deal"))
+    return page
+
+
 def test_a_clock_hurries_the_bots(visit, instance):
-    match = instance.api.dealt([*[{"bot": "medium"}] * 3, {}], turn_seconds=10)
-    page = visit(match, 3)
+    players = [*[{"bot": "medium"}] * 3, {}]
+    match = instance.api.create(players, seed="test", max_players=5, turn_seconds=10)
+    page = watching_the_deal(visit, match, 3)
     says(page, "First tap the stock")
     assert "timeout" not in str(match.log())
 
@@ -239,8 +248,8 @@ def test_a_lost_turn_and_its_penalty_card_stay_in_view(visit, instance):
 
 
 def test_timeouts_are_counted_and_the_third_is_explained(visit, instance):
-    match = instance.api.dealt([{}, {"bot": "easy"}], turn_seconds=5, rules={"preset": "pagat"})
-    page = visit(match, 0)
+    options = {"seed": "test", "turn_seconds": 5, "rules": {"preset": "pagat"}}
+    page = watching_the_deal(visit, instance.api.create([{}, {"bot": "easy"}], **options), 0)
     says(page, "You ran out of time (1 of 3). A third time in a row resigns you.")
     expect(page.locator(".player.me")).to_contain_text("1/3 timeouts")
     says(page, "You ran out of time (2 of 3).")

@@ -137,9 +137,11 @@ def test_a_lone_host_is_asked_before_the_game_is_deleted_and_a_visitor_is_told(v
 
 
 def test_a_silent_stream_costs_no_turn(visit, instance):
-    match = instance.api.dealt(turn_seconds=10, rules={"preset": "pagat"})
-    page = visit(match, 1, path="/healthz")
+    match = instance.api.create(seed="test", turn_seconds=10, rules={"preset": "pagat"})
+    page = visit(match, 1, path="/play")  # before the clock starts, since a first visit is slow
+    says(page, "Play a bot")
     page.route(re.compile(r"/stream\?"), lambda route: None)
+    ok(match.post(0, "deal"))
     page.goto(f"/play?game={match.id}")
     settled(page, match)
     ok(match.post(0, "end-turn"))

@@ -227,9 +227,10 @@ def watching_the_deal(visit, match, seat):
 
 
 def test_a_clock_hurries_the_bots(visit, instance):
-    players = [*[{"bot": "medium"}] * 3, {}]
-    match = instance.api.create(players, seed="test", max_players=5, turn_seconds=10)
-    page = watching_the_deal(visit, match, 3)
+    """At the usual pace, showing these bots' moves would take longer than the turn."""
+    players = [*[{"bot": "medium"}] * 5, {}]
+    match = instance.api.create(players, seed="test", max_players=6, turn_seconds=10)
+    page = watching_the_deal(visit, match, 5)
     says(page, "First tap the stock")
     assert "timeout" not in str(match.log())
 

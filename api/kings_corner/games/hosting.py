@@ -129,10 +129,11 @@ class Hosting:
 
     def join(self, caller: Caller, wanted: NewPlayer) -> Admission:
         """Seat the caller. The host can instead add a bot or invite a user."""
+        wanted = self._with_current_id(caller, wanted)
         is_for_other = bool(wanted.bot) or wanted.user_id not in ("", caller.user)
         if not is_for_other:
             caller, wanted = caller._replace(token=None), wanted._replace(user_id=caller.user or "")
-        secret, wanted = token_secret(caller), self._as_known(caller, wanted)
+        secret, wanted = token_secret(caller), self._with_chosen_name(caller, wanted)
         # `decide` runs again after a lost race, but the request must count only once.
         spend_once = cache(partial(self._games.quota.spend, caller, state_key(caller.game_id)))
 

@@ -110,7 +110,7 @@ def join_game(caller: Caller, wanted: hosting.NewPlayer, lookahead: bool = False
     """
     if wanted.needs_token and not caller.user:
         require_secret_key(caller.key)
-    admitted = use(Hosting).join(caller, _with_own_id(caller, wanted))
+    admitted = use(Hosting).join(caller, wanted)
     return marked(as_json(present.admission(admitted, lookahead), 201), admitted.outcome.replayed)
 
 
